@@ -1,0 +1,7 @@
+find_package(benchmark REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cc compare/*.c)
+add_library(elemtune_bench STATIC ${sources})
+target_link_libraries(elemtune_bench PUBLIC elemtune_internal PRIVATE benchmark::benchmark)
+
+include(peers/CMakeLists.txt OPTIONAL)

@@ -1,0 +1,20 @@
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
+find_library(MPC_LIBRARY mpc REQUIRED)
+
+# Everything but main and the commands is a library, so that tests can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/tuner/(main\\.c|commands/)")
+add_library(elemtune_tuner STATIC ${sources})
+target_link_libraries(elemtune_tuner PUBLIC elemtune_bench PkgConfig::HWLOC ${MPC_LIBRARY}
+                                            PkgConfig::MPFR)
+
+file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
+list(TRANSFORM commands REPLACE ".*/(.*)\\.c" "X(\\1)\n" OUTPUT_VARIABLE rows)
+string(JOIN "" rows ${rows})
+file(CONFIGURE OUTPUT commands.inc CONTENT "${rows}")
+
+add_executable(elemtune_command main.c ${commands})
+set_target_properties(elemtune_command PROPERTIES OUTPUT_NAME elemtune)
+target_include_directories(elemtune_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(elemtune_command PRIVATE elemtune_tuner)

@@ -1,0 +1,55 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tuner/cli.h"
+
+#define X(name) extern const command name##_command;
+#include "commands.inc"
+#undef X
+
+static const command *const commands[] = {
+#define X(name) &name##_command,
+#include "commands.inc"
+#undef X
+    NULL};
+
+static void print_usage(FILE *to) {
+    fputs("Usage: elemtune COMMAND [OPTION...]\n\n"
+          "Checks, measures and tunes elementwise math kernels on this machine.\n\nCommands:\n",
+          to);
+    for (const command *const *c = commands; *c; c++)
+        fprintf(to, "  %-9s %s\n", (*c)->name, (*c)->summary);
+    fputs("\nEach command has its own --help. Exit codes: 0 fine; 1 a finding; 2 bad usage or\n"
+          "input, or a failed write; 3 inconclusive.\n",
+          to);
+}
+
+static exit_code run(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_usage(stdout);
+        return EXIT_FINE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("elemtune %d.%d.%d\n", ELT_VERSION_MAJOR, ELT_VERSION_MINOR, ELT_VERSION_PATCH);
+        return EXIT_FINE;
+    }
+    for (const command *const *c = commands; *c; c++) {
+        if (strcmp(argv[1], (*c)->name) == 0) {
+            cli_command = *c;
+            return cli_command->run(argc - 1, argv + 1);
+        }
+    }
+    return cli_error("unknown command '%s'; see 'elemtune --help'", argv[1]);
+}
+
+int main(int argc, char **argv) {
+    const exit_code code = run(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_error("cannot write to standard output: %s", strerror(errno));
+    return code;
+}

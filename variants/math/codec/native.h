@@ -1,0 +1,16 @@
+/* f32 in 32-bit lanes, or f64 in 64-bit lanes: nothing to convert. */
+#pragma once
+
+#include "math/lanes.h"
+
+#define CODEC_DTYPE BY_WIDTH(ELT_F32, ELT_F64)
+#define CODEC_VECTORS 1
+
+LANE_FN vreal decode(vbits raw, int vector) {
+    (void)vector;
+    return v_real(raw);
+}
+
+LANE_FN vbits encode(const vreal *vectors) { return v_bits(vectors[0]); }
+
+#include "math/codec/real_shapes.h"

@@ -1,0 +1,35 @@
+/* What the CPU ISAs share: lanes as the compiler's vector types, REGISTER_BYTES wide. */
+#pragma once
+
+#define LANES (REGISTER_BYTES / (int)sizeof(real))
+
+#define LANE_FN static inline
+#define RARE_FN static __attribute__((noinline, unused))
+#define LANE_TABLE static const __attribute__((unused))
+#define UNROLLED _Pragma("GCC unroll 32")
+
+typedef real vreal __attribute__((vector_size(REGISTER_BYTES)));
+typedef ubits vbits __attribute__((vector_size(REGISTER_BYTES)));
+typedef BY_WIDTH(int32_t, int64_t) vsigned __attribute__((vector_size(REGISTER_BYTES)));
+
+/* Subtracting zero broadcasts a scalar, leaves lanes as they are, and compiles to nothing. */
+#define v_splat(x) ((x) - (vreal){0})
+#define b_splat(x) ((x) - (vbits){0})
+
+/* Lanes past the end of an array hold this byte. It makes an ordinary number of every dtype, so
+ * that they send no algorithm down its rare path. */
+#define FILLER_BYTE 0x3f
+
+LANE_FN vbits v_bits(vreal x) { return (vbits)x; }
+LANE_FN vreal v_real(vbits x) { return (vreal)x; }
+LANE_FN vbits b_shift_signed(vbits a, int count) { return (vbits)((vsigned)a >> count); }
+
+LANE_FN vbits b_load(const void *from) {
+    vbits x;
+    __builtin_memcpy(&x, from, sizeof x);
+    return x;
+}
+
+LANE_FN void b_store(void *to, vbits x) { __builtin_memcpy(to, &x, sizeof x); }
+LANE_FN vreal v_load(const real *from) { return v_real(b_load(from)); }
+LANE_FN void v_store(real *to, vreal x) { b_store(to, v_bits(x)); }

@@ -1,0 +1,78 @@
+/* Turns the rows of KERNELS into CPU variants. A kernel list includes this last. A row is
+ *
+ *     X(OP, algorithm, shape, math, rare, unroll, flags)
+ *
+ * The codec defines the shape: a function that applies `math` and `rare` (or NULL) to one step,
+ * and shape_layout(). Each row yields a plain, an unrolled and a streaming variant. Without a
+ * table an op's last row serves, unless it is a RIVAL. */
+#pragma once
+
+#include "kernel_list.h"
+#include "math/loop.h"
+
+enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VARIANT_RIVAL };
+
+/* Past most last-level caches. The tuner measures the real crossover. */
+#define STREAM_FROM_BYTES ((size_t)32 << 20)
+
+#if LANES_EXTENDED
+#define IF_EXTENDED(rows) rows
+#else
+#define IF_EXTENDED(rows)
+#endif
+
+#define IF_UNROLLED_1(...)
+#define IF_UNROLLED_2(...) __VA_ARGS__
+#define IF_UNROLLED_3(...) __VA_ARGS__
+#define IF_UNROLLED_4(...) __VA_ARGS__
+#define IF_UNROLLED_6(...) __VA_ARGS__
+#define IF_UNROLLED_8(...) __VA_ARGS__
+
+#define KERNEL(name, body)                                                     \
+    static __attribute__((flatten, noinline)) elt_status name(                 \
+        size_t n, const void *a, const void *b, void *out, const void *params, \
+        const elt_context *context) {                                          \
+        (void)context;                                                         \
+        const span s = {n, a, b, out, params};                                 \
+        return body;                                                           \
+    }
+
+#define DEFINE_KERNELS(name, shape, math, rare, unroll)                                          \
+    static inline step_output name##_step(step_input in) { return shape(in, math, rare); }       \
+    KERNEL(name##_plain, loop_plain(shape##_layout(), name##_step, s))                           \
+    KERNEL(name##_stream,                                                                        \
+           loop_unrolled(shape##_layout(), name##_step, s, unroll, true, name##_plain))          \
+    IF_UNROLLED_##unroll(KERNEL(name##_unrolled, loop_unrolled(shape##_layout(), name##_step, s, \
+                                                               unroll, false, name##_plain)))
+
+#define VARIANT(op, algorithm, loop, kernel, flags, from) \
+    {sizeof(elt_variant_def),                             \
+     op,                                                  \
+     CODEC_DTYPE,                                         \
+     ISA_NAME "-" algorithm "-" loop,                     \
+     algorithm,                                           \
+     ISA_ID,                                              \
+     flags,                                               \
+     kernel,                                              \
+     from,                                                \
+     KERNEL_REVISION},
+
+/* Without a table, arrays shorter than this go straight to the plain loop. */
+#define UNROLL_FROM_BYTES(unroll) ((size_t)(unroll)*REGISTER_BYTES)
+
+#define LIST_VARIANTS(op, algorithm, name, unroll, flags)                                       \
+    VARIANT(op, algorithm, "x1", name##_plain, flags, 0)                                        \
+    IF_UNROLLED_##unroll(                                                                       \
+        VARIANT(op, algorithm, "x" #unroll, name##_unrolled, flags, UNROLL_FROM_BYTES(unroll))) \
+        VARIANT(op, algorithm, "x" #unroll "-stream", name##_stream, flags, STREAM_FROM_BYTES)
+
+#define DEFINE_ROW(op, algorithm, shape, math, rare, unroll, flags) \
+    DEFINE_KERNELS(op##_##algorithm, shape, math, rare, unroll)
+#define LIST_ROW(op, algorithm, shape, math, rare, unroll, flags) \
+    LIST_VARIANTS(ELT_OP_##op, #algorithm, op##_##algorithm, unroll, flags)
+
+KERNELS(DEFINE_ROW)
+
+static const elt_variant_def variants[] = {KERNELS(LIST_ROW)};
+
+const elt_kernel_list KERNEL_LIST = {variants, COUNT_OF(variants)};

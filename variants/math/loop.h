@@ -1,0 +1,139 @@
+/* The CPU loops: the only code that knows of tails, alignment, unrolling and streaming stores.
+ * Each is inlined into a kernel with a constant layout and step. */
+#pragma once
+
+#include "elemtune/plugin.h"
+#include "math/step.h"
+
+enum {
+    MAX_UNROLL = 8,
+    CACHE_LINE = 64,
+    PREFETCH_BYTES = 2048,   /* how far a streaming loop reads ahead */
+    ALIGN_FROM_BYTES = 2048, /* on shorter outputs, split stores cost less than a head */
+    RARE_RUN = 8 /* rare lanes come in crowds, so this many steps go the plain way after one */
+};
+
+typedef struct {
+    size_t n;
+    const char *a, *b;
+    char *out;
+    const void *params;
+} span;
+
+static inline span advance(step_layout layout, span s, size_t count) {
+    s.n -= count;
+    s.a = layout.inputs > 0 ? s.a + count * layout.in_bytes : NULL;
+    s.b = layout.inputs > 1 ? s.b + count * layout.in_bytes : NULL;
+    s.out += count * layout.out_bytes;
+    return s;
+}
+
+static inline int registers(step_layout layout, int element_bytes) {
+    return layout.elements * element_bytes / REGISTER_BYTES;
+}
+
+/* Reads `count` elements, at most a step's. */
+static inline vblock load_block(step_layout layout, const char *from, size_t count) {
+    const size_t bytes = count * layout.in_bytes;
+    vblock block = {{{0}}};
+    UNROLLED for (int r = 0; r < registers(layout, layout.in_bytes); r++) {
+        const size_t at = (size_t)r * REGISTER_BYTES;
+        if (bytes >= at + REGISTER_BYTES)
+            block.reg[r] = b_load(from + at);
+        else if (bytes > at)
+            block.reg[r] = b_load_first(from + at, bytes - at);
+        else
+            block.reg[r] = block.reg[0];
+    }
+    return block;
+}
+
+static inline void store_block(step_layout layout, char *to, size_t count, vblock block,
+                               bool stream) {
+    const size_t bytes = count * layout.out_bytes;
+    UNROLLED for (int r = 0; r < registers(layout, layout.out_bytes); r++) {
+        const size_t at = (size_t)r * REGISTER_BYTES;
+        if (stream)
+            b_stream(to + at, block.reg[r]);
+        else if (bytes >= at + REGISTER_BYTES)
+            b_store(to + at, block.reg[r]);
+        else if (bytes > at)
+            b_store_first(to + at, bytes - at, block.reg[r]);
+    }
+}
+
+static inline step_output take_step(step_layout layout, step_fn step, span s, size_t count,
+                                    bool settle) {
+    step_input in = {.params = s.params, .settle = settle};
+    if (layout.inputs > 0)
+        in.a = load_block(layout, s.a, count);
+    if (layout.inputs > 1)
+        in.b = load_block(layout, s.b, count);
+    return step(in);
+}
+
+/* One step at a time. The other loops leave their heads, tails and rare lanes to this one. */
+static inline elt_status loop_plain(step_layout layout, step_fn step, span s) {
+    const size_t whole = layout.elements;
+    for (; s.n >= whole; s = advance(layout, s, whole))
+        store_block(layout, s.out, whole, take_step(layout, step, s, whole, true).out, false);
+    if (s.n > 0)
+        store_block(layout, s.out, s.n, take_step(layout, step, s, s.n, true).out, false);
+    return ELT_OK;
+}
+
+static inline void prefetch_inputs(step_layout layout, span s, size_t count) {
+    UNROLLED for (size_t at = 0; at < count * layout.in_bytes; at += CACHE_LINE) {
+        if (layout.inputs > 0)
+            __builtin_prefetch(s.a + at + PREFETCH_BYTES);
+        if (layout.inputs > 1)
+            __builtin_prefetch(s.b + at + PREFETCH_BYTES);
+    }
+}
+
+/* Takes `unroll` steps at once until it meets a rare lane or the tail, and returns what is left.
+ * Nothing is stored before the check, so the inputs of an in-place call are still there. */
+static inline span run_until_rare(step_layout layout, step_fn step, span s, int unroll,
+                                  bool stream) {
+    const size_t whole = layout.elements;
+    for (; s.n >= unroll * whole; s = advance(layout, s, unroll * whole)) {
+        if (stream)
+            prefetch_inputs(layout, s, unroll * whole);
+        step_output done[MAX_UNROLL];
+        vmask rare = m_none();
+        UNROLLED for (int u = 0; u < unroll; u++) {
+            done[u] = take_step(layout, step, advance(layout, s, u * whole), whole, false);
+            rare = m_or(rare, done[u].rare);
+        }
+        if (__builtin_expect(m_any(rare), 0))
+            break;
+        UNROLLED for (int u = 0; u < unroll; u++)
+            store_block(layout, advance(layout, s, u * whole).out, whole, done[u].out, stream);
+    }
+    return s;
+}
+
+static inline span hand_over(step_layout layout, elt_kernel plain, span s, size_t count) {
+    count = count < s.n ? count : s.n;
+    if (count > 0)
+        plain(count, s.a, s.b, s.out, s.params, NULL);
+    return advance(layout, s, count);
+}
+
+static inline size_t bytes_to_alignment(const char *p) { return -(uintptr_t)p % CACHE_LINE; }
+
+static inline elt_status loop_unrolled(step_layout layout, step_fn step, span s, int unroll,
+                                       bool stream, elt_kernel plain) {
+    if (stream || s.n * layout.out_bytes >= ALIGN_FROM_BYTES)
+        s = hand_over(layout, plain, s, bytes_to_alignment(s.out) / layout.out_bytes);
+    /* Complex elements may straddle every line, and then cannot be streamed. */
+    if (stream && bytes_to_alignment(s.out) != 0)
+        s = hand_over(layout, plain, s, s.n);
+    while (s.n > 0) {
+        s = run_until_rare(layout, step, s, unroll, stream);
+        s = hand_over(layout, plain, s, (size_t)RARE_RUN * layout.elements);
+    }
+    if (stream)
+        stream_fence();
+    return ELT_OK;
+}

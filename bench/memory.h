@@ -1,0 +1,11 @@
+/* Bookkeeping memory for the command, which has no better answer to a lack of it than to exit. */
+#pragma once
+
+#include <stddef.h>
+
+/* Zeroed, and never NULL. Release it with free. */
+void *allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
+
+/* As asprintf, and never NULL. */
+char *format_text(const char *format, ...)
+    __attribute__((malloc, returns_nonnull, format(printf, 1, 2)));

@@ -1,0 +1,15 @@
+/* The scalar kernels of f32, computed in double. */
+#include "elemtune.h"
+
+#define DTYPE ELT_F32
+
+typedef float part;
+typedef double wide;
+typedef elt_c64 lifted;
+
+static inline wide widen(part x) { return x; }
+static inline part narrow(wide x) { return (part)x; }
+
+#include "scalar/real_ops.h"
+
+#include "scalar/emit.h"

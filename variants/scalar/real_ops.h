@@ -1,0 +1,36 @@
+/* The ops on real numbers. The includer defines `wide`, a type well beyond the dtype in both
+ * precision and range, so that plain formulas neither lose bits nor overflow. */
+#pragma once
+
+#include "scalar/shared.h"
+
+typedef wide number;
+typedef part element;
+
+static inline number load(element x) { return widen(x); }
+static inline element store(number x) { return narrow(x); }
+
+LIBM_OPS(FROM_LIBM)
+FROM_LIBM(erfc)
+FROM_LIBM(exp2)
+FROM_LIBM(expm1)
+
+static inline wide op_abs(wide x) { return fabs(x); }
+static inline wide op_angle(wide x) { return isnan(x) ? x : x < 0 ? PI : 0; }
+static inline wide op_conj(wide x) { return x; }
+static inline wide op_real(wide x) { return x; }
+static inline wide op_imag(wide x) { return (void)x, 0; }
+static inline wide op_rsqrt(wide x) { return 1 / sqrt(x); }
+
+static inline wide op_sinc(wide x) {
+    return x == 0 ? 1 : sign_of_half_turns(x) * sin(PI * (x - rint(x))) / (PI * x);
+}
+
+static inline wide op_nan_to_num(wide x, const elt_nan_to_num_params *p) { return replace(x, p); }
+
+static inline wide op_cos_backward(wide g, wide x) { return -g * sin(x); }
+static inline wide op_tanh_backward(wide g, wide y) { return g * ((1 - y) * (1 + y)); }
+static inline wide_complex op_real_backward(wide g) { return complex_of(g, 0); }
+static inline wide_complex op_imag_backward(wide g) { return complex_of(0, g); }
+
+#define IF_REAL_ONLY(...) __VA_ARGS__

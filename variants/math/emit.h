@@ -4,7 +4,10 @@
  *
  * The codec defines the shape: a function that applies `math` and `rare` (or NULL) to one step,
  * and shape_layout(). Each row yields a plain, an unrolled and a streaming variant. Without a
- * table an op's last row serves, unless it is a RIVAL. */
+ * table an op's last row serves, unless it is a RIVAL.
+ *
+ * Where rows serve several ops or dtypes, their OP is only a name, and the list defines CELLS with
+ * a row X(OP, DTYPE, name, algorithm, unroll, flags) for each use. */
 #pragma once
 
 #include "kernel_list.h"
@@ -28,13 +31,14 @@ enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VAR
 #define IF_UNROLLED_6(...) __VA_ARGS__
 #define IF_UNROLLED_8(...) __VA_ARGS__
 
-#define KERNEL(name, body)                                                     \
-    static __attribute__((flatten, noinline)) elt_status name(                 \
-        size_t n, const void *a, const void *b, void *out, const void *params, \
-        const elt_context *context) {                                          \
-        (void)context;                                                         \
-        const span s = {n, a, b, out, params};                                 \
-        return body;                                                           \
+/* `restrict` lets the compiler read and convert the params once, ahead of the loop. */
+#define KERNEL(name, body)                                                              \
+    static __attribute__((flatten, noinline)) elt_status name(                          \
+        size_t n, const void *a, const void *b, void *out, const void *restrict params, \
+        const elt_context *context) {                                                   \
+        (void)context;                                                                  \
+        const span s = {n, a, b, out, params};                                          \
+        return body;                                                                    \
     }
 
 #define DEFINE_KERNELS(name, shape, math, rare, unroll)                                          \
@@ -45,34 +49,43 @@ enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VAR
     IF_UNROLLED_##unroll(KERNEL(name##_unrolled, loop_unrolled(shape##_layout(), name##_step, s, \
                                                                unroll, false, name##_plain)))
 
-#define VARIANT(op, algorithm, loop, kernel, flags, from) \
-    {sizeof(elt_variant_def),                             \
-     op,                                                  \
-     CODEC_DTYPE,                                         \
-     ISA_NAME "-" algorithm "-" loop,                     \
-     algorithm,                                           \
-     ISA_ID,                                              \
-     flags,                                               \
-     kernel,                                              \
-     from,                                                \
+#define VARIANT(op, dtype, algorithm, loop, kernel, flags, from) \
+    {sizeof(elt_variant_def),                                    \
+     op,                                                         \
+     dtype,                                                      \
+     ISA_NAME "-" algorithm "-" loop,                            \
+     algorithm,                                                  \
+     ISA_ID,                                                     \
+     flags,                                                      \
+     kernel,                                                     \
+     from,                                                       \
      KERNEL_REVISION},
 
 /* Without a table, arrays shorter than this go straight to the plain loop. */
 #define UNROLL_FROM_BYTES(unroll) ((size_t)(unroll)*REGISTER_BYTES)
 
-#define LIST_VARIANTS(op, algorithm, name, unroll, flags)                                       \
-    VARIANT(op, algorithm, "x1", name##_plain, flags, 0)                                        \
-    IF_UNROLLED_##unroll(                                                                       \
-        VARIANT(op, algorithm, "x" #unroll, name##_unrolled, flags, UNROLL_FROM_BYTES(unroll))) \
-        VARIANT(op, algorithm, "x" #unroll "-stream", name##_stream, flags, STREAM_FROM_BYTES)
+#define LIST_VARIANTS(op, dtype, algorithm, name, unroll, flags)                            \
+    VARIANT(op, dtype, algorithm, "x1", name##_plain, flags, 0)                             \
+    IF_UNROLLED_##unroll(VARIANT(op, dtype, algorithm, "x" #unroll, name##_unrolled, flags, \
+                                 UNROLL_FROM_BYTES(unroll)))                                \
+        VARIANT(op, dtype, algorithm, "x" #unroll "-stream", name##_stream, flags,          \
+                STREAM_FROM_BYTES)
 
 #define DEFINE_ROW(op, algorithm, shape, math, rare, unroll, flags) \
     DEFINE_KERNELS(op##_##algorithm, shape, math, rare, unroll)
 #define LIST_ROW(op, algorithm, shape, math, rare, unroll, flags) \
-    LIST_VARIANTS(ELT_OP_##op, #algorithm, op##_##algorithm, unroll, flags)
+    LIST_VARIANTS(ELT_OP_##op, CODEC_DTYPE, #algorithm, op##_##algorithm, unroll, flags)
+#define LIST_CELL(op, dtype, name, algorithm, unroll, flags) \
+    LIST_VARIANTS(ELT_OP_##op, ELT_##dtype, #algorithm, name##_##algorithm, unroll, flags)
 
 KERNELS(DEFINE_ROW)
 
-static const elt_variant_def variants[] = {KERNELS(LIST_ROW)};
+static const elt_variant_def variants[] = {
+#ifdef CELLS
+    CELLS(LIST_CELL)
+#else
+    KERNELS(LIST_ROW)
+#endif
+};
 
 const elt_kernel_list KERNEL_LIST = {variants, COUNT_OF(variants)};

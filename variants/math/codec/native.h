@@ -5,6 +5,7 @@
 
 #define CODEC_DTYPE BY_WIDTH(ELT_F32, ELT_F64)
 #define CODEC_VECTORS 1
+#define CODEC_ALTERNATES 0
 
 LANE_FN vreal decode(vbits raw, int vector) {
     (void)vector;

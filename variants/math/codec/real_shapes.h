@@ -1,5 +1,6 @@
 /* The shapes of real ops, over any codec that unpacks one register into CODEC_VECTORS vectors of
- * lanes with decode(), and packs as many with encode(). */
+ * lanes with decode(), and packs as many with encode(). Where CODEC_ALTERNATES, the two vectors
+ * hold the even and the odd elements. */
 #pragma once
 
 #include "math/step.h"

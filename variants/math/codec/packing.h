@@ -1,0 +1,23 @@
+/* What codecs need of an ISA beyond the lane interface. Its "narrow_lanes.h" gives them.
+ * A `half` is 0 or 1, and constant. */
+#pragma once
+
+#include "math/lanes.h"
+
+#include "narrow_lanes.h"
+
+/* The first or second half of a[0], b[0], a[1], b[1], ... */
+LANE_FN vreal v_interleave(vreal a, vreal b, int half);
+
+#if LANE_BITS == 32
+/* The first or second half of a register of f16, and the way back, with ties to even. */
+LANE_FN vreal v_widen_f16(vbits raw, int half);
+LANE_FN vbits b_narrow_f16(vreal first, vreal second);
+
+/* Lanes rounded to bf16 with ties toward zero, subnormals kept, and interleaved. NaN stays NaN if
+ * it began as a bf16 or in this ISA's arithmetic. */
+LANE_FN vbits b_narrow_bf16(vreal even, vreal odd);
+
+/* For CPUs only: table[i] for each 16-bit i in `indices`. It may read one entry past the last. */
+LANE_FN vbits b_gather_16(const uint16_t *table, vbits indices);
+#endif

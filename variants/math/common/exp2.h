@@ -1,0 +1,33 @@
+/* exp2(x) = 2^n 2^r, where r = x - n is exact, so that whole x gives an exact result.
+ *
+ * poly:  n is the nearest integer, and 2^r a polynomial on [-1/2, 1/2].
+ * table: n is a multiple of 1/16, whose fraction selects a double word; r is in [0, 1/16).
+ */
+#pragma once
+
+#include "math/common/exp_core.h"
+#include "math/common/generated/exp2.h"
+
+LANE_FN vresult exp2_poly(vreal x) {
+    const vreal shifted = x + EXPONENT_SHIFT;
+    const vreal r = x - (shifted - EXPONENT_SHIFT);
+    return except_where(v_gt(v_abs(x), (real)EXPONENT_BIAS - 1),
+                        v_polynomial(r, EXP2_POLY) * power_of_two(shifted));
+}
+
+RARE_FN vreal exp2_rare(vreal x) {
+    const real limit = EXPONENT_BIAS + 2 * FRACTION_BITS;
+    const vreal clamped = v_min(limit, v_max(-limit, x));
+    const vreal n = v_round(clamped);
+    return v_ldexp(v_polynomial(clamped - n, EXP2_POLY), n);
+}
+
+#if LANES_EXTENDED
+LANE_FN vresult exp2_table(vreal x) {
+    const vbits sixteenths = v_bits(v_add_rounding(x, ROUNDING_SHIFT / 16, DOWNWARD));
+    const vreal r = v_past_floor(x, 4);
+    const vreal hi = v_lookup(EXP2_HI, sixteenths);
+    const vreal excess = v_fma(r, v_polynomial(r, EXP2_STEP), v_lookup(EXP2_LO, sixteenths));
+    return everywhere(v_scale(v_fma(hi, excess, hi), x));
+}
+#endif

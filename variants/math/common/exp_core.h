@@ -1,0 +1,44 @@
+/* What expm1, sinh and cosh share: e^x = 2^n e^r, where r = x - n ln2. */
+#pragma once
+
+#include "math/double_word.h"
+
+#include "math/common/generated/exp_core.h"
+
+/* Adding this rounds to an integer n, and leaves the exponent field of 2^n in the low bits. */
+#define EXPONENT_SHIFT (ROUNDING_SHIFT + EXPONENT_BIAS)
+
+/* Up to here, 2^n and 2^-n / 2 are normal numbers. */
+#define EXP_ORDINARY BY_WIDTH(86.0f, 707.0)
+
+LANE_FN vreal power_of_two(vreal shifted) { return v_real(v_bits(shifted) << FRACTION_BITS); }
+
+/* r as a rounded value, and as hi + lo with an exact hi. */
+typedef struct {
+    vreal r, hi, lo;
+} exp_remainder;
+
+LANE_FN exp_remainder past_ln2(vreal x, vreal n) {
+    const vreal hi = v_fnma(n, EXP_LN2_HI, x);
+    const exp_remainder rest = {v_fnma(n, EXP_LN2_LO, hi), hi, n * -EXP_LN2_LO};
+    return rest;
+}
+
+/* n + EXPONENT_SHIFT, for the n that puts e^r in [3/4, 3/2]. Then 2^n e^r - 1 cancels less than
+ * it would with the nearest n. */
+LANE_FN vreal exp_shifted_exponent(vreal x) {
+    return v_fms(x, EXP_LOG2_E, EXP_OFF_CENTRE) + EXPONENT_SHIFT;
+}
+
+/* e^r - 1 - rest.hi, for that n. */
+LANE_FN vreal exp_tail(exp_remainder rest) {
+    return v_fma(rest.r, rest.r * v_polynomial(rest.r, EXP_TAIL), rest.lo);
+}
+
+/* e^x 2^power for large x. It overflows only if the result does. */
+LANE_FN vreal exp_large(vreal x, real power) {
+    const vreal clamped = v_min(EXP_ORDINARY + 8, x);
+    const vreal n = exp_shifted_exponent(clamped) - EXPONENT_SHIFT;
+    const exp_remainder rest = past_ln2(clamped, n);
+    return v_ldexp((1 + rest.hi) + exp_tail(rest), n + power);
+}

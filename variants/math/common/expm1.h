@@ -1,0 +1,24 @@
+/* expm1(x) = (2^n - 1) + 2^n r + 2^n (e^r - 1 - r), where e^r is in [3/4, 3/2].
+ * The first two terms are added with their rounding error kept, so the result rounds just once.
+ */
+#pragma once
+
+#include "math/common/exp_core.h"
+
+#define EXPM1_SATURATED BY_WIDTH(-18.0f, -38.0)     /* from here down, the result rounds to -1 */
+#define LARGEST_WITH_ONES BY_WIDTH(0x1p24f, 0x1p53) /* from any greater 2^n, 1 is lost */
+
+/* Small terms are negated and then subtracted, which keeps the sign of a zero. */
+LANE_FN vresult expm1_poly(vreal x) {
+    const vreal clamped = v_max(EXPM1_SATURATED, x);
+    const vreal shifted = exp_shifted_exponent(clamped);
+    const exp_remainder rest = past_ln2(clamped, shifted - EXPONENT_SHIFT);
+    const vreal power = power_of_two(shifted);
+
+    const vreal line = v_fms(power, rest.hi, 1 - power);
+    const vreal rounding = v_fnma(power, rest.hi, line + (1 - power));
+    const vreal surplus = v_select(v_gt(power, LARGEST_WITH_ONES), 1, rounding);
+    return except_where(v_gt(x, EXP_ORDINARY), line - v_fnma(power, exp_tail(rest), surplus));
+}
+
+RARE_FN vreal expm1_rare(vreal x) { return exp_large(x, 0); }

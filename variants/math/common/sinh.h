@@ -1,0 +1,12 @@
+/* sinh(x) = (e^|x| - e^-|x|) / 2 with the sign of x, by the method of hyperbolic.h.
+ */
+#pragma once
+
+#include "math/common/hyperbolic.h"
+
+LANE_FN vresult sinh_poly(vreal x) {
+    const vreal a = v_abs(x);
+    return except_where(v_gt(a, EXP_ORDINARY), v_flip(hyperbolic(a, -1), v_sign(x)));
+}
+
+RARE_FN vreal sinh_rare(vreal x) { return v_flip(exp_large(v_abs(x), -1), v_sign(x)); }

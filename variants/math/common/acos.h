@@ -1,0 +1,30 @@
+/* acos(x) = base - (s + s z P(z)), by the series of asin_core.h:
+ *
+ *     x < -1/2: base = pi, s = r      |x| <= 1/2: base = pi/2, s = x      x > 1/2: base = 0, s = -r
+ */
+#pragma once
+
+#include "math/common/asin_core.h"
+
+LANE_FN vbits acos_root_sign(vreal x) { return ~v_bits(x) & SIGN_BIT; }
+
+LANE_FN vresult acos_from_root(vreal x, asin_root root) {
+    const vreal a = v_abs(x);
+    const vmask outer = asin_needs_root(a);
+    const vreal base =
+        ASIN_HALF_PI + v_keep(outer, v_flip(v_splat(ASIN_HALF_PI), acos_root_sign(x)));
+    const vreal s = v_select(outer, root.value, x);
+    const vreal s_lo = v_keep(outer, v_fnma(root.value, root.value, root.square) * root.slope);
+    const vreal lo = v_fnma(base, ASIN_PI_LO_PER_HI, s_lo);
+    return everywhere(base - (s + v_fma(root.rough ? s + s_lo : s, asin_excess(a), lo)));
+}
+
+LANE_FN vresult acos_sqrt(vreal x) {
+    return acos_from_root(x, asin_root_by_sqrt(v_abs(x), acos_root_sign(x)));
+}
+
+#if LANES_EXTENDED
+LANE_FN vresult acos_estimate(vreal x) {
+    return acos_from_root(x, asin_root_by_estimate(v_abs(x), acos_root_sign(x)));
+}
+#endif

@@ -1,0 +1,25 @@
+/* asin(x): the series of asin_core.h up to 1/2, and pi/2 - acos(|x|) beyond. There the root is
+ * split where pi/2 rounds it, so that only the last subtraction rounds at the result's scale. */
+#pragma once
+
+#include "math/common/asin_core.h"
+
+LANE_FN vresult asin_from_root(vreal x, asin_root root) {
+    const vreal a = v_abs(x);
+    const vreal excess = asin_excess(a);
+    const vreal head = ASIN_HALF_PI - root.value;
+    const vreal r = ASIN_HALF_PI - head;
+    const vreal lo = v_fms(v_fnma(r, r, root.square), root.slope, ASIN_HALF_PI_LO);
+    const vreal outer = head - v_fma(root.rough ? r + lo : r, excess, lo);
+    return everywhere(v_flip(v_select(asin_needs_root(a), outer, v_fma(a, excess, a)), v_sign(x)));
+}
+
+LANE_FN vresult asin_sqrt(vreal x) {
+    return asin_from_root(x, asin_root_by_sqrt(v_abs(x), b_splat(0)));
+}
+
+#if LANES_EXTENDED
+LANE_FN vresult asin_estimate(vreal x) {
+    return asin_from_root(x, asin_root_by_estimate(v_abs(x), b_splat(0)));
+}
+#endif

@@ -1,0 +1,50 @@
+/* What asin and acos share. With a = |x| and asin(s) = s + s z P(z), z = s^2:
+ *
+ *     a <= 1/2:  s = a                      asin(a) = a + a z P(z)
+ *     a >  1/2:  s = r/2, r = sqrt(2 - 2a)  acos(a) = r + r z P(z)
+ *
+ * The root r needs more than working precision, and comes from the square root instruction or
+ * from an estimate. It is NaN for a > 1. */
+#pragma once
+
+#include "math/lanes.h"
+
+#include "math/common/generated/asin.h"
+
+/* A root of `square` is r + (square - r^2) slope, for any r close to `value`. */
+typedef struct {
+    vreal square, value, slope;
+    bool rough; /* `value` alone is not good to working precision */
+} asin_root;
+
+LANE_FN vreal asin_root_square(vreal a) { return v_fnma(a, 2, 2); }
+
+/* Negating the bits gives 1/(2r) to 5%, plenty for a correction of under an ULP. */
+LANE_FN asin_root asin_root_by_sqrt(vreal a, vbits sign) {
+    const vreal square = asin_root_square(a);
+    const vreal value = v_flip(v_sqrt(square), sign);
+    const vbits negated = v_bits(v_splat(BY_WIDTH(0x1.e6p125f, 0x1.e6p1021))) - v_bits(value);
+    const asin_root root = {square, value, v_real(negated), false};
+    return root;
+}
+
+#if LANES_EXTENDED
+#include "math/common/root_estimate.h"
+
+/* The tiny addend changes only a zero, whose estimate would be infinite. */
+LANE_FN asin_root asin_root_by_estimate(vreal a, vbits sign) {
+    const vreal square = asin_root_square(a);
+    const vreal y = v_flip(v_rsqrt_estimate(square + REAL_MIN), sign);
+    const vreal value = square * y;
+    const asin_root root = {square, value, root_gain(y, v_fnma(value, y, 1)), true};
+    return root;
+}
+#endif
+
+LANE_FN vmask asin_needs_root(vreal a) { return v_gt(a, 0.5f); }
+
+/* z P(z) */
+LANE_FN vreal asin_excess(vreal a) {
+    const vreal z = v_min(a * a, v_fnma(a, 0.5f, 0.5f));
+    return z * v_polynomial(z, ASIN_SERIES);
+}

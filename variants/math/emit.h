@@ -80,9 +80,16 @@ enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VAR
 
 KERNELS(DEFINE_ROW)
 
+#ifdef TABULATED
+#include "math/narrow/lookup.h"
+#endif
+
 static const elt_variant_def variants[] = {
+#ifdef TABULATED
+    TABULATED(LIST_LOOKUPS)
+#endif
 #ifdef CELLS
-    CELLS(LIST_CELL)
+        CELLS(LIST_CELL)
 #else
     KERNELS(LIST_ROW)
 #endif

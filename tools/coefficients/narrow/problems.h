@@ -1,0 +1,81 @@
+/* What the search solves: for each op its algorithm, its exact function and the tables to fill.
+ * The format is bf16 where SEARCH_BF16 is 1, and otherwise f16. */
+#pragma once
+
+#define LANE_BITS 32
+#if SEARCH_BF16
+#include "math/codec/bf16.h"
+#else
+#include "math/codec/f16.h"
+#endif
+
+/* The search starts with coefficient k between 0 and 2 first ratio^k. The columns bf16 and f16
+ * give the lengths. */
+/* clang-format off */
+#define TABLES(X) \
+/*    name        bf16 f16 first   ratio */ \
+    X(ACOS_POLY,  5,   7,  1.57,   -0.3)  \
+    X(ASIN_POLY,  5,   7,  1,      0.4)   \
+    X(ATAN_LIMIT, 2,   2,  1.57,   0.6)   \
+    X(ATAN_POLY,  5,   7,  1,      -0.5)  \
+    X(COS_POLY,   4,   5,  1,      -0.1)  \
+    X(COSH_EVEN,  3,   3,  1,      0.3)   \
+    X(COSH_ODD,   2,   3,  1,      0.1)   \
+    X(ERFC_POLY,  8,   8,  -1.6,   0.1)   \
+    X(ERFC_POWER, 5,   6,  1,      0.5)   \
+    X(EXP2_POLY,  5,   6,  1,      0.5)   \
+    X(EXPM1_POLY, 5,   5,  1,      0.4)   \
+    X(SIN_POLY,   4,   5,  1,      -0.1)  \
+    X(SINC_POLY,  4,   5,  1,      -0.8)  \
+    X(SINH_EVEN,  3,   3,  1,      0.3)   \
+    X(SINH_ODD,   2,   3,  1,      0.1)   \
+    X(TAN_ABOVE,  2,   2,  1,      -0.1)  \
+    X(TAN_BELOW,  2,   2,  -0.4,   -0.03) \
+    X(TANH_ABOVE, 3,   4,  1,      0.05)  \
+    X(TANH_BELOW, 2,   3,  0.45,   0.03)
+/* clang-format on */
+
+typedef struct {
+    const char *name;
+    real *values;
+    int count;
+    double first, ratio;
+} table;
+
+#define DEFINE_TABLE(name, bf16, f16, first, ratio) \
+    static real name[BY_FORMAT(bf16, f16)];         \
+    static const table name##_TABLE = {#name, name, COUNT_OF(name), first, ratio};
+TABLES(DEFINE_TABLE)
+
+#include "math/narrow/kernels.h"
+
+enum { MAX_TABLES = 2 };
+
+typedef struct {
+    const char *op;
+    vresult (*math)(vreal);
+    vreal (*rare)(vreal);
+    double (*exact)(double); /* no result is nearly as close to a boundary as a double's error */
+    const table *tables[MAX_TABLES];
+} problem;
+
+static double exact_sinc(double x) {
+    const double n = rint(x);
+    return x == 0 ? 1 : (fmod(n, 2) == 0 ? 1 : -1) * sin(M_PI * (x - n)) / (M_PI * x);
+}
+
+static const problem PROBLEMS[] = {
+    {"acos", acos_poly, NULL, acos, {&ACOS_POLY_TABLE}},
+    {"asin", asin_poly, NULL, asin, {&ASIN_POLY_TABLE}},
+    {"atan", atan_poly, NULL, atan, {&ATAN_LIMIT_TABLE, &ATAN_POLY_TABLE}},
+    {"cos", cos_poly, cos_rare, cos, {&COS_POLY_TABLE}},
+    {"cosh", cosh_poly, NULL, cosh, {&COSH_EVEN_TABLE, &COSH_ODD_TABLE}},
+    {"erfc", erfc_poly, NULL, erfc, {&ERFC_POLY_TABLE, &ERFC_POWER_TABLE}},
+    {"exp2", exp2_poly, NULL, exp2, {&EXP2_POLY_TABLE}},
+    {"expm1", expm1_poly, NULL, expm1, {&EXPM1_POLY_TABLE}},
+    {"sin", sin_poly, sin_rare, sin, {&SIN_POLY_TABLE}},
+    {"sinc", sinc_poly, NULL, exact_sinc, {&SINC_POLY_TABLE}},
+    {"sinh", sinh_poly, NULL, sinh, {&SINH_EVEN_TABLE, &SINH_ODD_TABLE}},
+    {"tan", tan_ratio, tan_rare, tan, {&TAN_ABOVE_TABLE, &TAN_BELOW_TABLE}},
+    {"tanh", tanh_ratio, NULL, tanh, {&TANH_ABOVE_TABLE, &TANH_BELOW_TABLE}},
+};

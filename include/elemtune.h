@@ -126,6 +126,10 @@ enum {
 ELT_API elt_status elt_find_op(const char *name, elt_op *op);
 ELT_API elt_status elt_find_dtype(const char *name, elt_dtype *dtype);
 
+/* The reverse. Ids count from 1, and the first that is not registered gives ELT_ERROR_UNKNOWN. */
+ELT_API elt_status elt_op_name(elt_op op, const char **name);
+ELT_API elt_status elt_dtype_name(elt_dtype dtype, const char **name);
+
 /* The dtype of an op's result when its inputs are of dtype `input`. */
 ELT_API elt_status elt_result_dtype(elt_op op, elt_dtype input, elt_dtype *result);
 
@@ -181,6 +185,9 @@ ELT_API elt_status elt_set_threads(int32_t threads);
 /* Replace the table in use. A table that is refused changes nothing. */
 ELT_API elt_status elt_load_table(const char *path);
 ELT_API elt_status elt_load_table_memory(const void *json, size_t length);
+
+/* The variants that can run on this CPU, from index 0 until ELT_ERROR_UNKNOWN. */
+ELT_API elt_status elt_variant_name(elt_op op, elt_dtype dtype, size_t index, const char **name);
 
 /* Sends every size of an op and dtype to one variant, in each tier that it satisfies, whatever the
  * table says. A null variant removes the pin. */

@@ -12,6 +12,7 @@ typedef struct elt_variant {
     elt_variant_def def;
     elt_context context; /* what a CPU kernel is called with */
     int plugin;          /* counts from 0, the built-ins */
+    bool inherited;      /* a plugin's dtype borrowing its compute dtype's kernel */
     _Atomic(struct elt_variant *) next;
 } elt_variant;
 
@@ -33,8 +34,17 @@ const elt_variant *elt_first_variant(elt_op op, elt_dtype dtype);
 #define ELT_FOR_EACH_VARIANT(v, op, dtype) \
     for (const elt_variant *v = elt_first_variant(op, dtype); v; v = v->next)
 
-/* Registers all of a plugin or, if any part is refused, none. The caller holds the state lock. */
-elt_status elt_registry_add(const elt_plugin *plugin);
+/* Writers hold the state lock. Definitions are staged, and nobody sees them until they are
+ * committed; the finders see both kinds. */
+elt_status elt_stage_dtype(const elt_dtype_def *def, elt_dtype *id);
+elt_status elt_stage_op(const elt_op_def *def, elt_op *id);
+elt_status elt_stage_variant(const elt_variant_def *def, int plugin, bool inherited);
+elt_op elt_staged_op_named(const char *name);
+elt_dtype elt_staged_dtype_named(const char *name);
+const elt_op_def *elt_staged_op_info(elt_op op);
+const elt_dtype_def *elt_staged_dtype_info(elt_dtype dtype);
+void elt_commit_staged(void);
+void elt_drop_staged(void);
 
 static inline elt_status elt_run_variant(const elt_variant *v, size_t n, const void *a,
                                          const void *b, void *out, const void *params) {

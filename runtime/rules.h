@@ -7,6 +7,8 @@ static inline bool elt_is_float(const elt_dtype_def *dtype) {
     return dtype->kind == ELT_KIND_REAL || dtype->kind == ELT_KIND_COMPLEX;
 }
 
+static inline bool elt_is_builtin(elt_dtype dtype) { return dtype <= ELT_U64; }
+
 /* The dtype that the cell's kernels write. */
 elt_dtype elt_kernel_result(elt_op op, elt_dtype dtype);
 

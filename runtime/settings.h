@@ -9,6 +9,7 @@ typedef struct {
     const char *record;  /* or NULL */
     elt_isa widest_isa;
     int32_t threads;
+    int32_t cpus; /* that the process may run on */
     bool strict, log;
     elt_fingerprint fingerprint;
     char complaint[256]; /* about a value that was not understood, and so ignored */

@@ -113,7 +113,8 @@ enum {
     ELT_VARIANT_RIVAL = 1 << 3     /* runs only where a table or a pin names it */
 };
 
-/* Without a table, the widest ISA serves, and of its variants the one registered last. */
+/* Without a table, an op and dtype stay with the plugin that first served them, or the last that
+ * replaced them. Its widest ISA serves, and of those variants the one registered last. */
 struct elt_variant_def {
     size_t size; /* sizeof(elt_variant_def) */
     elt_op op;
@@ -131,7 +132,8 @@ struct elt_variant_def {
 
 typedef struct elt_host elt_host;
 
-/* For use inside elt_plugin.init only. After any failure the whole plugin is refused. */
+/* For use inside elt_plugin.init only, which must call no other elt_ function. After any failure
+ * of an add_ hook the whole plugin is refused. */
 struct elt_host {
     size_t size;
     elt_status (*add_dtype)(elt_host *host, const elt_dtype_def *def, elt_dtype *id);

@@ -1,0 +1,27 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+set(dependencies PkgConfig::JANSSON ${PTHREADPOOL_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(elemtune_runtime OBJECT ${sources})
+target_include_directories(elemtune_runtime PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+target_link_libraries(elemtune_runtime PRIVATE ${dependencies})
+set_source_files_properties(locate.c PROPERTIES COMPILE_DEFINITIONS
+                            INSTALLED_TABLES="${CMAKE_INSTALL_FULL_DATADIR}/elemtune/tables")
+
+add_library(elemtune SHARED $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS})
+add_library(elemtune_static STATIC $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS})
+foreach(library elemtune elemtune_static)
+  add_library(elemtune::${library} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME elemtune LINKER_LANGUAGE C)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${dependencies})
+endforeach()
+set_target_properties(elemtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# -Bsymbolic: two builds in one process each call their own code. nodelete: threads may outlive a dlclose.
+target_link_options(elemtune PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)
+
+# The command and the tests see the runtime's internals, through the static library.
+add_library(elemtune_internal INTERFACE)
+target_include_directories(elemtune_internal INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(elemtune_internal INTERFACE elemtune_static ${dependencies})

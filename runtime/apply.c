@@ -1,0 +1,87 @@
+/* The generic call, and the account of what it would do. */
+#include <string.h>
+
+#include "runtime/check.h"
+#include "runtime/error.h"
+#include "runtime/job.h"
+#include "runtime/record.h"
+#include "runtime/rules.h"
+#include "runtime/settings.h"
+#include "runtime/state.h"
+#include "runtime/threads.h"
+
+typedef struct {
+    elt_job job;
+    const elt_plan *plan;
+    const elt_band *band;
+    int32_t threads;
+} choice;
+
+static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
+
+static elt_status choose(const elt_call *call, elt_dtype dtype, choice *c) {
+    if (call->device != ELT_DEVICE_CPU)
+        return elt_fail(ELT_ERROR_DEVICE, "this build of elemtune has no CUDA module");
+    const elt_status status = elt_find_plan(call->op, dtype, call->tier, &c->plan);
+    if (status != ELT_OK)
+        return status;
+
+    c->job = (elt_job){.out = call->out};
+    for (uint32_t i = 0; i < elt_op_info(call->op)->inputs; i++)
+        c->job.in[i] = call->in[i];
+    c->band = elt_band_for(c->plan, call->n);
+    c->threads = c->band->threads;
+    if (c->threads > 1)
+        c->threads = least(least(c->threads, elt_get_settings()->cpus),
+                           call->threads ? call->threads : elt_thread_limit());
+    /* Through buffers, the kernel only ever sees a block. */
+    if (call->n > ELT_BLOCK_ELEMENTS && !elt_job_is_direct(&c->job, call->op, dtype))
+        c->band = elt_band_for(c->plan, ELT_BLOCK_ELEMENTS);
+    c->job.variant = c->band->variant;
+    return ELT_OK;
+}
+
+elt_status elt_apply(const elt_call *call) {
+    elt_dtype dtype;
+    choice c;
+    elt_status status = elt_check_call(call, &dtype);
+    if (status == ELT_OK)
+        status = choose(call, dtype, &c);
+    if (status != ELT_OK || call->n == 0)
+        return status;
+    if ((status = elt_check_memory(call, dtype)) != ELT_OK)
+        return status;
+    if (elt_is_recording())
+        elt_record_call(call->op, dtype, call->device, call->tier, call->n);
+
+    elt_nan_to_num_params replacements;
+    elt_c128 value; /* a copy, since fill's value may be unaligned, or lie in the output */
+    c.job.params = call->op == ELT_OP_FILL
+                       ? memcpy(&value, call->params, elt_dtype_info(dtype)->bytes)
+                       : elt_kernel_params(call->op, dtype, call->params, &replacements);
+    return elt_parallel(c.threads, call->n, elt_run_job, &c.job);
+}
+
+elt_status elt_explain(const elt_call *call, elt_explanation *explanation) {
+    static const char *const sources[] = {
+        [ELT_FROM_DEFAULT] = "default", [ELT_FROM_TABLE] = "table", [ELT_FROM_PIN] = "pin"};
+    if (!explanation)
+        return elt_fail(ELT_ERROR_ARGUMENT, "explanation is a null pointer");
+    elt_dtype dtype;
+    choice c;
+    elt_status status = elt_check_size("elt_explanation", explanation->size, sizeof *explanation);
+    if (status == ELT_OK)
+        status = elt_check_call(call, &dtype);
+    if (status == ELT_OK)
+        status = choose(call, dtype, &c);
+    if (status != ELT_OK)
+        return status;
+
+    explanation->variant = c.band->variant->def.name;
+    explanation->source = sources[c.plan->source];
+    explanation->runner_up = c.band->runner_up ? c.band->runner_up->def.name : NULL;
+    explanation->margin = c.band->margin_permille / 1000.0;
+    explanation->threads = c.threads;
+    elt_describe_table(&explanation->table, &explanation->notes);
+    return ELT_OK;
+}

@@ -1,15 +1,10 @@
 /* The ops on complex numbers. The includer defines `wide`, as for real_ops.h, and WIDE_MAX_EXP. */
 #pragma once
 
-#include "scalar/shared.h"
+#define COMPLEX_NUMBERS
+#include "shared.h"
 
 typedef wide_complex number;
-typedef struct {
-    part re, im;
-} element;
-
-static inline number load(element z) { return complex_of(widen(z.re), widen(z.im)); }
-static inline element store(number z) { return (element){narrow(creal(z)), narrow(cimag(z))}; }
 
 static inline bool is_finite(number z) { return isfinite(creal(z)) && isfinite(cimag(z)); }
 
@@ -76,5 +71,3 @@ static inline number op_cos_backward(number g, number z) {
 static inline number op_tanh_backward(number g, number y) { return g * conj((1 - y) * (1 + y)); }
 static inline number op_real_backward(number g) { return g; }
 static inline number op_imag_backward(number g) { return complex_of(-cimag(g), creal(g)); }
-
-#define IF_REAL_ONLY(...)

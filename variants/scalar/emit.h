@@ -3,6 +3,20 @@
 
 #include "scalar/row.h"
 
+#ifdef COMPLEX_NUMBERS
+typedef struct {
+    part re, im;
+} element;
+
+static inline number load(element z) { return complex_of(widen(z.re), widen(z.im)); }
+static inline element store(number z) { return (element){narrow(creal(z)), narrow(cimag(z))}; }
+#else
+typedef part element;
+
+static inline number load(element x) { return widen(x); }
+static inline element store(number x) { return narrow(x); }
+#endif
+
 static inline lifted lift(wide_complex z) { return (lifted){creal(z), cimag(z)}; }
 
 #define KERNEL_MAP(name, f) SCALAR_KERNEL(name, element, element, store(f(load(first[i]))))
@@ -13,11 +27,6 @@ static inline lifted lift(wide_complex z) { return (lifted){creal(z), cimag(z)};
     SCALAR_KERNEL(name, element, element, store(f(load(first[i]), load(second[i]))))
 #define KERNEL_REPLACE(name, f) \
     SCALAR_KERNEL(name, element, element, store(f(load(first[i]), params)))
-
-/* Whether an op with this trait exists for the dtype. The header of ops defines IF_REAL_ONLY. */
-#define IF_NONE(...) __VA_ARGS__
-#define IF_KEEPS_INTEGERS(...) __VA_ARGS__
-#define IF_ERROR_BY_MAGNITUDE(...) __VA_ARGS__
 
 #define DEFINE_OP(ID, name, form, trait, ...) IF_##trait(KERNEL_##form(name##_kernel, op_##name))
 #define LIST_OP(ID, name, form, trait, ...) \

@@ -2,13 +2,9 @@
  * precision and range, so that plain formulas neither lose bits nor overflow. */
 #pragma once
 
-#include "scalar/shared.h"
+#include "shared.h"
 
 typedef wide number;
-typedef part element;
-
-static inline number load(element x) { return widen(x); }
-static inline element store(number x) { return narrow(x); }
 
 LIBM_OPS(FROM_LIBM)
 FROM_LIBM(erfc)
@@ -32,5 +28,3 @@ static inline wide op_cos_backward(wide g, wide x) { return -g * sin(x); }
 static inline wide op_tanh_backward(wide g, wide y) { return g * ((1 - y) * (1 + y)); }
 static inline wide_complex op_real_backward(wide g) { return complex_of(g, 0); }
 static inline wide_complex op_imag_backward(wide g) { return complex_of(0, g); }
-
-#define IF_REAL_ONLY(...) __VA_ARGS__

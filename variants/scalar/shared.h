@@ -10,6 +10,16 @@ typedef __typeof__((wide)0 * I) wide_complex;
 
 #define PI ((wide)M_PIl)
 
+/* Whether a row of the op list, by its trait, applies to these numbers. */
+#define IF_NONE(...) __VA_ARGS__
+#define IF_KEEPS_INTEGERS(...) __VA_ARGS__
+#define IF_ERROR_BY_MAGNITUDE(...) __VA_ARGS__
+#ifdef COMPLEX_NUMBERS
+#define IF_REAL_ONLY(...)
+#else
+#define IF_REAL_ONLY(...) __VA_ARGS__
+#endif
+
 /* clang-format off */
 #define LIBM_OPS(X) X(acos) X(asin) X(atan) X(cos) X(cosh) X(sin) X(sinh) X(tan) X(tanh)
 #define FROM_LIBM(name) static inline number op_##name(number x) { return name(x); }

@@ -1,0 +1,339 @@
+#include "tuner/verify/checker.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/memory.h"
+#include "runtime/rules.h"
+#include "tuner/verify/oracle.h"
+#include "tuner/verify/screen.h"
+
+enum {
+    SLICE = 512,       /* elements judged at a time */
+    AUDIT_EVERY = 256, /* the oracle sees at least one element in so many */
+    FENCE_BYTES = 128, /* after a call's output, which must stay as they were */
+    UNWRITTEN = 0xa5
+};
+
+/* A larger error must beat the record by this much to be worth the oracle's time. */
+#define RECORD_STEP 1e-4
+
+struct slice {
+    size_t first, n;
+    operands x[SLICE];
+    expectation expected[SLICE];
+    bool settled[SLICE]; /* by the oracle */
+    bool screen_failed;
+    elt_wide numbers[SLICE];
+    size_t leaders[]; /* for each variant, the first whose verdict it can share */
+};
+
+void start_verdicts(const trial *t, verdict verdicts[]) {
+    for (size_t v = 0; v < t->count; v++) {
+        const bool promises_more =
+            t->variants[v] && !(t->variants[v]->def.flags & ELT_VARIANT_FAST);
+        const elt_tier tier = promises_more ? ELT_TIER_ACCURATE : t->tier;
+        verdicts[v] = (verdict){.passed = true, .bound = elt_max_ulp(t->op, t->dtype, tier)};
+    }
+}
+
+checker *checker_new(const trial *t, size_t capacity, verdict verdicts[]) {
+    checker *c = allocate(1, sizeof *c);
+    *c = (checker){.trial = t, .verdicts = verdicts, .capacity = capacity};
+    c->subject = subject_of(t->op, t->dtype, &c->params);
+    for (int k = 0; k < operand_count(&c->subject); k++)
+        c->inputs[k] = allocate(capacity * c->subject.in->bytes + FENCE_BYTES, 1);
+    c->results = allocate(t->count, sizeof *c->results);
+    for (size_t v = 0; v < t->count; v++)
+        c->results[v] = allocate(capacity * c->subject.out->bytes + FENCE_BYTES, 1);
+    c->slice = allocate(1, sizeof *c->slice + t->count * sizeof *c->slice->leaders);
+    start_verdicts(t, verdicts);
+    return c;
+}
+
+void checker_free(checker *c) {
+    for (size_t v = 0; v < c->trial->count; v++)
+        free(c->results[v]);
+    free(c->results);
+    free(c->inputs[0]);
+    free(c->inputs[1]);
+    free(c->slice);
+    free(c);
+}
+
+size_t first_twin(const trial *t, size_t variant) {
+    size_t twin = 0;
+    while (twin < variant && !(t->variants[twin] && t->variants[variant] &&
+                               elt_same_bits(t->variants[twin], t->variants[variant])))
+        twin++;
+    return twin;
+}
+
+size_t first_of_algorithm(const trial *t, size_t variant) {
+    const elt_variant *v = t->variants[variant];
+    size_t first = 0;
+    while (t->variants[first]->plugin != v->plugin ||
+           strcmp(t->variants[first]->def.algorithm, v->def.algorithm) != 0)
+        first++;
+    return first;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t more) {
+    hash = (hash ^ more) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
+void merge_verdict(verdict *total, const verdict *more) {
+    const bool worse = more->max_ulp > total->max_ulp;
+    if (!more->passed && (total->passed || worse))
+        memcpy(total->failure, more->failure, sizeof total->failure);
+    if (worse) {
+        total->max_ulp = more->max_ulp;
+        memcpy(total->worst_input, more->worst_input, sizeof total->worst_input);
+    }
+    total->passed &= more->passed;
+    total->checked += more->checked;
+    total->hash = mix(total->hash, more->hash);
+}
+
+/* ---- Running ---- */
+
+static elt_status call_kernel(void *state, const elt_variant *v, size_t n, const void *a,
+                              const void *b, void *out, const void *params) {
+    (void)state;
+    return elt_run_variant(v, n, a, b, out, params);
+}
+
+const variant_runner run_directly = {call_kernel, NULL};
+
+void fail_call(verdict *v, size_t n, const char *what) {
+    snprintf(v->failure, sizeof v->failure, "a call on %zu elements %s", n, what);
+    v->passed = false;
+    v->max_ulp = INFINITY;
+}
+
+static bool is_unwritten(const char *bytes) {
+    return (unsigned char)bytes[0] == UNWRITTEN && memcmp(bytes, bytes + 1, FENCE_BYTES - 1) == 0;
+}
+
+static void run_piece(checker *c, size_t first, size_t n) {
+    const subject *s = &c->subject;
+    const variant_runner *runner = c->trial->runner;
+    char *a = (char *)c->inputs[0] + first * s->in->bytes;
+    const char *b = s->def->inputs > 1 ? (char *)c->inputs[1] + first * s->in->bytes : NULL;
+    const bool fills = s->def->inputs == 0;
+    for (size_t i = 1; fills && i < n; i++)
+        memcpy(a + i * s->in->bytes, a, s->in->bytes);
+
+    for (size_t v = 0; v < c->trial->count; v++) {
+        char *out = c->results[v] + first * s->out->bytes;
+        memset(out, UNWRITTEN, n * s->out->bytes + FENCE_BYTES);
+        if (runner->run(runner->state, c->trial->variants[v], n, fills ? NULL : a, b, out,
+                        fills ? a : s->params) != ELT_OK)
+            fail_call(&c->verdicts[v], n, "returned an error");
+        else if (!is_unwritten(out + n * s->out->bytes))
+            fail_call(&c->verdicts[v], n, "wrote past the end of its output");
+    }
+}
+
+void checker_run(checker *c, size_t n, random_source *source) {
+    for (size_t first = 0, length; first < n; first += length) {
+        length = source ? 1 + random_below(source, random_below(source, 4) ? 70 : 1500) : n;
+        length = length < n - first ? length : n - first;
+        run_piece(c, first, length);
+    }
+}
+
+/* ---- References ---- */
+
+/* How far off the screen may be, in ULPs of the result. */
+static double screen_margin(const subject *s) {
+    const int screen_bits = s->in->kind == ELT_KIND_COMPLEX ? 52 : 59;
+    return fmax(ldexp(1, s->out->precision - screen_bits), 0x1p-20);
+}
+
+static void settle(checker *c, size_t i) {
+    const subject *s = &c->subject;
+    struct slice *slice = c->slice;
+    const expected_part *screened = slice->expected[i].parts;
+    const elt_wide estimate = {screened[0].value, screened[1].value};
+    slice->expected[i] = expect(s, &slice->x[i], oracle_value(s, &slice->x[i]), true);
+    slice->settled[i] = true;
+    slice->screen_failed |= error_in_ulps(s, &slice->expected[i], estimate) > screen_margin(s);
+}
+
+static void screen_slice(checker *c) {
+    const subject *s = &c->subject;
+    struct slice *slice = c->slice;
+    for (int k = 0; k < operand_count(s); k++) {
+        read_elements(s->dtype, slice->n, (char *)c->inputs[k] + slice->first * s->in->bytes,
+                      slice->numbers);
+        for (size_t i = 0; i < slice->n; i++)
+            slice->x[i].in[k] = slice->numbers[i];
+    }
+    const bool exact = !s->built_in || !elt_is_float(s->in);
+    elt_wide (*value)(const subject *, const operands *) = exact ? oracle_value
+                                                           : s->in->kind == ELT_KIND_COMPLEX
+                                                               ? screen_complex
+                                                               : screen_real;
+    slice->screen_failed = false;
+    for (size_t i = 0; i < slice->n; i++) {
+        slice->expected[i] = expect(s, &slice->x[i], value(s, &slice->x[i]), exact);
+        slice->settled[i] = exact;
+        if (!exact && i % AUDIT_EVERY == 0)
+            settle(c, i);
+    }
+}
+
+/* ---- Judging ---- */
+
+double checker_tolerance(const checker *c, size_t variant) {
+    const verdict *v = &c->verdicts[variant];
+    const double record = v->max_ulp + RECORD_STEP;
+    return v->passed ? fmax(fmin(record, v->bound - screen_margin(&c->subject)), 0) : record;
+}
+
+static void note_record(checker *c, verdict *v, size_t i, double error) {
+    const subject *s = &c->subject;
+    v->max_ulp = error;
+    describe_operands(s, &c->slice->x[i], v->worst_input, sizeof v->worst_input);
+    if (error <= v->bound)
+        return;
+
+    const expected_part *exact = c->slice->expected[i].parts;
+    char got[NUMBER_TEXT_SIZE], wanted[NUMBER_TEXT_SIZE], why[96] = "";
+    describe_number(s->out, c->slice->numbers[i], got);
+    describe_number(s->out, (elt_wide){exact[0].value, exact[1].value}, wanted);
+    if (isfinite(error))
+        snprintf(why, sizeof why, ": an error of %.6g ULP, where the bound is %g", error, v->bound);
+    snprintf(v->failure, sizeof v->failure, "%s(%s) gave %s for %s%s", s->def->name, v->worst_input,
+             got, wanted, why);
+    v->passed = false;
+}
+
+static const char *slice_results(const checker *c, size_t variant) {
+    return c->results[variant] + c->slice->first * c->subject.out->bytes;
+}
+
+static void judge_variant(checker *c, size_t variant) {
+    const subject *s = &c->subject;
+    struct slice *slice = c->slice;
+    verdict *v = &c->verdicts[variant];
+    read_elements(s->result_dtype, slice->n, slice_results(c, variant), slice->numbers);
+    double tolerance = checker_tolerance(c, variant);
+    for (size_t i = 0; i < slice->n; i++) {
+        double error = error_in_ulps(s, &slice->expected[i], slice->numbers[i]);
+        if (error <= tolerance)
+            continue;
+        if (!slice->settled[i]) {
+            settle(c, i);
+            error = error_in_ulps(s, &slice->expected[i], slice->numbers[i]);
+        }
+        if (error > v->max_ulp)
+            note_record(c, v, i, error);
+        tolerance = checker_tolerance(c, variant);
+    }
+}
+
+/* The bits of a result's parts, with every NaN made the same. */
+static uint64_t fingerprint(const elt_dtype_def *dtype, const char *element, elt_wide number) {
+    const size_t bytes = dtype->bytes / parts_of(dtype);
+    uint64_t parts[2] = {0, 0};
+    for (int p = 0; p < parts_of(dtype); p++) {
+        memcpy(&parts[p], element + p * bytes, bytes);
+        parts[p] = isnan(p ? number.im : number.re) ? UINT64_MAX : parts[p];
+    }
+    return mix(mix(0, parts[0]), parts[1]);
+}
+
+static uint64_t fingerprint_at(const checker *c, size_t variant, size_t i, elt_wide *number) {
+    const char *element = slice_results(c, variant) + i * c->subject.out->bytes;
+    read_elements(c->subject.result_dtype, 1, element, number);
+    return fingerprint(c->subject.out, element, *number);
+}
+
+static bool same_results(const checker *c, size_t a, size_t b) {
+    return memcmp(slice_results(c, a), slice_results(c, b), c->slice->n * c->subject.out->bytes) ==
+           0;
+}
+
+static void compare_with_twin(checker *c, size_t variant) {
+    const size_t twin = first_twin(c->trial, variant);
+    verdict *v = &c->verdicts[variant];
+    if (v->hash == c->verdicts[twin].hash)
+        return;
+    for (size_t i = 0; i < c->slice->n && v->passed && c->verdicts[twin].passed; i++) {
+        elt_wide mine, theirs;
+        if (fingerprint_at(c, variant, i, &mine) == fingerprint_at(c, twin, i, &theirs))
+            continue;
+        char input[INPUT_TEXT_SIZE], got[NUMBER_TEXT_SIZE], wanted[NUMBER_TEXT_SIZE];
+        describe_operands(&c->subject, &c->slice->x[i], input, sizeof input);
+        describe_number(c->subject.out, mine, got);
+        describe_number(c->subject.out, theirs, wanted);
+        snprintf(v->failure, sizeof v->failure,
+                 "%.*s(%s) gave %s, but %.*s, which must agree, gave %s", ELT_MAX_NAME,
+                 c->subject.def->name, input, got, ELT_MAX_NAME, c->trial->variants[twin]->def.name,
+                 wanted);
+        v->passed = false;
+    }
+}
+
+static size_t find_leader(const checker *c, size_t variant) {
+    const verdict *v = &c->verdicts[variant];
+    for (size_t leader = 0; leader < variant; leader++) {
+        const verdict *other = &c->verdicts[leader];
+        if (other->hash == v->hash && other->bound == v->bound && other->passed == v->passed &&
+            other->max_ulp == v->max_ulp && same_results(c, leader, variant))
+            return leader;
+    }
+    return variant;
+}
+
+static void tally(checker *c, size_t variant) {
+    const struct slice *slice = c->slice;
+    verdict *v = &c->verdicts[variant];
+    for (size_t i = 0; i < slice->n; i++)
+        v->hash = mix(v->hash, fingerprint(c->subject.out,
+                                           slice_results(c, variant) + i * c->subject.out->bytes,
+                                           slice->numbers[i]));
+    v->checked += slice->n;
+}
+
+/* Where the screen is caught out, the oracle takes over the whole slice. */
+static void judge_again_exactly(checker *c) {
+    for (size_t i = 0; i < c->slice->n; i++)
+        if (!c->slice->settled[i])
+            settle(c, i);
+    for (size_t v = 0; v < c->trial->count; v++)
+        judge_variant(c, v);
+}
+
+static void judge_slice(checker *c) {
+    const size_t count = c->trial->count;
+    size_t *leaders = c->slice->leaders;
+    screen_slice(c);
+    for (size_t v = 0; v < count; v++)
+        leaders[v] = find_leader(c, v);
+    for (size_t v = 0; v < count; v++) {
+        if (leaders[v] == v) {
+            judge_variant(c, v);
+            tally(c, v);
+        } else {
+            c->verdicts[v] = c->verdicts[leaders[v]];
+        }
+    }
+    if (c->slice->screen_failed)
+        judge_again_exactly(c);
+    for (size_t v = 0; v < count && c->trial->compare_bits; v++)
+        compare_with_twin(c, v);
+}
+
+void checker_judge(checker *c, size_t n) {
+    for (size_t first = 0; first < n; first += SLICE) {
+        c->slice->first = first;
+        c->slice->n = n - first < SLICE ? n - first : SLICE;
+        judge_slice(c);
+    }
+}

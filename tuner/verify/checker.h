@@ -1,0 +1,59 @@
+/* Judges batches of results for the variants of one cell, and keeps their verdicts. One thread uses
+ * a checker. A reference is computed once for all variants, and equal results are judged once. */
+#pragma once
+
+#include "bench/random.h"
+#include "tuner/verify/expectation.h"
+#include "tuner/verify/verify.h"
+
+/* The variants under test, and what they are held to. */
+typedef struct {
+    elt_op op;
+    elt_dtype dtype;
+    elt_tier tier;
+    const elt_variant *const *variants;
+    size_t count;
+    const variant_runner *runner;
+    bool compare_bits; /* fail a variant that differs from one with which it must agree */
+} trial;
+
+typedef struct {
+    const trial *trial;
+    subject subject;
+    elt_nan_to_num_params params;
+    verdict *verdicts;
+    size_t capacity;
+    void *inputs[2]; /* the batch: arrays of `capacity` elements, to be filled by the caller */
+    char **results;  /* one array for each variant */
+    struct slice *slice;
+} checker;
+
+/* Sets up passes, with the bound that each variant is held to. */
+void start_verdicts(const trial *t, verdict verdicts[]);
+
+/* Starts the verdicts too. */
+checker *checker_new(const trial *t, size_t capacity, verdict verdicts[]);
+void checker_free(checker *c);
+
+/* Runs every variant on the first n inputs: in calls of odd lengths drawn from `source`, or in one
+ * call if that is NULL. */
+void checker_run(checker *c, size_t n, random_source *source);
+
+/* Judges the first n results of every variant. */
+void checker_judge(checker *c, size_t n);
+
+/* The largest estimated error that needs no second look: it is neither near the bound nor a record.
+ */
+double checker_tolerance(const checker *c, size_t variant);
+
+/* The first variant that must give the same bits as this one, which may be itself. */
+size_t first_twin(const trial *t, size_t variant);
+
+/* The first variant of the same algorithm, which may be itself. */
+size_t first_of_algorithm(const trial *t, size_t variant);
+
+/* Adds what `more` found to `total`. */
+void merge_verdict(verdict *total, const verdict *more);
+
+/* Fails a variant whose call on n elements did something else than compute them. */
+void fail_call(verdict *v, size_t n, const char *what);

@@ -1,0 +1,15 @@
+/* Real numbers at which elementary functions tend to go wrong, worked out from a format's limits.
+ */
+#pragma once
+
+#include "bench/random.h"
+#include "runtime/registry.h"
+
+/* Of either sign and any magnitude. It may still need rounding to the format. */
+double hard_number(const elt_dtype_def *format, random_source *source);
+
+/* x moved by a number of ULPs that is most often small. */
+double near(const elt_dtype_def *format, random_source *source, double x);
+
+/* Of the numbers m 2^exponent with m below 2^precision, the nearest to a multiple of pi/2. */
+double worst_angle(int precision, int exponent);

@@ -1,0 +1,19 @@
+/* What `elemtune verify` prints. */
+#pragma once
+
+#include "tuner/verify/checker.h"
+
+typedef struct {
+    trial trial;
+    verdict *verdicts;
+} cell_report;
+
+/* A row for each algorithm, and under it a line for each variant that failed. */
+void print_table_head(void);
+void print_table_rows(const cell_report *cell);
+
+/* An object for each variant. */
+void print_verdicts_as_json(const cell_report *cells, size_t count);
+
+/* The support matrix with the largest errors, and the inputs that show them. */
+void print_verdicts_as_markdown(const cell_report *cells, size_t count);

@@ -1,0 +1,104 @@
+#include "tuner/verify/subject.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/convert.h"
+#include "runtime/rules.h"
+
+enum { CAST_BLOCK = 256 };
+
+static double round_trip(elt_dtype dtype, double x) {
+    elt_c128 element;
+    elt_wide number = {x, 0};
+    write_elements(dtype, 1, &number, &element);
+    read_elements(dtype, 1, &element, &number);
+    return (double)number.re;
+}
+
+subject subject_of(elt_op op, elt_dtype dtype, elt_nan_to_num_params *scratch) {
+    subject s = {.op = op, .dtype = dtype, .result_dtype = elt_kernel_result(op, dtype)};
+    s.def = elt_op_info(op);
+    s.in = elt_dtype_info(dtype);
+    s.out = elt_dtype_info(s.result_dtype);
+    s.built_in = op <= BUILT_IN_OPS;
+    s.overflowed = elt_is_float(s.out) ? round_trip(s.result_dtype, INFINITY) : INFINITY;
+    s.params = s.def->inputs > 0 ? elt_kernel_params(op, dtype, NULL, scratch) : NULL;
+    return s;
+}
+
+long double ulp_at(const elt_dtype_def *dtype, long double x) {
+    const int exponent = isfinite(x) && x != 0 ? ilogbl(x) : dtype->min_exponent;
+    return scalbnl(1, (exponent > dtype->min_exponent ? exponent : dtype->min_exponent) + 1 -
+                          dtype->precision);
+}
+
+static long double read_integer(const elt_dtype_def *def, const char *from) {
+    const int unused_bits = 64 - 8 * (int)def->bytes;
+    uint64_t bits = 0;
+    memcpy(&bits, from, def->bytes);
+    if (def->kind == ELT_KIND_SIGNED)
+        return (long double)((int64_t)(bits << unused_bits) >> unused_bits);
+    return (long double)bits;
+}
+
+static void read_block(elt_dtype dtype, size_t n, const char *from, elt_wide *to) {
+    const elt_dtype_def *def = elt_dtype_info(dtype);
+    double parts[2 * CAST_BLOCK];
+    if (def->kind == ELT_KIND_COMPLEX) {
+        elt_cast(n, dtype, from, ELT_C128, parts);
+        for (size_t i = 0; i < n; i++)
+            to[i] = (elt_wide){parts[2 * i], parts[2 * i + 1]};
+    } else if (def->kind == ELT_KIND_REAL) {
+        elt_cast(n, dtype, from, ELT_F64, parts);
+        for (size_t i = 0; i < n; i++)
+            to[i] = (elt_wide){parts[i], 0};
+    } else {
+        for (size_t i = 0; i < n; i++)
+            to[i] = (elt_wide){read_integer(def, from + i * def->bytes), 0};
+    }
+}
+
+void read_elements(elt_dtype dtype, size_t n, const void *from, elt_wide *to) {
+    const size_t bytes = elt_dtype_info(dtype)->bytes;
+    for (size_t i = 0; i < n; i += CAST_BLOCK)
+        read_block(dtype, n - i < CAST_BLOCK ? n - i : CAST_BLOCK, (const char *)from + i * bytes,
+                   to + i);
+}
+
+static void write_element(elt_dtype dtype, elt_wide x, void *to) {
+    const elt_dtype_def *def = elt_dtype_info(dtype);
+    if (dtype == ELT_F32 || dtype == ELT_C64) {
+        memcpy(to, &(elt_c64){(float)x.re, (float)x.im}, def->bytes);
+    } else if (dtype == ELT_F64 || dtype == ELT_C128) {
+        memcpy(to, &(elt_c128){(double)x.re, (double)x.im}, def->bytes);
+    } else {
+        elt_c128 computed;
+        write_element(def->compute, x, &computed);
+        elt_cast(1, def->compute, &computed, dtype, to);
+    }
+}
+
+void write_elements(elt_dtype dtype, size_t n, const elt_wide *from, void *to) {
+    const size_t bytes = elt_dtype_info(dtype)->bytes;
+    for (size_t i = 0; i < n; i++)
+        write_element(dtype, from[i], (char *)to + i * bytes);
+}
+
+void describe_number(const elt_dtype_def *dtype, elt_wide x, char text[NUMBER_TEXT_SIZE]) {
+    if (dtype->kind == ELT_KIND_COMPLEX)
+        snprintf(text, NUMBER_TEXT_SIZE, "%a%+ai", (double)x.re, (double)x.im);
+    else if (dtype->kind == ELT_KIND_REAL)
+        snprintf(text, NUMBER_TEXT_SIZE, "%a", (double)x.re);
+    else
+        snprintf(text, NUMBER_TEXT_SIZE, "%.0Lf", x.re);
+}
+
+void describe_operands(const subject *s, const operands *x, char *text, size_t size) {
+    char first[NUMBER_TEXT_SIZE], second[NUMBER_TEXT_SIZE] = "";
+    describe_number(s->in, x->in[0], first);
+    if (operand_count(s) == 2)
+        describe_number(s->in, x->in[1], second);
+    snprintf(text, size, "%s%s%s", first, *second ? ", " : "", second);
+}

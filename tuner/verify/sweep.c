@@ -1,0 +1,147 @@
+#include "tuner/verify/sweep.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "bench/memory.h"
+#include "runtime/rules.h"
+#include "tuner/verify/exhaustive.h"
+#include "tuner/verify/oracle.h"
+#include "tuner/verify/samples.h"
+
+enum { BATCH = 4096, QUICK_SAMPLES = 2 * BATCH, MAX_SAMPLE_SHARES = 64, BATCHES_A_SHARE = 8 };
+
+/* The work is cut into shares, each with verdicts of its own: first the fixed inputs, then the
+ * samples, then the exhaustive sweep. */
+typedef struct {
+    const trial *trial;
+    const effort *effort;
+    size_t samples, sample_shares, shares;
+    atomic_size_t next;
+    verdict *found;
+} work;
+
+static void check_batch(checker *c, size_t n, random_source *lengths) {
+    checker_run(c, n, lengths);
+    checker_judge(c, n);
+}
+
+static void check_fixed_inputs(const trial *t, verdict verdicts[]) {
+    const bool narrow = elt_dtype_info(t->dtype)->bytes <= 2;
+    checker *c = checker_new(t, narrow ? MAX_EVERY_SAMPLE : MAX_SPECIAL_SAMPLES, verdicts);
+    check_batch(c, special_samples(&c->subject, c->inputs), &(random_source){0});
+    if (has_few_inputs(&c->subject))
+        check_batch(c, every_sample(&c->subject, c->inputs), NULL);
+    checker_free(c);
+}
+
+/* The fixed inputs meet nan_to_num's defaults, and the samples meet replacements. */
+static void vary_params(checker *c, random_source *source) {
+    if (c->subject.op != ELT_OP_NAN_TO_NUM)
+        return;
+    elt_nan_to_num_params given = ELT_NAN_TO_NUM_PARAMS_INIT;
+    given.nan = random_between(source, -3, 3);
+    given.posinf = random_between(source, -3, 3);
+    given.neginf = random_between(source, -3, 3);
+    c->params = *(const elt_nan_to_num_params *)elt_kernel_params(c->subject.op, c->subject.dtype,
+                                                                  &given, &c->params);
+    c->subject.params = &c->params;
+}
+
+/* Hard samples put a rare lane in almost every vector, so a run of typical ones follows them. */
+static void draw_batch(checker *c, random_source *source, size_t n) {
+    const size_t hard = n - n / 4, skipped = hard * c->subject.in->bytes;
+    void *rest[2] = {NULL, NULL};
+    for (int k = 0; k < operand_count(&c->subject); k++)
+        rest[k] = (char *)c->inputs[k] + skipped;
+    hard_samples(&c->subject, source, hard, c->inputs);
+    typical_samples(&c->subject, source, n - hard, rest);
+    vary_params(c, source);
+}
+
+static void check_samples(const work *w, size_t share, verdict verdicts[]) {
+    checker *c = checker_new(w->trial, BATCH, verdicts);
+    for (size_t first = share * BATCH; first < w->samples; first += w->sample_shares * BATCH) {
+        random_source source = {w->effort->seed};
+        source.state = random_bits(&source) ^ first;
+        source.state = random_bits(&source);
+        const size_t n = w->samples - first < BATCH ? w->samples - first : BATCH;
+        draw_batch(c, &source, n);
+        check_batch(c, n, &source);
+    }
+    checker_free(c);
+}
+
+static bool take_share(work *w) {
+    const size_t share = w->next++;
+    if (share >= w->shares)
+        return false;
+    verdict *verdicts = w->found + share * w->trial->count;
+    if (share == 0)
+        check_fixed_inputs(w->trial, verdicts);
+    else if (share <= w->sample_shares)
+        check_samples(w, share - 1, verdicts);
+    else
+        sweep_exhaustively(w->trial, share - 1 - w->sample_shares, verdicts);
+    return true;
+}
+
+static void *help(void *w) {
+    while (take_share(w))
+        continue;
+    oracle_leave_thread();
+    return NULL;
+}
+
+/* A thread that cannot start only makes it slower. */
+static void do_work(work *w) {
+    pthread_t *helpers = allocate((size_t)w->effort->threads, sizeof *helpers);
+    size_t started = 0;
+    while (started + 1 < (size_t)w->effort->threads && started + 1 < w->shares &&
+           pthread_create(&helpers[started], NULL, help, w) == 0)
+        started++;
+    while (take_share(w))
+        if (w->effort->progress)
+            w->effort->progress(w->trial, fmin((double)w->next / (double)w->shares, 1));
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+    free(helpers);
+}
+
+static work plan_work(const trial *t, const effort *e) {
+    elt_nan_to_num_params scratch;
+    const subject s = subject_of(t->op, t->dtype, &scratch);
+    work w = {.trial = t, .effort = e, .samples = e->samples};
+    /* Where every input is checked anyway, samples add only odd lengths and neighbours. */
+    if (has_few_inputs(&s) && w.samples > BATCH)
+        w.samples = BATCH;
+    w.sample_shares = 1 + w.samples / (BATCH * BATCHES_A_SHARE);
+    if (w.sample_shares > MAX_SAMPLE_SHARES)
+        w.sample_shares = MAX_SAMPLE_SHARES;
+    w.shares =
+        1 + w.sample_shares + (e->exhaustive && can_sweep_exhaustively(t) ? EXHAUSTIVE_SHARES : 0);
+    return w;
+}
+
+bool verify_thoroughly(const trial *t, const effort *e, verdict verdicts[]) {
+    work w = plan_work(t, e);
+    w.found = allocate(w.shares * t->count, sizeof *w.found);
+    do_work(&w);
+
+    bool passed = true;
+    start_verdicts(t, verdicts);
+    for (size_t v = 0; v < t->count; v++) {
+        for (size_t share = 0; share < w.shares; share++)
+            merge_verdict(&verdicts[v], &w.found[share * t->count + v]);
+        passed &= verdicts[v].passed;
+    }
+    free(w.found);
+    return passed;
+}
+
+bool verify_quickly(elt_op op, elt_dtype dtype, elt_tier tier, const elt_variant *const variants[],
+                    size_t count, const variant_runner *runner, verdict verdicts[]) {
+    const trial t = {op, dtype, tier, variants, count, runner, .compare_bits = false};
+    return verify_thoroughly(&t, &(effort){.samples = QUICK_SAMPLES, .threads = 1}, verdicts);
+}

@@ -1,0 +1,55 @@
+/* A program for the shell tests to start in different surroundings.
+ *
+ *     probe                 runs every op on every dtype, and says what serves sin on f32
+ *     probe name            prints the name of this machine's table
+ *     probe table VARIANT   prints a table for this machine that gives sin on f32 to VARIANT */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tests/runtime/support.h"
+
+enum { N = 300 };
+
+static int failure(void) {
+    printf("error: %s\n", elt_last_error());
+    return 1;
+}
+
+static int run_everything(void) {
+    /* Padded, since qemu faults on lanes that are masked off. */
+    static elt_c128 in[N + 8], out[N + 8];
+    for (elt_op op = 1; op < elt_op_end(); op++) {
+        for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++) {
+            elt_call call = make_call(op, N, dtype, in, ELT_DTYPE_NONE, out);
+            call.params = op == ELT_OP_FILL ? in : NULL;
+            if (elt_result_dtype(op, dtype, &call.out.dtype) == ELT_OK &&
+                elt_apply(&call) != ELT_OK)
+                return failure();
+        }
+    }
+    return 0;
+}
+
+static int report(void) {
+    float x[16] = {0.5f}, y[16] = {0};
+    if (elt_sin_f32(1, x, y) != ELT_OK)
+        return failure();
+    const elt_call call = make_call(ELT_OP_SIN, 1 << 24, ELT_F32, NULL, ELT_F32, NULL);
+    elt_explanation e = {.size = sizeof e};
+    if (elt_explain(&call, &e) != ELT_OK)
+        return failure();
+    printf("variant=%s source=%s threads=%d table=%s\n%s", e.variant, e.source, e.threads,
+           e.table ? e.table : "none", e.notes);
+    return fabs(y[0] - sin(0.5)) > 1e-7 || run_everything();
+}
+
+int main(int argc, char **argv) {
+    if (argc == 1)
+        return report();
+    char text[256];
+    if (argc == 2)
+        elt_table_file_name(&elt_get_settings()->fingerprint, text);
+    else
+        snprintf(text, sizeof text, ROW("sin", "f32", "%s"), argv[2]);
+    return puts(argc == 2 ? text : table_with(text)) < 0;
+}

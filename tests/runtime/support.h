@@ -1,0 +1,74 @@
+/* Helpers for the tests of the runtime. */
+#pragma once
+
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/registry.h"
+#include "runtime/settings.h"
+#include "tests/test.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#define assert_ok(call)                                  \
+    do {                                                 \
+        if ((call) != ELT_OK)                            \
+            fail_msg("%s: %s", #call, elt_last_error()); \
+    } while (0)
+
+#define assert_contains(text, part)                  \
+    do {                                             \
+        if (!strstr(text, part))                     \
+            fail_msg("'%s' lacks '%s'", text, part); \
+    } while (0)
+
+#define assert_fails(call, status, message)         \
+    do {                                            \
+        assert_int_equal(call, status);             \
+        assert_contains(elt_last_error(), message); \
+    } while (0)
+
+/* A contiguous call; a binary op gets `in` twice. */
+static inline elt_call make_call(elt_op op, size_t n, elt_dtype in_dtype, const void *in,
+                                 elt_dtype out_dtype, void *out) {
+    elt_call call = ELT_CALL_INIT;
+    call.op = op;
+    call.n = n;
+    call.in[0] = call.in[1] = (elt_input){in, in_dtype, 1};
+    call.out = (elt_output){out, out_dtype, 1};
+    return call;
+}
+
+static inline elt_explanation explain_tier(elt_op op, elt_dtype dtype, size_t n, elt_tier tier) {
+    elt_call call = make_call(op, n, dtype, NULL, ELT_DTYPE_NONE, NULL);
+    call.tier = tier;
+    elt_explanation explanation = {.size = sizeof explanation};
+    assert_ok(elt_result_dtype(op, dtype, &call.out.dtype));
+    assert_ok(elt_explain(&call, &explanation));
+    return explanation;
+}
+
+static inline elt_explanation explain(elt_op op, elt_dtype dtype, size_t n) {
+    return explain_tier(op, dtype, n, ELT_TIER_ACCURATE);
+}
+
+#define ROW(op, dtype, variant)                \
+    "{\"op\": \"" op "\", \"dtype\": \"" dtype \
+    "\", \"bands\": [{\"from\": 0, \"variant\": \"" variant "\"}]}"
+
+/* A table for this machine with these entries. It lasts until the thread's next call. */
+static inline char *table_with(const char *entries) {
+    static _Thread_local char text[4096];
+    const elt_fingerprint *f = &elt_get_settings()->fingerprint;
+    snprintf(
+        text, sizeof text,
+        "{\"format\": \"elemtune-table\", \"version\": 1,\n"
+        "\"fingerprint\": {\"arch\": \"%s\", \"cpu\": \"%s\", \"name\": \"%s\", \"isa\": \"%s\"},\n"
+        "\"entries\": [%s]}",
+        f->arch, f->cpu, f->name, f->isa, entries);
+    return text;
+}
+
+static inline elt_status load_text(const char *text) {
+    return elt_load_table_memory(text, strlen(text));
+}

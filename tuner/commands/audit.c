@@ -1,0 +1,179 @@
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/memory.h"
+#include "bench/shim.h"
+#include "runtime/settings.h"
+#include "tuner/machine/load.h"
+#include "tuner/measure/dispatched.h"
+#include "tuner/measure/options.h"
+#include "tuner/search/audit.h"
+#include "tuner/search/bands.h"
+#include "tuner/store/table_file.h"
+
+enum { WORST_SHOWN = 10 };
+
+typedef struct {
+    contest contest;
+    audit_case found;
+} finding;
+
+typedef struct {
+    selection cells;
+    elt_tier tier;
+    size_t sizes, seed;
+    bool show_all;
+    rig rig;
+    isolation_limits limits;
+    elt_table table; /* zeroed, to audit the defaults */
+
+    finding *findings;
+    size_t count, entries, entries_skipped;
+    bool faulty; /* the table names a variant that cannot serve */
+} session;
+
+static bool plan_to_audit(session *s, contest what, elt_plan *plan) {
+    if (!s->table.json)
+        return s->rig.default_plan(what.op, what.dtype, what.tier, plan);
+    int64_t stamp;
+    const elt_table_entry *entry = table_find(&s->table, s->rig.device, what, &stamp);
+    if (!entry || elt_table_plan(what.op, what.dtype, what.tier, entry, plan) == ELT_OK)
+        return entry;
+    char text[CONTEST_TEXT_SIZE];
+    cli_error("%s: %s", contest_text(what, text), elt_last_error());
+    s->faulty = true;
+    return false;
+}
+
+static void audit_contest(session *s, contest what) {
+    const uint64_t seed = (s->seed * ELT_MAX_OPS + (size_t)what.op) * ELT_MAX_DTYPES;
+    audit job = {.rig = &s->rig, .sizes = s->sizes, .seed = seed + (size_t)what.dtype};
+    if (!plan_to_audit(s, what, &job.plan))
+        return;
+    field f;
+    field_gather(&f, &s->rig, what);
+    const isolation_end end = field_examine(&f, &s->rig, s->limits, audit_run, &job, sizeof job);
+    for (size_t i = 0; i < band_count(&job.plan); i++)
+        s->faulty |= !(field_passed(&f) & only(field_index(&f, job.plan.bands[i].variant)));
+    if (end != ISOLATION_DONE) {
+        s->entries_skipped++;
+        return;
+    }
+    double worst = 0;
+    for (size_t i = 0; i < job.count; i++) {
+        s->findings[s->count++] = (finding){what, job.cases[i]};
+        worst = fmax(worst, job.cases[i].regret);
+    }
+    char text[CONTEST_TEXT_SIZE];
+    fprintf(stderr, "[%zu] %-18s at most %.1f%% behind\n", ++s->entries, contest_text(what, text),
+            100 * worst);
+}
+
+static int worst_first(const void *left, const void *right) {
+    const double a = ((const finding *)left)->found.regret;
+    const double b = ((const finding *)right)->found.regret;
+    return (a < b) - (a > b);
+}
+
+static void print_cases(const session *s) {
+    printf("%-18s %10s %7s  %-26s %s\n", "cell", "n", "regret", "chosen", "best");
+    for (size_t i = 0; i < s->count; i++) {
+        const audit_case *c = &s->findings[i].found;
+        char text[CONTEST_TEXT_SIZE];
+        if (s->show_all || (i < WORST_SHOWN && c->regret > 0))
+            printf("%-18s %10zu %6.1f%%  %-26s %s%s\n", contest_text(s->findings[i].contest, text),
+                   c->n, 100 * c->regret, c->chosen->def.name,
+                   (c->regret > 0 ? c->best : c->chosen)->def.name,
+                   c->regret > 0 && c->best != c->best_alike ? " (other bits)" : "");
+    }
+}
+
+static bool print_score(const session *s, bool alike) {
+    double *regrets = allocate(s->count, sizeof *regrets);
+    for (size_t i = 0; i < s->count; i++)
+        regrets[i] = alike ? s->findings[i].found.regret_alike : s->findings[i].found.regret;
+    const audit_score score = audit_score_of(regrets, s->count);
+    free(regrets);
+    printf("Behind the best variant %-19s %.2f%% (geometric mean); %.1f%% of cases within 5%%.\n",
+           alike ? "with the same bits:" : "of the tier:", 100 * score.mean, 100 * score.close);
+    return score.good;
+}
+
+static exit_code conclude(session *s) {
+    if (s->count == 0) {
+        cli_error("nothing was audited: %s",
+                  s->entries_skipped ? "no entry was finished" : "no selected entry is usable");
+        return s->faulty ? EXIT_FINDING : EXIT_INCONCLUSIVE;
+    }
+    qsort(s->findings, s->count, sizeof *s->findings, worst_first);
+    print_cases(s);
+    printf("\nCases: %zu. Entries: %zu. Entries not finished: %zu.\n", s->count, s->entries,
+           s->entries_skipped);
+    const bool good = print_score(s, false);
+    print_score(s, true);
+    if (s->faulty)
+        puts("The table names variants that cannot serve. Run 'elemtune tune --fresh'.");
+    else if (!good)
+        puts("That misses the aim of at most 2%, and 95% of cases. Try 'elemtune tune --fresh'.");
+    return s->faulty || !good ? EXIT_FINDING : s->entries_skipped ? EXIT_INCONCLUSIVE : EXIT_FINE;
+}
+
+/* The given table, else the one that programs would load, else none. */
+static bool open_table(session *s, const char *path, cell any) {
+    elt_explanation e;
+    if (!path && explain_call((contest){any.op, any.dtype, s->tier}, 1, 1, &e) == ELT_OK)
+        path = e.table;
+    fprintf(stderr, "Auditing %s\n", path ? path : "the built-in defaults, as no table is in use");
+    if (!path)
+        return true;
+    if (!table_file_read(path, &s->table))
+        return false;
+    if (elt_table_matches(&s->table, &elt_get_settings()->fingerprint) == ELT_OK)
+        return true;
+    cli_error("%s: %s", path, elt_last_error());
+    return false;
+}
+
+static exit_code audit_table(session *s, const char *path) {
+    size_t count;
+    const cell *cells = selected_cells(&s->cells, &count);
+    if (!open_table(s, path, *cells))
+        return EXIT_USAGE;
+    s->findings = allocate(count * s->sizes, sizeof *s->findings);
+    const load_reading load = load_read();
+    for (size_t i = 0; i < count; i++)
+        audit_contest(s, (contest){cells[i].op, cells[i].dtype, s->tier});
+    load_warn_if_busy(load, "audit again when it is quiet");
+    return conclude(s);
+}
+
+static exit_code run(int argc, char **argv) {
+    const double start = shim_now();
+    session s = {.sizes = 10, .seed = 1};
+    measure_options measuring = {0};
+    const cli_option options[] = {
+        SELECTION_OPTIONS(&s.cells),
+        {"tier", "TIER", "the entries of this tier (default: accurate)", parse_tier, &s.tier},
+        {"sizes", "N", "how many sizes to try in each entry (default: 10)", parse_count, &s.sizes},
+        {"seed", "N", "picks the sizes (default: 1)", parse_count, &s.seed},
+        {"all", NULL, "show every case, not just the worst", parse_switch, &s.show_all},
+        MEASURE_OPTIONS(&measuring),
+        {0}};
+    const char *path = *cli_parse(argc, argv, options, 0, 1);
+    if (s.sizes > MAX_AUDIT_SIZES)
+        return cli_error("--sizes may be at most %d; for more, vary --seed", MAX_AUDIT_SIZES);
+    s.rig = measure_rig(&measuring);
+    s.limits = measure_limits(&measuring, start);
+    const exit_code code = audit_table(&s, path);
+    free(s.findings);
+    elt_table_free(&s.table);
+    return code;
+}
+
+const command audit_command = {
+    "audit", "[TABLE]", "Measure how far a table's choices lie behind the best variant",
+    "Takes fresh samples on one thread, at random sizes that the tuner does not try. Without a\n"
+    "TABLE it audits the one in use. Exits with 1 if the geometric mean of the regret is over 2%,\n"
+    "or fewer than 95% of the cases are within 5%.",
+    run};

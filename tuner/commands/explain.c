@@ -1,0 +1,82 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "runtime/rules.h"
+#include "runtime/threads.h"
+#include "tuner/cli.h"
+#include "tuner/measure/dispatched.h"
+
+/* A path may be any bytes, but JSON must be UTF-8. */
+static json_t *text_json(const char *text, size_t length) {
+    json_t *json = json_stringn(text, length);
+    if (json)
+        return json;
+    char plain[1024];
+    length = length < sizeof plain ? length : sizeof plain;
+    for (size_t i = 0; i < length; i++)
+        plain[i] = (char)((unsigned char)text[i] < 0x80 ? text[i] : '?');
+    return json_stringn(plain, length);
+}
+
+static json_t *notes_json(const char *notes) {
+    json_t *lines = json_array();
+    for (const char *at = notes ? notes : ""; *(at += strspn(at, "\n")); at += strcspn(at, "\n"))
+        json_array_append_new(lines, text_json(at, strcspn(at, "\n")));
+    return lines;
+}
+
+static void print_json(contest s, size_t n, const elt_explanation *e, json_t *notes) {
+    json_t *json = json_pack(
+        "{sssssIsssssisssoss?sosO}", "op", elt_op_info(s.op)->name, "dtype",
+        elt_dtype_info(s.dtype)->name, "n", (json_int_t)n, "tier", elt_tier_name(s.tier), "variant",
+        e->variant, "threads", e->threads, "source", e->source, "table",
+        e->table ? text_json(e->table, strlen(e->table)) : json_null(), "runner_up", e->runner_up,
+        "margin", e->runner_up ? json_real(e->margin) : json_null(), "notes", notes);
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    putchar('\n');
+    json_decref(json);
+}
+
+static void print_text(const elt_explanation *e, const json_t *notes) {
+    printf("variant    %s\nthreads    %d\nsource     %s\n", e->variant, e->threads, e->source);
+    if (e->runner_up && e->margin > 0)
+        printf("runner-up  %s, %.1f%% slower over this band\n", e->runner_up, 100 * e->margin);
+    else if (e->runner_up)
+        printf("runner-up  %s, in a tie\n", e->runner_up);
+    printf("table      %s\n", e->table ? e->table : "none; 'elemtune tune' makes one");
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        printf("note       %s\n", json_string_value(json_array_get(notes, i)));
+}
+
+static exit_code run(int argc, char **argv) {
+    contest s = {.tier = ELT_TIER_ACCURATE};
+    size_t n = 0, threads = 0;
+    bool as_json = false;
+    const cli_option options[] = {
+        {"tier", "TIER", "accurate (the default), fast or reproducible", parse_tier, &s.tier},
+        {"threads", "N", "the most that the caller allows (default: ELEMTUNE_THREADS, or 1)",
+         parse_count, &threads},
+        {"json", NULL, "print JSON", parse_switch, &as_json},
+        {0}};
+    char **operands = cli_parse(argc, argv, options, 3, 3);
+    if (elt_find_op(operands[0], &s.op) != ELT_OK ||
+        elt_find_dtype(operands[1], &s.dtype) != ELT_OK)
+        return cli_error("%s; 'elemtune list' shows what is", elt_last_error());
+    if (strcmp(operands[2], "0") != 0 && !parse_count("N", operands[2], &n))
+        return EXIT_USAGE;
+
+    elt_explanation e;
+    if (explain_call(s, n, threads < ELT_MAX_THREADS ? (int32_t)threads : ELT_MAX_THREADS, &e))
+        return cli_error("%s", elt_last_error());
+    json_t *notes = notes_json(e.notes);
+    if (as_json)
+        print_json(s, n, &e, notes);
+    else
+        print_text(&e, notes);
+    json_decref(notes);
+    return EXIT_FINE;
+}
+
+const command explain_command = {
+    "explain", "OP DTYPE N", "Say which variant a call of N elements runs, and why",
+    "Notes name each table and row that was passed over, and the reason.", run};

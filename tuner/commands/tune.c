@@ -1,0 +1,118 @@
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/memory.h"
+#include "bench/shim.h"
+#include "runtime/settings.h"
+#include "tuner/machine/machine.h"
+#include "tuner/measure/options.h"
+#include "tuner/store/file.h"
+#include "tuner/store/table_file.h"
+#include "tuner/tune/run.h"
+
+static bool parse_shard(const char *option, const char *value, void *target) {
+    char *slash, *end = NULL;
+    const long index = strtol(value, &slash, 10);
+    const long count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    *(shard *)target = (shard){(size_t)index, (size_t)count};
+    if (index >= 1 && index <= count && !*end)
+        return true;
+    cli_error("%s needs I/N with I from 1 to N, such as 2/8, not '%s'", option, value);
+    return false;
+}
+
+static bool parse_one_tier(const char *option, const char *value, void *target) {
+    tune_request *request = target;
+    request->one_tier = true;
+    return parse_tier(option, value, &request->tier);
+}
+
+/* NULL after saying why. Only a name that says it is a folder is made one. */
+static char *output_path(const char *given) {
+    char home[PATH_MAX];
+    if (!given && !elt_user_table_folder(home, sizeof home)) {
+        cli_error("neither XDG_DATA_HOME nor HOME is set; say where to write with --output");
+        return NULL;
+    }
+    if (given && !file_is_folder(given) && given[strlen(given) - 1] != '/')
+        return format_text("%s", given);
+    const char *folder = given ? given : home;
+    return file_make_folder(folder) ? table_path_in(folder, &elt_get_settings()->fingerprint)
+                                    : NULL;
+}
+
+static void show_machine(const rig *r) {
+    const machine *m = this_machine();
+    const elt_fingerprint *f = &elt_get_settings()->fingerprint;
+    int32_t threads = 1;
+    for (const int32_t *count = r->thread_counts; *count; count++)
+        threads = *count;
+    fprintf(stderr,
+            "%s (%s): cores %d, kinds of core %d, NUMA nodes %d. Trying up to %d thread%s and "
+            "%zu MiB of arrays.\n",
+            f->name, f->isa, m->cores, m->core_kinds, m->numa_nodes, threads,
+            threads > 1 ? "s" : "", r->largest_bytes >> 20);
+}
+
+static void say_how_to_use(const char *path, bool chosen_by_user) {
+    const char *variable = elt_get_settings()->table;
+    if (chosen_by_user && !variable)
+        fprintf(stderr, "Programs use this table if ELEMTUNE_TABLE is %s\n", path);
+    else if (!chosen_by_user && variable)
+        fprintf(stderr, "ELEMTUNE_TABLE is set, and comes before this table.\n");
+}
+
+static exit_code run(int argc, char **argv) {
+    const double start = shim_now();
+    tune_request request = {.shard = {1, 1}};
+    measure_options measuring = {0};
+    const char *output = NULL, *workload = NULL;
+    const cli_option options[] = {
+        SELECTION_OPTIONS(&request.cells),
+        {"tier", "TIER", "only this tier (default: accurate, and fast where it has kernels)",
+         parse_one_tier, &request},
+        {"output", "FILE", "the table, or a folder for it (default: where the library looks)",
+         parse_text, &output},
+        {"fresh", NULL, "also measure entries that are up to date", parse_switch, &request.fresh},
+        {"workload", "FILE", "tune for the calls that ELEMTUNE_RECORD recorded", parse_text,
+         &workload},
+        {"shard", "I/N", "do only the I-th of N parts of the work", parse_shard, &request.shard},
+        MEASURE_OPTIONS(&measuring),
+        {0}};
+    cli_parse(argc, argv, options, 0, 0);
+    request.rig = measure_rig(&measuring);
+    request.limits = measure_limits(&measuring, start);
+
+    recording *recorded = workload ? recording_read(workload, request.rig.device) : NULL;
+    char *path = workload && !recorded ? NULL : output_path(output);
+    exit_code code = EXIT_USAGE;
+    if (path) {
+        request.workload = recorded;
+        request.output = path;
+        show_machine(&request.rig);
+        isolation_catch_signals();
+        code = tune(&request);
+    }
+    if (code == EXIT_FINE)
+        say_how_to_use(path, output);
+    free(path);
+    recording_free(recorded);
+
+    /* Ending by the signal tells a shell or a batch system what happened. */
+    if (isolation_caught_signal()) {
+        fflush(stdout);
+        signal(isolation_caught_signal(), SIG_DFL);
+        raise(isolation_caught_signal());
+    }
+    return code;
+}
+
+const command tune_command = {
+    "tune", "", "Check and measure the variants, and write this machine's table",
+    "Entries that are missing, or whose kernels have changed, are measured, the most valuable\n"
+    "first; the others stay. So after an interruption or an upgrade, just run it again.\n"
+    "Exits with 1 if a variant was wrong, crashed or hung; it is left out of the table.",
+    run};

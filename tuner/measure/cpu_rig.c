@@ -1,0 +1,164 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/memory.h"
+#include "bench/sampling.h"
+#include "bench/workload.h"
+#include "runtime/convert.h"
+#include "runtime/rules.h"
+#include "runtime/threads.h"
+#include "tuner/machine/machine.h"
+#include "tuner/measure/isolate.h"
+#include "tuner/measure/rig.h"
+
+#define SAMPLE_NS 30e3
+enum {
+    LEAST_CAPACITY = 1 << 16,
+    ONE_CALL_BYTES = 4 << 20, /* a call on this much is a long enough sample for any kernel */
+    SPOT_LENGTH = 251,
+    SPOT_COUNT = 8
+};
+
+static workload arrays;
+static random_source shuffler;
+
+static void provide_arrays(const trial *t) {
+    const elt_variant_def *def = &t->variant->def;
+    if (arrays.op == def->op && arrays.dtype == def->dtype && arrays.capacity >= t->n)
+        return;
+    const size_t capacity = t->n > LEAST_CAPACITY ? t->n : LEAST_CAPACITY;
+    if (workload_prepare(&arrays, def->op, def->dtype, capacity) != ELT_OK)
+        isolation_fail(NULL, "%s", elt_last_error());
+}
+
+static size_t footprint(const trial *t) {
+    return t->n * workload_element_bytes(arrays.op, arrays.dtype);
+}
+
+static void call(const trial *t, int32_t threads, size_t times) {
+    const workload w = arrays;
+    const elt_variant *v = t->variant;
+    const size_t n = t->n;
+    unsigned failed = 0;
+    if (threads > 1)
+        for (size_t i = 0; i < times; i++)
+            failed |= elt_run_threaded(v, threads, n, w.a, w.b, w.out, w.params);
+    else
+        for (size_t i = 0; i < times; i++)
+            failed |= elt_run_variant(v, n, w.a, w.b, w.out, w.params);
+    if (failed)
+        isolation_fail(v, "it returned an error for %zu elements", n);
+}
+
+static void run_trial(void *state, size_t iterations) {
+    const trial *t = state;
+    call(t, t->threads, iterations);
+}
+
+/* A rival may have left the arrays out of the cache, or the wide vector units asleep. Before a
+ * cold call the arrays are in the caller's cache alone, as they would be in a real program. */
+static void warm_up(void *state) {
+    const trial *t = state;
+    const double start = shim_now();
+    isolation_watch(t->variant);
+    if (footprint(t) <= this_machine()->largest_bytes / 2)
+        call(t, t->cold ? 1 : t->threads, t->iterations / 4 + 1);
+    while (t->cold && shim_now() - start < COLD_PAUSE_NS)
+        continue;
+}
+
+static void pin(bool wanted) {
+    static bool pinned;
+    if (pinned != wanted)
+        machine_pin(this_machine(), pinned = wanted);
+}
+
+static bool make_job(trial *t, shim_job *job) {
+    if (t->cold || footprint(t) >= ONE_CALL_BYTES)
+        t->iterations = 1;
+    *job = (shim_job){.run = run_trial, .state = t, .iterations = t->iterations};
+    isolation_watch(t->variant);
+    const bool calibrated = job->iterations > 0 || sampling_calibrate(job, 1, SAMPLE_NS);
+    t->iterations = job->iterations;
+    job->prepare = warm_up;
+    return calibrated;
+}
+
+static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
+    bool threaded = false, complete = true;
+    for (size_t i = 0; i < count; i++)
+        threaded |= trials[i].threads > 1;
+    pin(!threaded); /* the pool's threads inherit our affinity */
+    for (size_t i = 0; i < count; i++)
+        provide_arrays(&trials[i]);
+
+    shim_job *jobs = allocate(count, sizeof *jobs);
+    for (size_t i = 0; i < count; i++)
+        complete &= make_job(&trials[i], &jobs[i]);
+    if (!complete || !sampling_interleave(jobs, count, rounds, &shuffler, ns))
+        isolation_fail(NULL, SHIM_FAILURE);
+    isolation_watch(NULL);
+    free(jobs);
+}
+
+static char *element(void *array, elt_dtype dtype, size_t index) {
+    return array ? (char *)array + index * elt_dtype_info(dtype)->bytes : NULL;
+}
+
+/* Compares a few stretches, from the first element to the last. */
+static bool agrees_with_short_calls(const trial *t) {
+    provide_arrays(t);
+    const size_t length = t->n < SPOT_LENGTH ? t->n : SPOT_LENGTH;
+    const size_t bytes = length * elt_dtype_info(arrays.result)->bytes;
+    _Alignas(64) unsigned char expected[SPOT_COUNT][(SPOT_LENGTH + 1) * ELT_MAX_ELEMENT_BYTES];
+    unsigned char *spots[SPOT_COUNT];
+    isolation_watch(t->variant);
+    for (size_t s = 0; s < SPOT_COUNT; s++) {
+        const size_t first = (t->n - length) * s / (SPOT_COUNT - 1);
+        elt_run_variant(t->variant, length, element(arrays.a, arrays.dtype, first),
+                        element(arrays.b, arrays.dtype, first), expected[s], arrays.params);
+        spots[s] = (unsigned char *)element(arrays.out, arrays.result, first);
+        for (size_t i = 0; i < bytes; i++)
+            spots[s][i] = ~expected[s][i]; /* so that a kernel that writes nothing is caught */
+    }
+    call(t, 1, 1);
+    isolation_watch(NULL);
+    bool agrees = true;
+    for (size_t s = 0; s < SPOT_COUNT; s++)
+        agrees &= memcmp(spots[s], expected[s], bytes) == 0;
+    return agrees;
+}
+
+static elt_status copy_floats(size_t n, const void *a, const void *b, void *out, const void *params,
+                              const elt_context *context) {
+    (void)b, (void)params, (void)context;
+    memcpy(out, a, n * sizeof(float));
+    return ELT_OK;
+}
+
+/* It needs a cell for its arrays, and conj of a real number is a copy. */
+static const elt_variant plain_copy = {
+    .def = {.op = ELT_OP_CONJ, .dtype = ELT_F32, .name = "memcpy", .kernel = copy_floats}};
+
+static void do_nothing(void *state, size_t iterations) { (void)state, (void)iterations; }
+
+/* Google Benchmark surveys the machine on first use, which each child would otherwise repeat. */
+static void start_library(void) {
+    double ns;
+    if (!shim_run(&(shim_job){.run = do_nothing, .iterations = 1}, &(size_t){0}, 1, &ns))
+        isolation_fail(NULL, SHIM_FAILURE);
+}
+
+rig cpu_rig(size_t largest_bytes) {
+    const machine *m = this_machine();
+    start_library();
+    return (rig){.device = "cpu",
+                 .largest_bytes = largest_bytes ? largest_bytes : m->largest_bytes,
+                 .thread_counts = m->thread_counts,
+                 .copy = &plain_copy,
+                 .runner = &run_directly,
+                 .runs = elt_variant_runs_here,
+                 .default_plan = elt_default_plan,
+                 .sample = sample,
+                 .agrees_with_short_calls = agrees_with_short_calls};
+}

@@ -1,0 +1,24 @@
+#include "tuner/measure/dispatched.h"
+
+elt_status call_for(contest s, size_t n, elt_call *call) {
+    *call = (elt_call)ELT_CALL_INIT;
+    call->op = s.op;
+    call->n = n;
+    call->tier = s.tier;
+    for (uint32_t i = 0; i < elt_op_info(s.op)->inputs; i++)
+        call->in[i].dtype = s.dtype;
+    return elt_result_dtype(s.op, s.dtype, &call->out.dtype);
+}
+
+elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *explanation) {
+    elt_call call;
+    const elt_status status = call_for(s, n, &call);
+    call.threads = threads;
+    *explanation = (elt_explanation){.size = sizeof *explanation};
+    return status == ELT_OK ? elt_explain(&call, explanation) : status;
+}
+
+const elt_variant *dispatched_variant(contest s, size_t n) {
+    elt_explanation e;
+    return explain_call(s, n, 1, &e) == ELT_OK ? elt_variant_named(s.op, s.dtype, e.variant) : NULL;
+}

@@ -1,0 +1,55 @@
+/* The variants that compete for one entry of a table. */
+#pragma once
+
+#include "tuner/measure/isolate.h"
+#include "tuner/measure/rig.h"
+
+enum { MAX_VARIANTS = 64, NO_VARIANT = MAX_VARIANTS };
+
+typedef uint64_t variant_set; /* a bit for each index into a field */
+
+static inline variant_set only(size_t v) { return v < MAX_VARIANTS ? (variant_set)1 << v : 0; }
+
+#define FOR_EACH_IN(v, set)                   \
+    for (size_t v = 0; v < MAX_VARIANTS; v++) \
+        if ((set)&only(v))
+
+/* One tier of one cell. */
+typedef struct {
+    elt_op op;
+    elt_dtype dtype;
+    elt_tier tier;
+} contest;
+
+enum { CONTEST_TEXT_SIZE = 2 * ELT_MAX_NAME + 16 };
+
+/* "sin f32", and then the tier unless it is the accurate one. */
+const char *contest_text(contest s, char text[CONTEST_TEXT_SIZE]);
+
+typedef struct {
+    contest contest;
+    size_t count;
+    const elt_variant *variants[MAX_VARIANTS];
+    verdict verdicts[MAX_VARIANTS]; /* all pass until they are examined */
+} field;
+
+/* The variants that the rig runs and that serve the tier. Of too many, the latest stay. */
+void field_gather(field *f, const rig *r, contest s);
+
+size_t field_index(const field *f, const elt_variant *variant); /* or NO_VARIANT */
+variant_set field_passed(const field *f);
+
+/* Those that both promise and were seen to give the bits of variant `v`, itself among them. */
+variant_set field_same_bits(const field *f, size_t v);
+
+/* Changes when a variant comes, goes or is revised. */
+uint32_t field_stamp(const field *f);
+
+/* In a child process, verifies the variants and then calls work(f, job), whose changes to the job
+ * come back. A variant that crashes or hangs is failed, and the rest start again. Each failure is
+ * reported on stderr. */
+isolation_end field_examine(field *f, const rig *r, isolation_limits limits,
+                            void (*work)(const field *, void *), void *job, size_t job_size);
+
+/* Whether any variant failed. */
+bool field_has_findings(const field *f);

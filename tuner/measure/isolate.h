@@ -1,0 +1,37 @@
+/* Runs kernels in a child process, so that one that crashes or hangs costs only itself. */
+#pragma once
+
+#include <sys/uio.h>
+
+#include "tuner/verify/verify.h"
+
+typedef struct {
+    double deadline; /* by shim_now; may be infinite */
+    double patience; /* the seconds after which a kernel counts as hung */
+} isolation_limits;
+
+typedef enum {
+    ISOLATION_DONE,
+    ISOLATION_FAILED,
+    ISOLATION_STOPPED /* by the deadline, or by a signal after isolation_catch_signals */
+} isolation_end;
+
+typedef struct {
+    const elt_variant *culprit; /* NULL if no kernel is to blame */
+    char reason[FAILURE_TEXT_SIZE];
+} isolation_failure;
+
+/* Calls work(argument) in a child. If it is done, what it left in `outputs` is copied to ours. */
+isolation_end isolate(void (*work)(void *), void *argument, const struct iovec *outputs,
+                      size_t output_count, isolation_limits limits, isolation_failure *failure);
+
+/* Has SIGINT, SIGTERM and SIGHUP stop the work rather than the process, which may then save. */
+void isolation_catch_signals(void);
+int isolation_caught_signal(void); /* or 0 */
+
+/* Says which kernel is about to run, or with NULL that none is. */
+void isolation_watch(const elt_variant *running);
+
+/* Ends the child as failed. Outside of one, says why and ends the command. */
+_Noreturn void isolation_fail(const elt_variant *culprit, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

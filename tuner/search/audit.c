@@ -1,0 +1,80 @@
+#include "tuner/search/audit.h"
+
+#include <math.h>
+
+#include "bench/random.h"
+#include "bench/workload.h"
+#include "tuner/search/race.h"
+
+#define DUEL_EFFORT 3.0
+#define LONGEST_CALL_NS 30e6
+
+size_t audit_sizes(size_t top, size_t element_bytes, size_t wanted, uint64_t seed, size_t *sizes) {
+    size_t ladder[MAX_RUNGS];
+    const size_t rungs = ladder_sizes(top, element_bytes, ladder);
+    random_source random = {seed};
+    size_t count = 0;
+    for (size_t i = 0; i < wanted; i++) {
+        const double along = ((double)i + random_between(&random, 0, 1)) / (double)wanted;
+        size_t n = (size_t)pow((double)top, along);
+        for (size_t r = 0; r < rungs; r++)
+            n += n == ladder[r];
+        if (n <= top && (count == 0 || n > sizes[count - 1]))
+            sizes[count++] = n;
+    }
+    return count;
+}
+
+/* The best of many noisy times is biased low, so the winner meets the choice on fresh samples. */
+static double duel(const rig *r, size_t n, const elt_variant *chosen, const elt_variant *rival) {
+    if (chosen == rival)
+        return 0;
+    trial pair[] = {{.variant = chosen, .n = n, .threads = 1},
+                    {.variant = rival, .n = n, .threads = 1}};
+    double ns[2];
+    race(r, pair, 2, DUEL_EFFORT, ns);
+    return fmax(ns[0] / ns[1] - 1, 0);
+}
+
+static audit_case judge(const rig *r, const field *f, const rung *at, size_t chosen) {
+    audit_case c = {.n = at->n,
+                    .chosen = f->variants[chosen],
+                    .best = f->variants[rung_fastest(at, field_passed(f))],
+                    .best_alike = f->variants[rung_fastest(at, field_same_bits(f, chosen))]};
+    c.regret_alike = duel(r, c.n, c.chosen, c.best_alike);
+    c.regret = c.best == c.best_alike ? c.regret_alike : duel(r, c.n, c.chosen, c.best);
+    if (c.regret < c.regret_alike) {
+        c.best = c.best_alike;
+        c.regret = c.regret_alike;
+    }
+    return c;
+}
+
+void audit_run(const field *f, void *job) {
+    audit *a = job;
+    const size_t bytes = workload_element_bytes(f->contest.op, f->contest.dtype);
+    size_t sizes[MAX_AUDIT_SIZES];
+    const size_t count =
+        audit_sizes(a->rig->largest_bytes / bytes, bytes, a->sizes, a->seed, sizes);
+    survey s = {0};
+    for (size_t i = 0; i < count; i++) {
+        const size_t chosen = field_index(f, elt_band_for(&a->plan, sizes[i])->variant);
+        if (!(field_passed(f) & only(chosen)))
+            continue;
+        if (s.count > 0 && survey_ns(&s, chosen, (double)sizes[i]) > LONGEST_CALL_NS)
+            break;
+        const rung *at = survey_climb(&s, a->rig, f, sizes[i], field_passed(f), 1);
+        a->cases[a->count++] = judge(a->rig, f, at, chosen);
+    }
+}
+
+audit_score audit_score_of(const double *regrets, size_t count) {
+    double log_sum = 0, close = 0;
+    for (size_t i = 0; i < count; i++) {
+        log_sum += log1p(regrets[i]);
+        close += regrets[i] <= 0.05;
+    }
+    audit_score score = {.mean = expm1(log_sum / (double)count), .close = close / (double)count};
+    score.good = score.mean <= 0.02 && score.close >= 0.95;
+    return score;
+}

@@ -1,0 +1,41 @@
+/* Regret: how far a plan lies behind the best variant, at sizes that the search never tries. */
+#pragma once
+
+#include "tuner/search/survey.h"
+
+enum { MAX_AUDIT_SIZES = 32 };
+
+typedef struct {
+    size_t n;
+    const elt_variant *chosen;
+
+    /* The fastest that serves the tier, and the fastest with the chosen one's bits, which alone a
+     * band could have named. Regret is 0.05 for 5% slower, and never below 0. */
+    const elt_variant *best, *best_alike;
+    double regret, regret_alike;
+} audit_case;
+
+typedef struct {
+    const rig *rig;
+    elt_plan plan;
+    size_t sizes; /* wanted; slow cells get fewer */
+    uint64_t seed;
+
+    size_t count;
+    audit_case cases[MAX_AUDIT_SIZES];
+} audit;
+
+/* Takes an `audit`, as field_examine calls it. Sizes whose chosen variant failed are left out. */
+void audit_run(const field *f, void *job);
+
+/* One size at random from each of `wanted` equal parts of the logarithmic scale up to `top`, moved
+ * off the search's ladder. They rise, and there may be fewer. */
+size_t audit_sizes(size_t top, size_t element_bytes, size_t wanted, uint64_t seed, size_t *sizes);
+
+typedef struct {
+    double mean;  /* geometric */
+    double close; /* the share of cases within 5% */
+    bool good;    /* the mean is at most 2%, and that share at least 95% */
+} audit_score;
+
+audit_score audit_score_of(const double *regrets, size_t count);

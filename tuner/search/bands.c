@@ -1,0 +1,101 @@
+#include "tuner/search/bands.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TIE 0.01        /* a challenger must be faster than the incumbent by this much */
+#define BAND_PRICE 0.10 /* a band must save as much as 10% over one doubling of the size */
+#define TOLERABLE 0.04  /* regret beyond this counts twice, as one bad size is what users notice */
+
+static double rung_cost(const rung *at, size_t v) {
+    const double regret = log(at->ns[v] / at->ns[rung_fastest(at, at->timed)]);
+    return at->weight * (regret + fmax(regret - TOLERABLE, 0) + (v == at->incumbent ? 0 : TIE));
+}
+
+/* The cheapest division of the first `end` rungs with one more stretch than those of `shorter`,
+ * in which shorter[r] divides the first r. */
+static division extend(const division *shorter, size_t end, double (*costs)[MAX_VARIANTS],
+                       variant_set allowed) {
+    division best = {.cost = INFINITY};
+    FOR_EACH_IN(v, allowed) {
+        double cost = BAND_PRICE;
+        for (size_t first = end; first-- > 0;) {
+            cost += costs[first][v];
+            if (shorter[first].cost + cost < best.cost) {
+                best = shorter[first];
+                best.cost += cost;
+                best.stretches[best.count++] = (stretch){first, end, v};
+            }
+        }
+    }
+    return best;
+}
+
+division divide(const survey *s, variant_set allowed) {
+    double costs[MAX_RUNGS][MAX_VARIANTS];
+    division prefixes[MAX_RUNGS + 1] = {{0}};
+    for (size_t r = 0; r < s->count; r++) {
+        FOR_EACH_IN(v, allowed) { costs[r][v] = rung_cost(&s->rungs[r], v); }
+        prefixes[r + 1].cost = INFINITY;
+    }
+    for (size_t round = 0; round < MAX_STRETCHES; round++) {
+        for (size_t end = s->count; end > 0; end--) {
+            const division longer = extend(prefixes, end, costs, allowed);
+            if (longer.cost < prefixes[end].cost)
+                prefixes[end] = longer;
+        }
+    }
+    return prefixes[s->count];
+}
+
+static double gain(const rung *at, size_t winner, size_t rival) {
+    return at->weight * log(at->ns[rival] / at->ns[winner]);
+}
+
+double stretch_margin(const survey *s, const stretch *part, size_t rival) {
+    double sum = 0, weight = 0;
+    for (size_t r = part->first; r < part->end; r++) {
+        sum += gain(&s->rungs[r], part->variant, rival);
+        weight += s->rungs[r].weight;
+    }
+    return expm1(sum / weight);
+}
+
+size_t stretch_runner_up(const survey *s, const stretch *part, variant_set among) {
+    size_t best = NO_VARIANT;
+    FOR_EACH_IN(v, among & ~only(part->variant)) {
+        if (best == NO_VARIANT || stretch_margin(s, part, v) < stretch_margin(s, part, best))
+            best = v;
+    }
+    return best;
+}
+
+size_t stretch_witness(const survey *s, const stretch *part, size_t rival) {
+    size_t best = part->first;
+    for (size_t r = part->first; r < part->end; r++)
+        if (gain(&s->rungs[r], part->variant, rival) > gain(&s->rungs[best], part->variant, rival))
+            best = r;
+    return best;
+}
+
+size_t band_from(const elt_plan *plan, size_t index) {
+    return index ? plan->bands[index - 1].last + 1 : 0;
+}
+
+size_t band_count(const elt_plan *plan) {
+    return (size_t)(elt_band_for(plan, SIZE_MAX) - plan->bands) + 1;
+}
+
+void plan_add_threads(elt_plan *plan, size_t from, int32_t threads) {
+    size_t index = (size_t)(elt_band_for(plan, from) - plan->bands);
+    elt_band *band = &plan->bands[index];
+    if (band_from(plan, index) < from) {
+        if (band->last > from + from / 4) {
+            memmove(band + 1, band, (band_count(plan) - index) * sizeof *band);
+            band->last = from - 1;
+        }
+        index++;
+    }
+    for (const size_t count = band_count(plan); index < count; index++)
+        plan->bands[index].threads = threads;
+}

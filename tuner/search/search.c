@@ -1,0 +1,202 @@
+#include "tuner/search/search.h"
+
+#include <math.h>
+
+#include "bench/workload.h"
+#include "tuner/search/race.h"
+
+enum { ALGORITHM_BY_BYTES = 1 << 20, MAX_CONFIRMATIONS = 8 };
+
+#define CROSSOVER_TIE 0.015
+#define CHEAP_CALL_NS 200e3
+
+static size_t element_bytes(const field *f) {
+    return workload_element_bytes(f->contest.op, f->contest.dtype);
+}
+
+static size_t top_size(const search *s, const field *f) {
+    return s->rig->largest_bytes / element_bytes(f);
+}
+
+static size_t variant_at(const field *f, const elt_plan *plan, size_t n) {
+    return field_index(f, elt_band_for(plan, n)->variant);
+}
+
+static double fastest_ns(const survey *s, double n) {
+    double ns = INFINITY;
+    FOR_EACH_IN(v, s->rungs[0].timed) { ns = fmin(ns, survey_ns(s, v, n)); }
+    return ns;
+}
+
+/* The time that the usage spends on calls of `low` elements or more, and fewer than `high`. */
+static double usage_between(const search *s, double low, double high) {
+    double ns = 0;
+    for (size_t i = 0; i < SIZE_CLASSES; i++) {
+        const double calls = s->usage->calls[i], n = calls > 0 ? s->usage->elements[i] / calls : 0;
+        if (n > 0 && n >= low && n < high)
+            ns += calls * fastest_ns(&s->survey, n);
+    }
+    return ns;
+}
+
+/* A rung stands for the sizes nearest to it, and the last for all beyond. Each doubling counts
+ * alike, but a program's own sizes count for twice as much as all of those. */
+static void weigh(search *s, const field *f) {
+    const double beyond = 2.0 * (double)top_size(s, f);
+    const double used = s->usage ? usage_between(s, 0, INFINITY) : 0;
+    double low = 1;
+    for (size_t r = 0; r < s->survey.count; r++) {
+        rung *at = &s->survey.rungs[r];
+        const bool last = r + 1 == s->survey.count;
+        const double high = last ? beyond : ceil(sqrt((double)at->n * (double)at[1].n));
+        at->weight = log2(high / low);
+        if (used > 0)
+            at->weight += 2 * log2(beyond) * usage_between(s, low, last ? INFINITY : high) / used;
+        low = high;
+    }
+}
+
+/* Climbs on to arrays of `bytes`. The default runs along, so that the gain over it is known. */
+static void climb(search *s, const field *f, variant_set rivals, size_t bytes) {
+    size_t sizes[MAX_RUNGS];
+    const size_t count = ladder_sizes(top_size(s, f), element_bytes(f), sizes);
+    for (size_t r = s->survey.count; r < count && sizes[r] * element_bytes(f) <= bytes; r++) {
+        if (survey_is_compute_bound(&s->survey, element_bytes(f)))
+            break;
+        const variant_set untuned = only(variant_at(f, &s->untuned, sizes[r])) & field_passed(f);
+        rung *at = survey_climb(&s->survey, s->rig, f, sizes[r], rivals | untuned, s->effort);
+        at->incumbent = variant_at(f, &s->incumbent, sizes[r]);
+    }
+    weigh(s, f);
+}
+
+/* A plan must give the same bits at every size, so the algorithm is chosen first: in cache, where
+ * algorithms differ most. The last rung weighs most, so it is timed afresh. */
+static variant_set choose_algorithm(search *s, const field *f) {
+    rung *last = &s->survey.rungs[s->survey.count - 1];
+    variant_set left = field_passed(f), chosen = 0;
+    if ((last->timed & ~field_same_bits(f, rung_fastest(last, left))) != 0)
+        survey_repeat(last, s->rig, f, last->timed, 2 * s->effort);
+    double least = INFINITY;
+    FOR_EACH_IN(v, left) {
+        const variant_set same = field_same_bits(f, v);
+        const double cost = divide(&s->survey, same).cost;
+        if (cost < least) {
+            least = cost;
+            chosen = same;
+        }
+        left &= ~same;
+    }
+    return chosen;
+}
+
+/* Among many noisy times some winners are only lucky. So each challenger runs again, on fresh
+ * samples, where its claim is strongest. False if no claim is left to test. */
+static bool confirm_one(search *s, const field *f, const division *d, variant_set allowed,
+                        bool *confirmed) {
+    for (const stretch *part = d->stretches; part < d->stretches + d->count; part++) {
+        const size_t rival = stretch_runner_up(&s->survey, part, allowed);
+        if (rival == NO_VARIANT)
+            continue;
+        const size_t r = stretch_witness(&s->survey, part, rival);
+        rung *at = &s->survey.rungs[r];
+        if (confirmed[r] || at->incumbent == part->variant)
+            continue;
+        const variant_set again = only(part->variant) | only(rival) | only(at->incumbent);
+        survey_repeat(at, s->rig, f, again & allowed & at->timed, s->effort);
+        confirmed[r] = true;
+        return true;
+    }
+    return false;
+}
+
+static division divide_and_confirm(search *s, const field *f, variant_set allowed) {
+    bool confirmed[MAX_RUNGS] = {false};
+    division d = divide(&s->survey, allowed);
+    for (int i = 0; i < MAX_CONFIRMATIONS && confirm_one(s, f, &d, allowed, confirmed); i++)
+        d = divide(&s->survey, allowed);
+    return d;
+}
+
+/* Bisects for the size at which `above` overtakes the stretch before it. */
+static size_t find_crossover(const search *s, const field *f, const stretch *above) {
+    const rung *first = &s->survey.rungs[above->first];
+    const double resolution = first->ns[above->variant] < CHEAP_CALL_NS ? 1.1 : 1.5;
+    size_t low = first[-1].n, high = first->n;
+    for (;;) {
+        const size_t middle = (size_t)ceil(sqrt((double)low * (double)high));
+        if (middle >= high || (double)high < resolution * (double)low)
+            return middle;
+        trial pair[] = {{.variant = f->variants[above[-1].variant], .n = middle, .threads = 1},
+                        {.variant = f->variants[above->variant], .n = middle, .threads = 1}};
+        double ns[2];
+        race(s->rig, pair, 2, s->effort, ns);
+        if (fabs(ns[0] / ns[1] - 1) < CROSSOVER_TIE)
+            return middle;
+        *(ns[1] < ns[0] ? &high : &low) = middle;
+    }
+}
+
+/* The verifier's arrays are short, and a kernel may take another path on long ones. */
+static void check_at_length(const search *s, const field *f, const stretch *part) {
+    const trial t = {.variant = f->variants[part->variant], .n = s->survey.rungs[part->end - 1].n};
+    if (!s->rig->agrees_with_short_calls(&t))
+        isolation_fail(t.variant, "its results for %zu elements differ from those for a few", t.n);
+}
+
+static elt_band band_of(const search *s, const field *f, const stretch *part, variant_set allowed) {
+    elt_band band = {.last = SIZE_MAX, .variant = f->variants[part->variant], .threads = 1};
+    size_t rival = stretch_runner_up(&s->survey, part, allowed);
+    if (rival == NO_VARIANT)
+        rival = stretch_runner_up(&s->survey, part, field_passed(f));
+    if (rival != NO_VARIANT) {
+        const double margin = stretch_margin(&s->survey, part, rival);
+        band.runner_up = f->variants[rival];
+        band.margin_permille = (int32_t)lround(1000 * fmin(fmax(margin, 0), 1000));
+    }
+    return band;
+}
+
+void search_run(const field *f, void *job) {
+    search *s = job;
+    climb(s, f, field_passed(f), ALGORITHM_BY_BYTES);
+    const variant_set allowed = choose_algorithm(s, f);
+    climb(s, f, allowed, SIZE_MAX);
+    const division d = divide_and_confirm(s, f, allowed);
+
+    s->plan.source = ELT_FROM_TABLE;
+    for (size_t i = 0; i < d.count; i++) {
+        check_at_length(s, f, &d.stretches[i]);
+        s->plan.bands[i] = band_of(s, f, &d.stretches[i], allowed);
+        if (i > 0)
+            s->plan.bands[i - 1].last = find_crossover(s, f, &d.stretches[i]) - 1;
+    }
+    search_threads(f, s);
+}
+
+double search_plan_ns(const search *s, const field *f, const elt_plan *plan, double n) {
+    const size_t v = variant_at(f, plan, (size_t)fmin(n, 0x1p62));
+    return v == NO_VARIANT ? INFINITY : survey_ns(&s->survey, v, n);
+}
+
+double search_usage_ns(const search *s, const field *f, const elt_plan *plan) {
+    double ns = 0;
+    for (size_t i = 0; i < SIZE_CLASSES; i++) {
+        const double calls = s->usage->calls[i];
+        if (calls > 0 && s->usage->elements[i] > 0)
+            ns += calls * search_plan_ns(s, f, plan, s->usage->elements[i] / calls);
+    }
+    return ns;
+}
+
+speedup search_speedup(const search *s, const field *f, const elt_plan *baseline) {
+    double sum = 0, weight = 0, best = 0;
+    for (const rung *at = s->survey.rungs; at < s->survey.rungs + s->survey.count; at++) {
+        const double n = (double)at->n;
+        const double ratio = search_plan_ns(s, f, baseline, n) / search_plan_ns(s, f, &s->plan, n);
+        sum += at->weight * log(ratio);
+        weight += at->weight;
+        best = fmax(best, ratio);
+    }
+    return (speedup){exp(sum / weight), best};
+}

@@ -1,0 +1,138 @@
+#include "tuner/search/survey.h"
+
+#include <math.h>
+
+#include "tuner/search/race.h"
+
+enum { DENSE_BELOW = 1024, SPARSE_FROM_BYTES = 256 << 10 };
+
+#define AMORTISED_NS 40e3 /* in a call this long, fixed costs no longer show */
+#define HOPELESS 1.15
+#define LONG_CALL_NS 1e6
+#define SLOWER_THAN_MEMORY 3.0 /* bytes per nanosecond */
+
+size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]) {
+    /* Long calls are dear, so those rungs are 4 times apart, counted down from the top. */
+    size_t sparse = 0;
+    while ((top >> 2 * (sparse + 1)) * element_bytes >= SPARSE_FROM_BYTES)
+        sparse++;
+    size_t count = 0;
+    for (size_t n = 1; n + n / 4 < top >> 2 * sparse; n += n < DENSE_BELOW ? (n + 1) / 2 : n)
+        sizes[count++] = n;
+    do
+        sizes[count++] = top >> 2 * sparse;
+    while (sparse-- > 0);
+    return count;
+}
+
+size_t rung_fastest(const rung *at, variant_set among) {
+    size_t fastest = NO_VARIANT;
+    FOR_EACH_IN(v, among) {
+        if (fastest == NO_VARIANT || at->ns[v] < at->ns[fastest])
+            fastest = v;
+    }
+    return fastest;
+}
+
+static double best_ns(const rung *at) {
+    const size_t fastest = rung_fastest(at, at->timed);
+    return fastest == NO_VARIANT ? INFINITY : at->ns[fastest];
+}
+
+/* Data that lies further away never makes a kernel faster. So once its fixed costs are amortised,
+ * its best time per element so far bounds its time on any longer array. Until then this is 0. */
+static double least_ns(const survey *s, size_t v, size_t n) {
+    double per_element = INFINITY;
+    bool amortised = false;
+    for (const rung *at = s->rungs; at < s->rungs + s->count; at++) {
+        if (at->timed & only(v)) {
+            per_element = fmin(per_element, at->ns[v] / (double)at->n);
+            amortised |= at->ns[v] >= AMORTISED_NS;
+        }
+    }
+    return amortised ? per_element * (double)n : 0;
+}
+
+static trial trial_of(const field *f, size_t v, size_t n) {
+    return (trial){.variant = f->variants[v], .n = n, .threads = 1};
+}
+
+/* Those that trailed on the last rung, and at their best could not match its leader on this one.
+ * They come back when memory slows the leader down, which is where streaming stores win. */
+static variant_set hopeless(const survey *s, const rig *r, const field *f, size_t n,
+                            variant_set wanted) {
+    if (s->count == 0)
+        return 0;
+    const rung *last = &s->rungs[s->count - 1];
+    const size_t leader = rung_fastest(last, wanted);
+    double leader_ns = 0;
+    variant_set found = 0;
+    FOR_EACH_IN(v, wanted) {
+        const double least = least_ns(s, v, n);
+        if (least == 0 || last->ns[v] < HOPELESS * last->ns[leader])
+            continue;
+        if (leader_ns == 0) {
+            trial probe = trial_of(f, leader, n);
+            r->sample(&probe, 1, 1, &leader_ns);
+        }
+        found |= least > HOPELESS * leader_ns ? only(v) : 0;
+    }
+    return found;
+}
+
+static void race_on(rung *at, const rig *r, const field *f, variant_set rivals, double effort) {
+    trial trials[MAX_VARIANTS];
+    double ns[MAX_VARIANTS];
+    size_t count = 0;
+    FOR_EACH_IN(v, rivals) { trials[count++] = trial_of(f, v, at->n); }
+    race(r, trials, count, effort, ns);
+    count = 0;
+    FOR_EACH_IN(v, rivals) { at->ns[v] = ns[count++]; }
+    at->timed |= rivals;
+}
+
+rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, variant_set wanted,
+                   double effort) {
+    rung *at = &s->rungs[s->count];
+    *at = (rung){.n = n, .incumbent = NO_VARIANT};
+    race_on(at, r, f, wanted & ~hopeless(s, r, f, n, wanted), effort);
+
+    const variant_set passed = field_passed(f);
+    const double behind = best_ns(at) * HOPELESS * 1.001; /* and so still trailing */
+    FOR_EACH_IN(v, ~at->timed) {
+        at->ns[v] = passed & only(v) ? fmax(least_ns(s, v, n), behind) : INFINITY;
+    }
+    s->count++;
+    return at;
+}
+
+void survey_repeat(rung *at, const rig *r, const field *f, variant_set again, double effort) {
+    if (!(again & (again - 1)))
+        return; /* one variant makes no race */
+    const double before = at->ns[rung_fastest(at, again)];
+    race_on(at, r, f, again, effort);
+    /* The machine may have drifted since the rung's other variants were timed. */
+    const double drift = at->ns[rung_fastest(at, again)] / before;
+    FOR_EACH_IN(v, again) { at->ns[v] /= drift; }
+}
+
+bool survey_is_compute_bound(const survey *s, size_t element_bytes) {
+    if (s->count == 0 || best_ns(&s->rungs[s->count - 1]) < LONG_CALL_NS)
+        return false;
+    /* Judged at its best, since an interruption of one long call must not end the climb. */
+    for (const rung *at = s->rungs; at < s->rungs + s->count; at++)
+        if ((double)(at->n * element_bytes) > SLOWER_THAN_MEMORY * best_ns(at))
+            return false;
+    return true;
+}
+
+double survey_ns(const survey *s, size_t variant, double n) {
+    const rung *above = s->rungs, *last = &s->rungs[s->count - 1];
+    while (above < last && (double)above->n < n)
+        above++;
+    if (above == s->rungs || (double)above->n <= n || isinf(above->ns[variant]))
+        return above->ns[variant] * n / (double)above->n;
+    const rung *below = above - 1;
+    const double along = (n - (double)below->n) / (double)(above->n - below->n);
+    return below->ns[variant] + along * (above->ns[variant] - below->ns[variant]);
+}

@@ -1,0 +1,42 @@
+/* The times of a field's variants on a ladder of sizes. */
+#pragma once
+
+#include "tuner/measure/field.h"
+
+enum { MAX_RUNGS = 64 };
+
+typedef struct {
+    size_t n;
+    double weight;    /* how much this size matters; about 1 for a doubling */
+    size_t incumbent; /* the variant that keeps a tie, or NO_VARIANT */
+
+    /* The time of a call. It is a lower bound for a variant that was too slow to be worth timing,
+     * and infinite for one that failed. */
+    double ns[MAX_VARIANTS];
+    variant_set timed;
+} rung;
+
+typedef struct {
+    size_t count;
+    rung rungs[MAX_RUNGS];
+} survey;
+
+/* Rising sizes from 1 to `top`, dense where tails and call overheads make times jump. */
+size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]);
+
+/* Adds a rung above the others, and races those of `wanted` that could be the fastest there. */
+rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, variant_set wanted,
+                   double effort);
+
+/* Races some variants of a rung again, and forgets their earlier times. */
+void survey_repeat(rung *at, const rig *r, const field *f, variant_set again, double effort);
+
+/* Whether longer arrays would teach nothing more: the fastest variant is so slow that it never
+ * waits for memory. */
+bool survey_is_compute_bound(const survey *s, size_t element_bytes);
+
+/* The fastest of `among`, or NO_VARIANT if there is none. */
+size_t rung_fastest(const rung *at, variant_set among);
+
+/* The time of a call of any size, from the rungs on either side. */
+double survey_ns(const survey *s, size_t variant, double n);

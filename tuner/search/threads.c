@@ -1,0 +1,55 @@
+/* From which size more threads pay. A band's variant also serves callers that allow one thread, so
+ * it is chosen for them and stays. Most programs compute between calls, so the pool is asleep. */
+#include "tuner/search/race.h"
+#include "tuner/search/search.h"
+
+#define LEAST_CALL_NS 8e3 /* no wake-up is quicker than this */
+#define LONG_CALL_NS 500e3
+#define WORTH_MORE_CORES 1.1
+
+static void note(search *s, trial t, double ns) {
+    if (s->thread_timing_count < MAX_THREAD_TIMINGS)
+        s->thread_timings[s->thread_timing_count++] = (timing){t, ns};
+}
+
+/* Races `current` threads against each of the larger counts, and returns how many of those to move
+ * past. More threads must be clearly faster than fewer. */
+static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *larger) {
+    const trial base = {elt_band_for(&s->plan, n)->variant, n, current, .cold = true};
+    trial trials[MAX_THREAD_COUNTS + 1] = {base};
+    size_t count = 1;
+    for (; larger[count - 1]; count++) {
+        trials[count] = base;
+        trials[count].threads = larger[count - 1];
+    }
+    double ns[MAX_THREAD_COUNTS + 1];
+    race(s->rig, trials, count, s->effort, ns);
+    size_t best = 0;
+    for (size_t i = 0; i < count; i++) {
+        note(s, trials[i], ns[i]);
+        if (ns[i] * WORTH_MORE_CORES < ns[best])
+            best = i;
+    }
+    return best;
+}
+
+void search_threads(const field *f, search *s) {
+    const size_t top = s->survey.rungs[s->survey.count - 1].n;
+    const int32_t *larger = s->rig->thread_counts;
+    int32_t current = 1;
+    for (size_t n = 2; *larger && n <= top; n *= 2) {
+        const double alone_ns = search_plan_ns(s, f, &s->plan, (double)n);
+        if (alone_ns < LEAST_CALL_NS)
+            continue;
+        /* A gain must show twice, and the second race has the last word. */
+        const size_t step =
+            race_counts(s, n, current, larger) ? race_counts(s, n, current, larger) : 0;
+        if (step > 0) {
+            larger += step;
+            current = larger[-1];
+            plan_add_threads(&s->plan, n, current);
+        }
+        if (alone_ns > LONG_CALL_NS * current)
+            n *= 2;
+    }
+}

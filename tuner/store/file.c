@@ -1,0 +1,132 @@
+#include "tuner/store/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bench/memory.h"
+#include "tuner/cli.h"
+#include "tuner/store/json.h"
+
+static bool cannot_write(const char *path, const char *reason) {
+    cli_error("cannot write %s: %s", path, reason);
+    return false;
+}
+
+/* A hidden file in the same folder, and so on the same file system. */
+static char *sibling(const char *path, const char *suffix) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return format_text("%.*s.%s.%s", (int)(name - path), path, name, suffix);
+}
+
+/* Holders remove the lock file, so a lock counts only on the file that still has the name. Some
+ * network file systems have no locks; there the rename is all the protection there is. */
+static int take_lock(const char *path) {
+    for (;;) {
+        const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (lock < 0)
+            return lock;
+        while (flock(lock, LOCK_EX) != 0 && errno == EINTR)
+            continue;
+        struct stat held, named;
+        if (fstat(lock, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino)
+            return lock;
+        close(lock);
+    }
+}
+
+/* False with errno set. */
+static bool write_draft(const char *draft, const char *original, json_t *document) {
+    unlink(draft); /* what a killed writer left */
+    FILE *file = fopen(draft, "wxe");
+    if (!file)
+        return false;
+    struct stat info;
+    if (stat(original, &info) == 0)
+        fchmod(fileno(file), info.st_mode & 0777);
+    const bool written =
+        json_write_lines(document, file) && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    const int cause = errno;
+    const bool closed = fclose(file) == 0;
+    if (!written)
+        errno = cause;
+    return written && closed;
+}
+
+static bool rewrite(const char *path, file_editor edit, json_t *news, bool for_real) {
+    json_t *document = edit ? edit(path, news) : json_incref(news);
+    if (!document)
+        return false;
+    char *draft = sibling(path, "new");
+    const bool fine = (write_draft(draft, path, document) && (!for_real || !rename(draft, path))) ||
+                      cannot_write(path, strerror(errno));
+    unlink(draft);
+    free(draft);
+    json_decref(document);
+    return fine;
+}
+
+static bool rewrite_locked(const char *path, file_editor edit, json_t *news, bool for_real) {
+    struct stat info;
+    if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode))
+        return cannot_write(path, S_ISLNK(info.st_mode) ? "it is a link that leads to no file"
+                                                        : "it is not a regular file");
+    if (access(path, W_OK) != 0 && errno != ENOENT)
+        return cannot_write(path, strerror(errno));
+    char *lock_path = sibling(path, "lock");
+    const int lock = take_lock(lock_path);
+    const bool fine =
+        lock >= 0 ? rewrite(path, edit, news, for_real) : cannot_write(path, strerror(errno));
+    if (lock >= 0) {
+        unlink(lock_path);
+        close(lock);
+    }
+    free(lock_path);
+    return fine;
+}
+
+static bool replace(const char *path, file_editor edit, json_t *news, bool for_real) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes is an error like any other */
+    char *target = realpath(path, NULL);
+    const bool fine = rewrite_locked(target ? target : path, edit, news, for_real);
+    free(target);
+    return fine;
+}
+
+bool file_replace(const char *path, file_editor edit, json_t *news) {
+    return replace(path, edit, news, true);
+}
+
+bool file_check_writable(const char *path) {
+    json_t *nothing = json_object();
+    const bool fine = replace(path, NULL, nothing, false);
+    json_decref(nothing);
+    return fine;
+}
+
+bool file_is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool file_make_folder(const char *path) {
+    char *folder = format_text("%s/", path);
+    int cause = 0;
+    for (char *slash = folder; !cause && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0)
+            cause = errno == EEXIST ? ENOTDIR : errno;
+        if (file_is_folder(folder))
+            cause = 0;
+        *slash = '/';
+    }
+    free(folder);
+    if (cause)
+        cli_error("cannot make the folder %s: %s", path, strerror(cause));
+    return !cause;
+}

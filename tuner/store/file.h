@@ -1,0 +1,21 @@
+/* Replaces files so that a kill, a full disk or a second writer never damages them. Functions
+ * that fail have said why on stderr. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* Gives the new contents, usually from the old ones; or says why not and gives NULL. */
+typedef json_t *(*file_editor)(const char *path, json_t *news);
+
+/* Takes a lock, asks `edit`, writes beside the file and renames. Links are followed and
+ * permissions kept. Without an editor the contents are `news`. */
+bool file_replace(const char *path, file_editor edit, json_t *news);
+
+/* Goes through the same steps but the last, so that no work is done for a file that cannot be. */
+bool file_check_writable(const char *path);
+
+bool file_is_folder(const char *path);
+
+/* As mkdir -p. */
+bool file_make_folder(const char *path);

@@ -1,0 +1,142 @@
+#include "tuner/store/measurements.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "bench/memory.h"
+#include "bench/workload.h"
+#include "runtime/rules.h"
+#include "tuner/store/file.h"
+#include "tuner/store/results.h"
+
+static const char *const lists[] = {"benchmarks", "cells"};
+enum { LIST_COUNT = sizeof lists / sizeof *lists };
+
+char *measurements_path(const char *table_path) {
+    const char *dot = strrchr(table_path, '.');
+    const size_t stem =
+        dot && strcasecmp(dot, ".json") == 0 ? (size_t)(dot - table_path) : strlen(table_path);
+    return format_text("%.*s.measurements", (int)stem, table_path);
+}
+
+json_t *measurements_new(void) {
+    json_t *measurements = results_new();
+    json_object_set_new(measurements, "cells", json_array());
+    return measurements;
+}
+
+static void add_timing(json_t *measurements, json_t *label, elt_tier tier, const timing *t) {
+    char *stem = results_name(&t->trial, t->trial.variant->def.name);
+    const bool usual = tier == ELT_TIER_ACCURATE;
+    char *name = format_text("%s%s%s%s", stem, t->trial.cold ? "/cold" : "",
+                             usual ? "" : "/tier:", usual ? "" : elt_tier_name(tier));
+    json_object_set(results_add(measurements, name, &t->trial, &t->ns, 1), "label", label);
+    free(name);
+    free(stem);
+}
+
+static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
+                       const elt_variant *const *variants, const survey *s) {
+    for (size_t v = 0; v < MAX_VARIANTS; v++)
+        for (const rung *at = s->rungs; at < s->rungs + s->count; at++)
+            if (at->timed & only(v))
+                add_timing(measurements, label, tier,
+                           &(timing){{variants[v], at->n, 1, .iterations = 1}, at->ns[v]});
+}
+
+static json_t *variant_json(const elt_variant *v, const verdict *found) {
+    json_t *json = json_pack("{sssssb}", "name", v->def.name, "algorithm", v->def.algorithm,
+                             "passed", found->passed);
+    if (found->checked > 0 && isfinite(found->max_ulp))
+        json_object_update_new(json, json_pack("{sfsfsIss}", "max_ulp", found->max_ulp, "bound_ulp",
+                                               found->bound, "checked", (json_int_t)found->checked,
+                                               "worst_input", found->worst_input));
+    if (!found->passed)
+        json_object_set_new(json, "failure", json_string(found->failure));
+    return json;
+}
+
+void measurements_add(json_t *measurements, const char *device, const field *f, const search *s) {
+    const contest what = f->contest;
+    const char *op = elt_op_info(what.op)->name, *dtype = elt_dtype_info(what.dtype)->name;
+    json_t *label = json_sprintf("%s/%s/%s/%s", op, dtype, device, elt_tier_name(what.tier));
+    json_t *variants = json_array();
+    for (size_t v = 0; v < f->count; v++)
+        json_array_append_new(variants, variant_json(f->variants[v], &f->verdicts[v]));
+    json_array_append_new(
+        json_object_get(measurements, "cells"),
+        json_pack("{sOsssssssssIso}", "label", label, "op", op, "dtype", dtype, "device", device,
+                  "tier", elt_tier_name(what.tier), "element_bytes",
+                  (json_int_t)workload_element_bytes(what.op, what.dtype), "variants", variants));
+    if (s) {
+        add_survey(measurements, label, what.tier, f->variants, &s->survey);
+        for (size_t i = 0; i < s->thread_timing_count; i++)
+            add_timing(measurements, label, what.tier, &s->thread_timings[i]);
+    }
+    json_decref(label);
+}
+
+void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *s) {
+    json_t *label = json_sprintf("ceiling/%s", r->device);
+    add_survey(measurements, label, ELT_TIER_ACCURATE, &r->copy, s);
+    json_decref(label);
+}
+
+json_t *measurements_read(const char *path) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    json_t *json = json_loadf(file, 0, NULL);
+    fclose(file);
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        if (!json_is_array(json_object_get(json, lists[i]))) {
+            json_decref(json);
+            return NULL;
+        }
+    }
+    return json;
+}
+
+static const char *label_of(const json_t *item) {
+    const char *label = json_string_value(json_object_get(item, "label"));
+    return label ? label : "";
+}
+
+/* As the keys of an object. */
+static json_t *labels_in(const json_t *measurements) {
+    json_t *labels = json_object();
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        const json_t *list = json_object_get(measurements, lists[i]);
+        for (size_t j = 0; j < json_array_size(list); j++)
+            json_object_set_new(labels, label_of(json_array_get(list, j)), json_true());
+    }
+    return labels;
+}
+
+static const json_t *fingerprint_of(const json_t *measurements) {
+    return json_object_get(json_object_get(measurements, "context"), "fingerprint");
+}
+
+static json_t *join_measurements(const char *path, json_t *news) {
+    json_t *old = measurements_read(path), *joined = json_copy(news), *renewed = labels_in(news);
+    const bool same_machine = json_equal(fingerprint_of(old), fingerprint_of(news));
+    for (size_t i = 0; same_machine && i < LIST_COUNT; i++) {
+        json_t *kept = json_array(), *item;
+        size_t j;
+        json_array_foreach(json_object_get(old, lists[i]), j, item) {
+            if (!json_object_get(renewed, label_of(item)))
+                json_array_append(kept, item);
+        }
+        json_array_extend(kept, json_object_get(news, lists[i]));
+        json_object_set_new(joined, lists[i], kept);
+    }
+    json_decref(renewed);
+    json_decref(old);
+    return joined;
+}
+
+bool measurements_update(const char *path, json_t *news) {
+    return file_replace(path, join_measurements, news);
+}

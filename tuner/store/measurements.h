@@ -1,0 +1,22 @@
+/* The raw file beside a table: results in Google Benchmark's format, and a list of "cells" with
+ * what the verifier found. Each row and cell has the "label" of the entry that it led to. */
+#pragma once
+
+#include "tuner/search/search.h"
+
+/* NAME.measurements for NAME.json, so that nothing takes it for a table. Free it. */
+char *measurements_path(const char *table_path);
+
+json_t *measurements_new(void);
+
+/* `s` is NULL if the search came to nothing. */
+void measurements_add(json_t *measurements, const char *device, const field *f, const search *s);
+
+/* The speed of a plain copy, from a survey of the rig's `copy` alone. */
+void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *s);
+
+/* NULL if there is no such file, or it is not ours. */
+json_t *measurements_read(const char *path);
+
+/* Keeps the file's rows whose labels the news lack. On failure it has said why. */
+bool measurements_update(const char *path, json_t *news);

@@ -1,0 +1,18 @@
+/* What a program called, as the runtime writes it under ELEMTUNE_RECORD. */
+#pragma once
+
+#include "tuner/measure/field.h"
+#include "tuner/search/usage.h"
+
+typedef struct {
+    usage *cells[ELT_MAX_OPS][ELT_MAX_DTYPES][ELT_TIER_COUNT]; /* NULL where it made no call */
+} recording;
+
+/* Sums the rows for one device. Those of ops and dtypes that are not registered are passed over
+ * with a warning. NULL, after saying why, if the file is anything but such a record. */
+recording *recording_read(const char *path, const char *device);
+void recording_free(recording *r);
+
+static inline const usage *recording_usage(const recording *r, contest s) {
+    return r->cells[s.op][s.dtype][s.tier];
+}

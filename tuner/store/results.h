@@ -1,0 +1,17 @@
+/* Timings in Google Benchmark's JSON format, which its compare.py and `elemtune compare` read. */
+#pragma once
+
+#include <jansson.h>
+
+#include "tuner/measure/rig.h"
+
+/* This machine's "context", and no "benchmarks" yet. */
+json_t *results_new(void);
+
+/* OP/DTYPE/PATH/N, and then /threads:T if there are several. Free it. */
+char *results_name(const trial *t, const char *path);
+
+/* Adds a row for each sample, which is the time of a call, and if there are several their mean,
+ * median and standard deviation. Returns the last row. */
+json_t *results_add(json_t *results, const char *name, const trial *t, const double *ns,
+                    size_t repetitions);

@@ -1,0 +1,26 @@
+/* Tables on disk. Functions that fail have said why on stderr. */
+#pragma once
+
+#include "runtime/table.h"
+#include "tuner/measure/field.h"
+
+/* As elt_table_read, with the keys of table->json in lower case. */
+bool table_file_read(const char *path, elt_table *table);
+
+/* A table that we may add to: one for this fingerprint, or a missing or empty file, which gives no
+ * entries. Anything else is someone's data, and is refused. */
+bool table_file_open(const char *path, const elt_fingerprint *fingerprint, elt_table *table);
+
+/* The entry for a contest, or NULL, and the field_stamp that it was measured with. */
+const elt_table_entry *table_find(const elt_table *table, const char *device, contest s,
+                                  int64_t *stamp);
+
+/* A table for this machine, with no entries yet. */
+json_t *table_new(void);
+void table_add(json_t *table, const char *device, const field *f, const elt_plan *plan);
+
+/* Puts a table's entries into the file, and keeps the others that it has at that moment. */
+bool table_file_update(const char *path, json_t *table);
+
+/* Where a folder keeps the table of such machines. Free the result. */
+char *table_path_in(const char *folder, const elt_fingerprint *fingerprint);

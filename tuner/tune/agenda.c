@@ -1,0 +1,128 @@
+#include "tuner/tune/agenda.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/memory.h"
+#include "runtime/rules.h"
+#include "tuner/search/race.h"
+#include "tuner/store/table_file.h"
+
+#define USUAL_SECONDS 0.6 /* about what an entry takes at an effort of 1 */
+#define LEAST_EFFORT 0.5  /* below this it is better to finish fewer entries */
+#define MOST_EFFORT 8.0
+#define CALL_NS 5.0
+enum { PROBE_LENGTH = 4096 };
+
+static bool has_fast_variant(const field *f) {
+    for (size_t v = 0; v < f->count; v++)
+        if (f->variants[v]->def.flags & ELT_VARIANT_FAST)
+            return true;
+    return false;
+}
+
+static bool is_wanted(const tune_request *request, const field *f) {
+    const contest s = f->contest;
+    if (f->count == 0 || (request->one_tier && s.tier != request->tier))
+        return false;
+    if (request->workload)
+        return recording_usage(request->workload, s) != NULL;
+    /* With one integer variant there are only threads to choose, so it is left until named. */
+    if (f->count == 1 && !elt_is_float(elt_dtype_info(s.dtype)) && !request->cells.some_dtypes)
+        return false;
+    return request->one_tier || s.tier == ELT_TIER_ACCURATE ||
+           (s.tier == ELT_TIER_FAST && has_fast_variant(f));
+}
+
+static bool is_up_to_date(const elt_table *table, const char *device, const field *f) {
+    const contest s = f->contest;
+    int64_t stamp;
+    elt_plan plan;
+    const elt_table_entry *entry = table_find(table, device, s, &stamp);
+    return entry && stamp == field_stamp(f) &&
+           elt_table_plan(s.op, s.dtype, s.tier, entry, &plan) == ELT_OK;
+}
+
+/* Typed calls use the accurate tier, f32 is the commonest dtype and complex ones the rarest, and
+ * the default is likeliest to be wrong where there is most to choose from. */
+static double general_value(const field *f) {
+    const elt_dtype_def *dtype = elt_dtype_info(f->contest.dtype);
+    const int popularity = f->contest.dtype == ELT_F32 ? 4 : dtype->kind == ELT_KIND_REAL ? 2 : 1;
+    const double choice = popularity * (double)(f->count - 1);
+    return f->contest.tier == ELT_TIER_ACCURATE ? choice : -1 / (1 + choice);
+}
+
+typedef struct {
+    const rig *rig;
+    trial trial;
+    double ns;
+} probe;
+
+static void run_probe(void *argument) {
+    probe *p = argument;
+    race(p->rig, &p->trial, 1, 1, &p->ns);
+}
+
+/* Roughly the time that the program spends there. A default that crashes is most urgent of all. */
+static double workload_value(const tune_request *request, contest s) {
+    elt_plan plan;
+    request->rig.default_plan(s.op, s.dtype, s.tier, &plan);
+    const trial t = {elt_band_for(&plan, PROBE_LENGTH)->variant, PROBE_LENGTH, .threads = 1};
+    probe p = {&request->rig, t, 1e3 * PROBE_LENGTH};
+    isolation_failure ignored;
+    isolate(run_probe, &p, &(struct iovec){&p.ns, sizeof p.ns}, 1, request->limits, &ignored);
+
+    const usage *u = recording_usage(request->workload, s);
+    double ns = 0;
+    for (size_t i = 0; i < SIZE_CLASSES; i++)
+        ns += u->calls[i] * CALL_NS + u->elements[i] * p.ns / PROBE_LENGTH;
+    return ns;
+}
+
+static int most_valuable_first(const void *left, const void *right) {
+    const agenda_item *a = left, *b = right;
+    if (a->value != b->value)
+        return a->value < b->value ? 1 : -1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+static void consider(agenda *a, const tune_request *request, const elt_table *table,
+                     const field *f) {
+    /* A workload changes what is best, so no earlier entry will do. */
+    if (!request->fresh && !request->workload && is_up_to_date(table, request->rig.device, f)) {
+        a->up_to_date++;
+        return;
+    }
+    const double value = request->workload ? workload_value(request, f->contest) : general_value(f);
+    a->items[a->count] = (agenda_item){f->contest, value, a->count};
+    a->count++;
+}
+
+/* Shards are dealt before the table is looked at, so they agree whatever each has seen. */
+agenda agenda_make(const tune_request *request, const elt_table *table) {
+    size_t cell_count, dealt = 0;
+    const cell *cells = selected_cells(&request->cells, &cell_count);
+    agenda a = {.items = allocate(cell_count * ELT_TIER_COUNT, sizeof *a.items)};
+    field f;
+    for (int tier = 0; tier < ELT_TIER_COUNT; tier++) {
+        for (size_t i = 0; i < cell_count; i++) {
+            field_gather(&f, &request->rig, (contest){cells[i].op, cells[i].dtype, (elt_tier)tier});
+            if (is_wanted(request, &f) &&
+                dealt++ % request->shard.count + 1 == request->shard.index)
+                consider(&a, request, table, &f);
+        }
+    }
+    qsort(a.items, a.count, sizeof *a.items, most_valuable_first);
+    return a;
+}
+
+double agenda_effort(const agenda *a, size_t index, bool by_value, double seconds_left) {
+    if (isinf(seconds_left))
+        return by_value ? 2 : 1;
+    double shares = 0;
+    for (size_t i = index; i < a->count; i++)
+        shares += by_value ? a->items[i].value / a->items[index].value : 1;
+    /* One share is held back, as an entry that runs out of time is lost whole. */
+    const double seconds = seconds_left / (shares + 1);
+    return fmin(fmax(seconds / USUAL_SECONDS, LEAST_EFFORT), MOST_EFFORT);
+}

@@ -1,0 +1,23 @@
+/* What `elemtune tune` was asked to do. */
+#pragma once
+
+#include "tuner/cli.h"
+#include "tuner/measure/field.h"
+#include "tuner/store/recording.h"
+
+typedef struct {
+    size_t index, count; /* from 1 */
+} shard;
+
+typedef struct {
+    selection cells;
+    bool one_tier;
+    elt_tier tier;
+    shard shard;
+    const recording *workload; /* or NULL */
+    bool fresh;                /* also measure entries that are up to date */
+
+    rig rig;
+    isolation_limits limits;
+    const char *output;
+} tune_request;

@@ -1,0 +1,161 @@
+#include "tuner/tune/run.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/memory.h"
+#include "bench/shim.h"
+#include "bench/workload.h"
+#include "runtime/settings.h"
+#include "tuner/machine/load.h"
+#include "tuner/store/file.h"
+#include "tuner/store/measurements.h"
+#include "tuner/store/table_file.h"
+#include "tuner/tune/agenda.h"
+#include "tuner/tune/summary.h"
+
+#define SAVE_EVERY_NS 2e9 /* the most work that a kill can lose */
+
+typedef struct {
+    const tune_request *request;
+    elt_table before;
+    agenda agenda;
+    json_t *table, *measurements; /* what this run has found */
+    size_t finished, saved;       /* entries of the agenda; entries of `table` */
+    double saved_at;
+    summary summary;
+} session;
+
+static bool save_table(session *s) {
+    const bool fine =
+        s->saved == s->summary.tuned || table_file_update(s->request->output, s->table);
+    s->saved = s->summary.tuned;
+    s->saved_at = shim_now();
+    return fine;
+}
+
+static void find_incumbent(const session *s, contest what, search *job) {
+    const rig *r = &s->request->rig;
+    int64_t stamp;
+    r->default_plan(what.op, what.dtype, what.tier, &job->untuned);
+    const elt_table_entry *entry = table_find(&s->before, r->device, what, &stamp);
+    if (!entry || elt_table_plan(what.op, what.dtype, what.tier, entry, &job->incumbent) != ELT_OK)
+        job->incumbent = job->untuned;
+}
+
+/* False if time ran out, or a signal came. */
+static bool tune_next(session *s) {
+    const tune_request *request = s->request;
+    const contest what = s->agenda.items[s->finished].contest;
+    const double seconds_left = (request->limits.deadline - shim_now()) * 1e-9;
+    search job = {.rig = &request->rig,
+                  .effort = agenda_effort(&s->agenda, s->finished, request->workload, seconds_left),
+                  .usage = request->workload ? recording_usage(request->workload, what) : NULL};
+    find_incumbent(s, what, &job);
+
+    field f;
+    field_gather(&f, job.rig, what);
+    const isolation_end end =
+        field_examine(&f, job.rig, request->limits, search_run, &job, sizeof job);
+    if (end == ISOLATION_STOPPED)
+        return false;
+    const search *found = end == ISOLATION_DONE ? &job : NULL;
+    if (found)
+        table_add(s->table, job.rig->device, &f, &found->plan);
+    measurements_add(s->measurements, job.rig->device, &f, found);
+    summary_add(&s->summary, &f, found, s->finished++, s->agenda.count);
+    return true;
+}
+
+typedef struct {
+    const rig *rig;
+    survey survey;
+} ceiling;
+
+static void survey_ceiling(void *argument) {
+    ceiling *c = argument;
+    const field copy = {.count = 1, .variants = {c->rig->copy}, .verdicts = {{.passed = true}}};
+    const size_t bytes = workload_element_bytes(c->rig->copy->def.op, c->rig->copy->def.dtype);
+    size_t sizes[MAX_RUNGS];
+    const size_t count = ladder_sizes(c->rig->largest_bytes / bytes, bytes, sizes);
+    for (size_t i = 0; i < count; i++)
+        survey_climb(&c->survey, c->rig, &copy, sizes[i], only(0), 1);
+}
+
+/* It is for reports alone, so a run goes on without it. */
+static void measure_ceiling(session *s) {
+    ceiling c = {.rig = &s->request->rig};
+    isolation_failure ignored;
+    if (isolate(survey_ceiling, &c, &(struct iovec){&c, sizeof c}, 1, s->request->limits,
+                &ignored) == ISOLATION_DONE)
+        measurements_add_ceiling(s->measurements, c.rig, &c.survey);
+}
+
+/* False if the table could not be saved. */
+static bool work_through_agenda(session *s) {
+    const load_reading load = load_read();
+    s->saved_at = shim_now();
+    while (s->finished < s->agenda.count && tune_next(s)) {
+        if (shim_now() - s->saved_at > SAVE_EVERY_NS && !save_table(s))
+            return false;
+        if (s->finished == 1)
+            measure_ceiling(s);
+        load_warn_if_busy(load, "run 'elemtune tune --fresh' when it is quiet");
+    }
+    return save_table(s);
+}
+
+static exit_code conclude(const session *s, double seconds) {
+    const agenda *a = &s->agenda;
+    if (s->summary.tuned > 0)
+        printf("Tuned %zu %s in %.1f s, and wrote %s\n", s->summary.tuned,
+               s->summary.tuned == 1 ? "entry" : "entries", seconds, s->request->output);
+    if (a->up_to_date > 0)
+        printf("Already up to date in %s: %zu. Add --fresh to measure them again.\n",
+               s->request->output, a->up_to_date);
+    summary_print(&s->summary);
+    if (s->finished < a->count)
+        printf("%s with %zu of %zu entries still to do. Run it again to go on.\n",
+               isolation_caught_signal() ? "Interrupted" : "The budget ran out",
+               a->count - s->finished, a->count);
+    if (s->summary.left_out > 0)
+        return EXIT_FINDING;
+    if (s->summary.tuned < s->finished)
+        return EXIT_USAGE;
+    return a->count > 0 && s->finished == 0 ? EXIT_INCONCLUSIVE : EXIT_FINE;
+}
+
+static exit_code run_session(session *s, const char *raw_path) {
+    const double start = shim_now();
+    const tune_request *request = s->request;
+    s->agenda = agenda_make(request, &s->before);
+    if (s->agenda.count + s->agenda.up_to_date == 0) {
+        if (request->shard.count == 1)
+            return cli_error("nothing to tune: no selected cell %s",
+                             request->workload ? "is in the workload"
+                                               : "has a variant in the tier");
+        puts("Nothing falls to this shard.");
+        return table_file_update(request->output, s->table) ? EXIT_FINE : EXIT_USAGE;
+    }
+    if (!work_through_agenda(s))
+        return EXIT_USAGE;
+    const bool raw_saved = s->finished == 0 || measurements_update(raw_path, s->measurements);
+    const exit_code code = conclude(s, (shim_now() - start) * 1e-9);
+    return raw_saved ? code : EXIT_USAGE;
+}
+
+exit_code tune(const tune_request *request) {
+    session s = {.request = request, .table = table_new(), .measurements = measurements_new()};
+    char *raw_path = measurements_path(request->output);
+    exit_code code = EXIT_USAGE;
+    if (file_check_writable(request->output) &&
+        table_file_open(request->output, &elt_get_settings()->fingerprint, &s.before) &&
+        file_check_writable(raw_path))
+        code = run_session(&s, raw_path);
+    free(raw_path);
+    free(s.agenda.items);
+    elt_table_free(&s.before);
+    json_decref(s.measurements);
+    json_decref(s.table);
+    return code;
+}

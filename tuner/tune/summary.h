@@ -1,0 +1,22 @@
+/* What a tuning run tells its user: a line for each entry, and at the end what was gained. */
+#pragma once
+
+#include "tuner/search/search.h"
+
+/* Of ratios. */
+typedef struct {
+    size_t count;
+    double log_sum, best;
+    contest best_at;
+} tally;
+
+typedef struct {
+    size_t tuned, checked, left_out;
+    tally over_scalar, over_default;
+    double workload_untuned_ns, workload_tuned_ns;
+} summary;
+
+/* Counts a field, and shows its plan on stderr. `s` is NULL if the search came to nothing. */
+void summary_add(summary *sum, const field *f, const search *s, size_t index, size_t total);
+
+void summary_print(const summary *sum);

@@ -9,6 +9,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 set(host_options -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wvla -ffp-contract=off)
+# The kernels need optimising even where an enclosing project sets no build type.
+if(NOT ELEMTUNE_SANITIZE)
+  list(APPEND host_options $<$<NOT:$<CONFIG:Debug>>:-O2>)
+endif()
 if(ELEMTUNE_WERROR)
   list(APPEND host_options -Werror)
 endif()

@@ -1,22 +1,33 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 set(dependencies PkgConfig::JANSSON ${PTHREADPOOL_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
+set(link_names jansson pthreadpool pthread ${CMAKE_DL_LIBS} m)
+
+add_library(elemtune_headers INTERFACE)
+add_library(elemtune::headers ALIAS elemtune_headers)
+set_target_properties(elemtune_headers PROPERTIES EXPORT_NAME headers)
+target_include_directories(elemtune_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(elemtune_runtime OBJECT ${sources})
 target_include_directories(elemtune_runtime PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_link_libraries(elemtune_runtime PRIVATE ${dependencies})
+set_source_files_properties(convert.c PROPERTIES COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 set_source_files_properties(locate.c PROPERTIES COMPILE_DEFINITIONS
                             INSTALLED_TABLES="${CMAKE_INSTALL_FULL_DATADIR}/elemtune/tables")
 
 add_library(elemtune SHARED $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS})
 add_library(elemtune_static STATIC $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS})
 foreach(library elemtune elemtune_static)
-  add_library(elemtune::${library} ALIAS ${library})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME elemtune LINKER_LANGUAGE C)
-  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE ${dependencies})
+  target_link_libraries(${library} PUBLIC elemtune_headers)
 endforeach()
+add_library(elemtune::elemtune ALIAS elemtune)
+add_library(elemtune::static ALIAS elemtune_static)
+target_link_libraries(elemtune PRIVATE ${dependencies})
+target_link_libraries(elemtune_static INTERFACE ${link_names})
+set_target_properties(elemtune_static PROPERTIES EXPORT_NAME static)
 set_target_properties(elemtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 # -Bsymbolic: two builds in one process each call their own code. nodelete: threads may outlive a dlclose.
 target_link_options(elemtune PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)

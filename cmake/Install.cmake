@@ -1,0 +1,37 @@
+# What is installed, and the .deb and tarball that CPack makes of it.
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/elemtune)
+
+install(TARGETS elemtune elemtune_static elemtune_headers EXPORT elemtune)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY tables/ DESTINATION ${CMAKE_INSTALL_DATADIR}/elemtune/tables
+        FILES_MATCHING PATTERN *.json)
+
+# The build folder is a package too, so that projects can link without installing.
+install(EXPORT elemtune NAMESPACE elemtune:: FILE elemtune-config.cmake DESTINATION ${package_dir})
+export(EXPORT elemtune NAMESPACE elemtune:: FILE elemtune-config.cmake)
+write_basic_package_version_file(elemtune-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/elemtune-config-version.cmake DESTINATION ${package_dir})
+
+# Paths relative to the .pc file keep it right wherever the package is unpacked.
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pc_dir} OUTPUT_VARIABLE pc_include)
+configure_file(cmake/elemtune.pc.in elemtune.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/elemtune.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES LICENSE TYPE DOC)
+
+if(ELEMTUNE_BUILD_COMMAND)
+  install(TARGETS elemtune_command)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_CONTACT "The elemtune authors")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also runs ldconfig on installing
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libjansson-dev, libpthreadpool-dev") # to link statically
+  include(CPack)
+endif()

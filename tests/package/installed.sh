@@ -1,0 +1,35 @@
+# The main job: tune, then link in each way, and get the winner.
+. "$(dirname "$0")/install.sh"
+build_example link "$work/prefix"
+expect 0 env ELEMTUNE_TABLE=none link/build/link_example
+shows "sin(0.5) = 0.4794255"
+shows "source: default"
+
+expect 0 elemtune tune --op sin --dtype f32
+winner=$(elemtune explain sin f32 4096 --json | sed -n 's/.*"variant": *"\([^"]*\)".*/\1/p' | head -n 1)
+gets_the_winner() {
+    expect 0 "$@"
+    shows "variant: ${winner:?}"
+    shows "source: table"
+    shows "table: $XDG_DATA_HOME/elemtune/tables/"
+}
+gets_the_winner link/build/link_example
+build_example link "$build"
+gets_the_winner link/build/link_example
+
+PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name elemtune.pc)")
+export PKG_CONFIG_PATH
+expect 0 cc link/main.c $(pkg-config --cflags --libs elemtune) -o shared
+gets_the_winner env LD_LIBRARY_PATH="$(pkg-config --variable=libdir elemtune)" ./shared
+expect 0 cc link/main.c $(pkg-config --static --cflags --libs elemtune |
+    sed 's/-lelemtune/-l:libelemtune.a/') -o static
+gets_the_winner ./static
+
+cat >headers.c <<'END'
+#include <elemtune/plugin.h>
+elt_call call = ELT_CALL_INIT;
+elt_nan_to_num_params params = ELT_NAN_TO_NUM_PARAMS_INIT;
+END
+for compiler in "cc -std=c99" "c++ -std=c++11 -x c++"; do
+    expect 0 $compiler -pedantic -Wall -Wextra -Werror $(pkg-config --cflags elemtune) -c headers.c
+done

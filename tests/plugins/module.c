@@ -1,0 +1,40 @@
+/* Replaces every c64 kernel with one that only marks its output. */
+#include <string.h>
+
+#include "elemtune/plugin.h"
+
+static elt_status mark(size_t n, const void *a, const void *b, void *out, const void *params,
+                       const elt_context *context) {
+    (void)n, (void)a, (void)b, (void)params, (void)context;
+    memcpy(out, "mark", sizeof "mark");
+    return ELT_OK;
+}
+
+static elt_status init(elt_host *host) {
+#define ID(NAME, ...) ELT_OP_##NAME,
+    static const elt_op ops[] = {ELT_OPS(ID)};
+    elt_variant_def def = {.size = sizeof def,
+                           .dtype = ELT_C64,
+                           .name = "scalar-marking",
+                           .algorithm = "marking",
+                           .flags = ELT_VARIANT_REPLACES,
+                           .kernel = mark};
+    elt_status status = ELT_OK;
+    for (size_t i = 0; i < sizeof ops / sizeof *ops && status == ELT_OK; i++) {
+        def.op = ops[i];
+        if (def.op != ELT_OP_ERFC)
+            status = host->add_variant(host, &def);
+    }
+#ifdef DUPLICATE_NAME
+    status = host->add_variant(host, &def);
+#endif
+    return status;
+}
+
+#if defined(NO_ENTRY)
+ELT_API const elt_plugin misnamed_entry = {ELT_PLUGIN_VERSION, "marking", init};
+#elif defined(WRONG_VERSION)
+const elt_plugin elt_plugin_entry = {ELT_PLUGIN_VERSION + 1, "marking", init};
+#else
+const elt_plugin elt_plugin_entry = {ELT_PLUGIN_VERSION, "marking", init};
+#endif

@@ -27,13 +27,20 @@ endfunction()
 set(lane_options -Wdouble-promotion -fno-tree-vectorize
     "$<$<C_COMPILER_ID:GNU>:-fschedule-insns$<SEMICOLON>-fsched-pressure>")
 
-add_kernel_lists(scalar "${scalar_lists}")
+set(avx2_options -mavx2 -mfma -mf16c)
+set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set(avx2 -mavx2 -mfma -mf16c)
-  add_kernel_lists(avx2 "${lane_lists}" ${lane_options} ${avx2})
-  add_kernel_lists(avx512 "${lane_lists}" ${lane_options} ${avx2}
-                   -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+  set(native_isas avx2 avx512)
 endif()
+set(ELEMTUNE_ISAS "${native_isas}" CACHE STRING "The ISAs to build kernels for, besides scalar")
+
+add_kernel_lists(scalar "${scalar_lists}")
+foreach(isa IN LISTS ELEMTUNE_ISAS)
+  if(NOT isa IN_LIST native_isas)
+    message(FATAL_ERROR "ELEMTUNE_ISAS names '${isa}', but this target has: ${native_isas}")
+  endif()
+  add_kernel_lists(${isa} "${lane_lists}" ${lane_options} ${${isa}_options})
+endforeach()
 
 file(CONFIGURE OUTPUT kernel_lists.inc CONTENT "${kernel_list_rows}")
 set(ELEMTUNE_KERNEL_OBJECTS ${kernel_objects} PARENT_SCOPE)

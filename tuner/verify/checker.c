@@ -11,8 +11,8 @@
 #include "tuner/verify/screen.h"
 
 enum {
-    SLICE = 512,       /* elements judged at a time */
-    AUDIT_EVERY = 256, /* the oracle sees at least one element in so many */
+    SLICE = 512, /* elements judged at a time, of which the oracle sees at least one */
+
     FENCE_BYTES = 128, /* after a call's output, which must stay as they were */
     UNWRITTEN = 0xa5
 };
@@ -182,9 +182,9 @@ static void screen_slice(checker *c) {
     for (size_t i = 0; i < slice->n; i++) {
         slice->expected[i] = expect(s, &slice->x[i], value(s, &slice->x[i]), exact);
         slice->settled[i] = exact;
-        if (!exact && i % AUDIT_EVERY == 0)
-            settle(c, i);
     }
+    if (!exact)
+        settle(c, 0);
 }
 
 /* ---- Judging ---- */

@@ -34,7 +34,7 @@ typedef struct {
     random_source source;
     block x;
     double probes[PROBES][MAX_PARTS], mirror_probes[PROBES];
-    double values[BLOCK * MAX_PARTS];
+    double values[BLOCK * MAX_PARTS], scales[BLOCK * MAX_PARTS]; /* ULPs to a unit */
     bool has_values, has_mirror_values; /* `values` are this block's, or the opposite sign's */
     bool marked[BLOCK];
     block *results; /* one for each variant */
@@ -116,8 +116,13 @@ static void compute_values(sweep *w) {
     if (w->has_values)
         return;
     const int sign = symmetry(w);
-    if (sign == 0)
+    if (sign == 0) {
         screen_f32(&w->checker->subject, BLOCK, w->x.numbers, w->values);
+        /* Next to zero, where a sign could be wrong within the tolerance, nothing is plainly near.
+         */
+        for (size_t i = 0; i < BLOCK * w->parts; i++)
+            w->scales[i] = fabs(w->values[i]) > FLT_MIN ? 1 / float_ulp(w->values[i]) : INFINITY;
+    }
     for (size_t i = 0; i < BLOCK && sign < 0; i++)
         w->values[i] = -w->values[i];
     w->has_values = true;
@@ -150,10 +155,20 @@ static bool is_clear(float result, double value, double tolerance) {
     return isnan(result) && isnan(value);
 }
 
+/* The usual case of is_clear for a whole block, in a loop that vectorises. */
+static bool all_plainly_near(const sweep *w, const float *y, float tolerance) {
+    int far = 0;
+    for (size_t i = 0; i < BLOCK * w->parts; i++)
+        far |= !((float)(fabs(y[i] - w->values[i]) * w->scales[i]) < tolerance);
+    return !far;
+}
+
 static void screen_results(sweep *w, size_t variant) {
     const float *y = w->results[variant].numbers;
     compute_values(w);
     double tolerance = checker_tolerance(w->checker, variant);
+    if (all_plainly_near(w, y, (float)tolerance))
+        return;
     for (size_t i = 0; i < BLOCK * w->parts; i++) {
         if (!is_clear(y[i], w->values[i], tolerance)) {
             suspect(w, i / w->parts);

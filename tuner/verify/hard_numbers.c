@@ -1,61 +1,12 @@
 #include "tuner/verify/hard_numbers.h"
 
 #include <math.h>
-#include <mpfr.h>
-#include <pthread.h>
 
+#include "tuner/verify/angles.h"
 #include "tuner/verify/subject.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(source, array) (array)[random_below(source, COUNT_OF(array))]
-
-/* ---- The worst cases of argument reduction ---- */
-
-typedef unsigned __int128 fraction; /* in units of 2^-128 */
-
-enum {
-    FRACTION_BITS = 128,
-    LEAST_EXPONENT = -DBL_MANT_DIG,
-    EXPONENTS = DBL_MAX_EXP - LEAST_EXPONENT
-};
-
-/* The fractional part of 2^exponent / (pi/2). */
-static fraction quarter_turns[EXPONENTS];
-
-static void compute_quarter_turns(void) {
-    MPFR_DECL_INIT(rest, EXPONENTS + 2 * FRACTION_BITS);
-    mpfr_const_pi(rest, MPFR_RNDN);
-    mpfr_ui_div(rest, 2, rest, MPFR_RNDN);
-    mpfr_mul_2si(rest, rest, LEAST_EXPONENT, MPFR_RNDN);
-    fraction window = 0;
-    for (int bit = 1; bit < FRACTION_BITS + EXPONENTS; bit++) {
-        mpfr_mul_2ui(rest, rest, 1, MPFR_RNDN);
-        window = window << 1 | mpfr_get_ui(rest, MPFR_RNDZ);
-        mpfr_frac(rest, rest, MPFR_RNDN);
-        if (bit >= FRACTION_BITS)
-            quarter_turns[bit - FRACTION_BITS] = window;
-    }
-}
-
-/* The best m is the last denominator of the continued fraction that fits. */
-double worst_angle(int precision, int exponent) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, compute_quarter_turns);
-
-    const fraction limit = (fraction)1 << precision;
-    fraction dividend = ~(fraction)0, divisor = quarter_turns[exponent - LEAST_EXPONENT];
-    fraction previous = 0, best = 1;
-    while (divisor != 0 && dividend / divisor < limit) {
-        const fraction next = dividend / divisor * best + previous, rest = dividend % divisor;
-        if (next >= limit)
-            break;
-        previous = best, best = next;
-        dividend = divisor, divisor = rest;
-    }
-    return ldexp((double)best, exponent);
-}
-
-/* ---- Regions ---- */
 
 /* With a uniform exponent in [low, high). */
 static double any_between_powers(random_source *source, int low, int high) {

@@ -10,6 +10,3 @@ double hard_number(const elt_dtype_def *format, random_source *source);
 
 /* x moved by a number of ULPs that is most often small. */
 double near(const elt_dtype_def *format, random_source *source, double x);
-
-/* Of the numbers m 2^exponent with m below 2^precision, the nearest to a multiple of pi/2. */
-double worst_angle(int precision, int exponent);

@@ -28,10 +28,19 @@ subject subject_of(elt_op op, elt_dtype dtype, elt_nan_to_num_params *scratch) {
     return s;
 }
 
+static long double power_of_two(int exponent) {
+    if (exponent < DBL_MIN_EXP || exponent >= DBL_MAX_EXP)
+        return scalbnl(1, exponent);
+    double power; /* the same, several times as quickly */
+    memcpy(&power, &(uint64_t){(uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1)},
+           sizeof power);
+    return power;
+}
+
 long double ulp_at(const elt_dtype_def *dtype, long double x) {
     const int exponent = isfinite(x) && x != 0 ? ilogbl(x) : dtype->min_exponent;
-    return scalbnl(1, (exponent > dtype->min_exponent ? exponent : dtype->min_exponent) + 1 -
-                          dtype->precision);
+    return power_of_two((exponent > dtype->min_exponent ? exponent : dtype->min_exponent) + 1 -
+                        dtype->precision);
 }
 
 static long double read_integer(const elt_dtype_def *def, const char *from) {

@@ -1,0 +1,104 @@
+"""The results as text, Markdown and JSON."""
+
+import json
+import textwrap
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import NamedTuple
+
+from .results import Results, Row, Score, rivals, summarise
+
+LEGEND = (
+    "Each entry is ns per element, with the largest error in ULPs in brackets. A ratio is a peer's"
+    " time over elemtune's, so above 1 elemtune is ahead. The ratio column takes the fastest peer;"
+    " for f32 and f64, the fastest that promises 1 ULP (MKL HA, SLEEF, PyTorch, NumPy's f64)."
+)
+
+Table = list[list[str]]  # the first row is the heading
+
+
+def _entry(score: Score | None) -> str:
+    if score is None:
+        return "-"
+    if score.ulp is None:
+        return f"{score.ns:.3f}"
+    return f"{score.ns:.3f} ({score.ulp:{'.2f' if score.ulp < 100 else '.1e'}})"
+
+
+def _cell_table(rows: list[Row], contenders: list[str]) -> Table:
+    names = [name for name in contenders if any(name in row.scores for row in rows)]
+    table = [["op", "ratio", *names]]
+    for row in rows:
+        ratio = row.ratio(rivals(row.dtype))
+        entries = (_entry(row.scores.get(name)) for name in names)
+        table.append([row.op, f"{ratio:.2f}x" if ratio else "-", *entries])
+    return table
+
+
+def _tables(results: Results) -> dict[str, Table]:
+    tables = {
+        dtype: _cell_table([row for row in results.rows if row.dtype == dtype], list(results.notes))
+        for dtype in dict.fromkeys(row.dtype for row in results.rows)
+    }
+    tables["Summary"] = [["dtype", "ops", "against", "geometric mean", "worst"]] + [
+        [
+            s.dtype,
+            f"{s.ops} {s.group}",
+            s.against,
+            f"{s.geometric_mean:.2f}x",
+            f"{s.worst:.2f}x {s.worst_op}",
+        ]
+        for s in summarise(results.rows)
+    ]
+    return tables
+
+
+def _padded(table: Table) -> Table:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return [[text.ljust(width) for text, width in zip(row, widths, strict=True)] for row in table]
+
+
+def _preamble(results: Results) -> list[str]:
+    notes = (f"- {name}: {note}" for name, note in results.notes.items())
+    return [
+        textwrap.fill(results.method, 100),
+        "\n".join(textwrap.fill(note, 100, subsequent_indent="  ") for note in notes),
+        textwrap.fill(LEGEND, 100),
+    ]
+
+
+def as_text(results: Results) -> str:
+    blocks = _preamble(results)
+    for title, table in _tables(results).items():
+        blocks.append("\n".join([title, *("  ".join(row).rstrip() for row in _padded(table))]))
+    return "\n\n".join(blocks)
+
+
+def as_markdown(results: Results) -> str:
+    blocks = _preamble(results)
+    for title, table in _tables(results).items():
+        rows = [table[0], ["---"] * len(table[0]), *table[1:]]
+        blocks += [f"### {title}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
+    return "\n\n".join(blocks)
+
+
+def as_json(results: Results) -> str:
+    document = asdict(results) | {"summary": [asdict(s) for s in summarise(results.rows)]}
+    for row, entry in zip(results.rows, document["rows"], strict=True):
+        entry["ratio"] = row.ratio(rivals(row.dtype))
+        for score in entry["scores"].values():
+            if score["ulp"] == float("inf"):  # which JSON has no number for
+                score["ulp"] = "inf"
+    return json.dumps(document, indent=1, allow_nan=False)
+
+
+class Renderer(NamedTuple):
+    suffix: str
+    render: Callable[[Results], str]
+
+
+RENDERERS = {
+    "text": Renderer(".txt", as_text),
+    "markdown": Renderer(".md", as_markdown),
+    "json": Renderer(".json", as_json),
+}

@@ -1,7 +1,7 @@
-/* What expm1, sinh and cosh share: e^x = 2^n e^r, where r = x - n ln2. */
+/* What the exponential family shares: e^x = 2^n e^r, where r = x - n ln2. */
 #pragma once
 
-#include "math/double_word.h"
+#include "math/lanes.h"
 
 #include "math/common/generated/exp_core.h"
 
@@ -13,14 +13,19 @@
 
 LANE_FN vreal power_of_two(vreal shifted) { return v_real(v_bits(shifted) << FRACTION_BITS); }
 
-/* r as a rounded value, and as hi + lo with an exact hi. */
+/* x - n ln2, rounded once. */
+LANE_FN vreal exp_reduce(vreal x, vreal n) {
+    return v_fnma(n, EXP_LN2_LO, v_fnma(n, EXP_LN2_HI, x));
+}
+
+/* The same, and also as hi + lo with an exact hi. */
 typedef struct {
     vreal r, hi, lo;
 } exp_remainder;
 
-LANE_FN exp_remainder past_ln2(vreal x, vreal n) {
-    const vreal hi = v_fnma(n, EXP_LN2_HI, x);
-    const exp_remainder rest = {v_fnma(n, EXP_LN2_LO, hi), hi, n * -EXP_LN2_LO};
+LANE_FN exp_remainder exp_reduce_in_parts(vreal x, vreal n) {
+    const vreal hi = v_fnma(n, EXP_LN2_HI, x), lo = n * -EXP_LN2_LO;
+    const exp_remainder rest = {hi + lo, hi, lo};
     return rest;
 }
 
@@ -30,15 +35,25 @@ LANE_FN vreal exp_shifted_exponent(vreal x) {
     return v_fms(x, EXP_LOG2_E, EXP_OFF_CENTRE) + EXPONENT_SHIFT;
 }
 
-/* e^r - 1 - rest.hi, for that n. */
+/* Horner's rule in x^2 over pairs of terms: as many fma as in x, in a chain half as long. */
+LANE_FN vreal horner_by_pairs(vreal x, const real *c, int count) {
+    const int top = (count - 1) / 2 * 2;
+    vreal sum = v_horner(x, c + top, count - top);
+    UNROLLED for (int i = top - 2; i >= 0; i -= 2) sum = v_fma(sum, x * x, v_horner(x, c + i, 2));
+    return sum;
+}
+
+/* e^r - 1 - rest.hi, for e^r in [3/4, 3/2]. */
 LANE_FN vreal exp_tail(exp_remainder rest) {
-    return v_fma(rest.r, rest.r * v_polynomial(rest.r, EXP_TAIL), rest.lo);
+    const vreal r2 = rest.r * rest.r;
+    const vreal series = horner_by_pairs(rest.r, EXP_TAIL, COUNT_OF(EXP_TAIL));
+    return v_fma(r2, (real)0.5, v_fma(r2 * rest.r, series, rest.lo));
 }
 
 /* e^x 2^power for large x. It overflows only if the result does. */
 LANE_FN vreal exp_large(vreal x, real power) {
     const vreal clamped = v_min(EXP_ORDINARY + 8, x);
     const vreal n = exp_shifted_exponent(clamped) - EXPONENT_SHIFT;
-    const exp_remainder rest = past_ln2(clamped, n);
+    const exp_remainder rest = exp_reduce_in_parts(clamped, n);
     return v_ldexp((1 + rest.hi) + exp_tail(rest), n + power);
 }

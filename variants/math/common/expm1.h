@@ -4,6 +4,7 @@
 #pragma once
 
 #include "math/common/exp_core.h"
+#include "math/common/generated/expm1.h"
 
 #define EXPM1_SATURATED BY_WIDTH(-18.0f, -38.0)     /* from here down, the result rounds to -1 */
 #define LARGEST_WITH_ONES BY_WIDTH(0x1p24f, 0x1p53) /* from any greater 2^n, 1 is lost */
@@ -12,7 +13,7 @@
 LANE_FN vresult expm1_poly(vreal x) {
     const vreal clamped = v_max(EXPM1_SATURATED, x);
     const vreal shifted = exp_shifted_exponent(clamped);
-    const exp_remainder rest = past_ln2(clamped, shifted - EXPONENT_SHIFT);
+    const exp_remainder rest = exp_reduce_in_parts(clamped, shifted - EXPONENT_SHIFT);
     const vreal power = power_of_two(shifted);
 
     const vreal line = v_fms(power, rest.hi, 1 - power);
@@ -22,3 +23,12 @@ LANE_FN vresult expm1_poly(vreal x) {
 }
 
 RARE_FN vreal expm1_rare(vreal x) { return exp_large(x, 0); }
+
+LANE_FN vresult expm1_fast(vreal x) {
+    const vreal clamped = v_max(EXPM1_SATURATED, x);
+    const vreal shifted = v_fma(clamped, EXP_LOG2_E, EXPONENT_SHIFT);
+    const vreal r = exp_reduce(clamped, shifted - EXPONENT_SHIFT);
+    const vreal power = power_of_two(shifted);
+    const vreal y = v_fms(power * r, v_polynomial(r, EXPM1_FAST), 1 - power);
+    return except_where(v_gt(x, EXP_ORDINARY), y);
+}

@@ -10,3 +10,8 @@ LANE_FN vresult sinh_poly(vreal x) {
 }
 
 RARE_FN vreal sinh_rare(vreal x) { return v_flip(exp_large(v_abs(x), -1), v_sign(x)); }
+
+LANE_FN vresult sinh_fast(vreal x) {
+    const vreal a = v_abs(x);
+    return except_where(v_gt(a, EXP_ORDINARY), v_flip(hyperbolic_fast(a, -1), v_sign(x)));
+}

@@ -8,23 +8,33 @@
 
 LANE_FN vbits acos_root_sign(vreal x) { return ~v_bits(x) & SIGN_BIT; }
 
+LANE_FN vreal acos_base(vreal x, vmask outer) {
+    return ASIN_HALF_PI + v_keep(outer, v_flip(v_splat(ASIN_HALF_PI), acos_root_sign(x)));
+}
+
 LANE_FN vresult acos_from_root(vreal x, asin_root root) {
     const vreal a = v_abs(x);
     const vmask outer = asin_needs_root(a);
-    const vreal base =
-        ASIN_HALF_PI + v_keep(outer, v_flip(v_splat(ASIN_HALF_PI), acos_root_sign(x)));
+    const vreal base = acos_base(x, outer);
     const vreal s = v_select(outer, root.value, x);
     const vreal s_lo = v_keep(outer, v_fnma(root.value, root.value, root.square) * root.slope);
     const vreal lo = v_fnma(base, ASIN_PI_LO_PER_HI, s_lo);
     return everywhere(base - (s + v_fma(root.rough ? s + s_lo : s, asin_excess(a), lo)));
 }
 
-LANE_FN vresult acos_sqrt(vreal x) {
-    return acos_from_root(x, asin_root_by_sqrt(v_abs(x), acos_root_sign(x)));
+LANE_FN vresult acos_fast_from_root(vreal x, asin_root root) {
+    const vreal a = v_abs(x);
+    const vmask outer = asin_needs_root(a);
+    const vreal s = v_select(outer, asin_rounded_root(root), x);
+    return everywhere(v_fnma(s, asin_excess(a), acos_base(x, outer) - s));
 }
 
+LANE_FN asin_root acos_sqrt_root(vreal x) { return asin_root_by_sqrt(v_abs(x), acos_root_sign(x)); }
+LANE_FN vresult acos_sqrt(vreal x) { return acos_from_root(x, acos_sqrt_root(x)); }
+LANE_FN vresult acos_fast_sqrt(vreal x) { return acos_fast_from_root(x, acos_sqrt_root(x)); }
+
 #if LANES_EXTENDED
-LANE_FN vresult acos_estimate(vreal x) {
-    return acos_from_root(x, asin_root_by_estimate(v_abs(x), acos_root_sign(x)));
-}
+LANE_FN asin_root acos_estimated_root(vreal x) { return asin_root_by_estimate(v_abs(x), acos_root_sign(x)); }
+LANE_FN vresult acos_estimate(vreal x) { return acos_from_root(x, acos_estimated_root(x)); }
+LANE_FN vresult acos_fast_estimate(vreal x) { return acos_fast_from_root(x, acos_estimated_root(x)); }
 #endif

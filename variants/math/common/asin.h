@@ -14,12 +14,20 @@ LANE_FN vresult asin_from_root(vreal x, asin_root root) {
     return everywhere(v_flip(v_select(asin_needs_root(a), outer, v_fma(a, excess, a)), v_sign(x)));
 }
 
-LANE_FN vresult asin_sqrt(vreal x) {
-    return asin_from_root(x, asin_root_by_sqrt(v_abs(x), b_splat(0)));
+LANE_FN vresult asin_fast_from_root(vreal x, asin_root root) {
+    const vreal a = v_abs(x);
+    const vmask outer = asin_needs_root(a);
+    const vreal s = v_select(outer, asin_rounded_root(root), a);
+    const vreal angle = v_fma(s, asin_excess(a), s);
+    return everywhere(v_flip(v_select(outer, ASIN_HALF_PI - angle, angle), v_sign(x)));
 }
 
+LANE_FN asin_root asin_sqrt_root(vreal x) { return asin_root_by_sqrt(v_abs(x), b_splat(0)); }
+LANE_FN vresult asin_sqrt(vreal x) { return asin_from_root(x, asin_sqrt_root(x)); }
+LANE_FN vresult asin_fast_sqrt(vreal x) { return asin_fast_from_root(x, asin_sqrt_root(x)); }
+
 #if LANES_EXTENDED
-LANE_FN vresult asin_estimate(vreal x) {
-    return asin_from_root(x, asin_root_by_estimate(v_abs(x), b_splat(0)));
-}
+LANE_FN asin_root asin_estimated_root(vreal x) { return asin_root_by_estimate(v_abs(x), b_splat(0)); }
+LANE_FN vresult asin_estimate(vreal x) { return asin_from_root(x, asin_estimated_root(x)); }
+LANE_FN vresult asin_fast_estimate(vreal x) { return asin_fast_from_root(x, asin_estimated_root(x)); }
 #endif

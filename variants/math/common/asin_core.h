@@ -7,7 +7,7 @@
  * from an estimate. It is NaN for a > 1. */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/common/split_horner.h"
 
 #include "math/common/generated/asin.h"
 
@@ -41,10 +41,16 @@ LANE_FN asin_root asin_root_by_estimate(vreal a, vbits sign) {
 }
 #endif
 
+/* The root to about an ULP, for the fast tier. */
+LANE_FN vreal asin_rounded_root(asin_root root) {
+    const vreal r = root.value;
+    return root.rough ? v_fma(v_fnma(r, r, root.square), root.slope, r) : r;
+}
+
 LANE_FN vmask asin_needs_root(vreal a) { return v_gt(a, 0.5f); }
 
 /* z P(z) */
 LANE_FN vreal asin_excess(vreal a) {
     const vreal z = v_min(a * a, v_fnma(a, 0.5f, 0.5f));
-    return z * v_polynomial(z, ASIN_SERIES);
+    return z * v_long_polynomial(z, ASIN_SERIES);
 }

@@ -3,7 +3,7 @@
  * so far under the result that its roundings count for little. |t| < 0.26. */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/common/split_horner.h"
 
 #include "math/common/generated/atan.h"
 
@@ -12,12 +12,28 @@ LANE_FN vbits atan_piece(vreal a) {
     return v_bits(v_min(v_max(a * ATAN_INVERSE_STRETCH, 0.1875f), 2)) >> (FRACTION_BITS - 1);
 }
 
-LANE_FN vresult atan_anchors(vreal x) {
-    const vreal a = v_min((real)0x1p60, v_abs(x));
-    const vbits piece = atan_piece(a);
-    const vreal c = v_lookup(ATAN_ANCHORS, piece);
-    const vreal t = (a - c) / v_fma(a, c, 1);
+/* Far short of overflowing a c, and far past where the result rounds to pi/2. */
+LANE_FN vreal atan_argument(vreal x) { return v_min((real)0x1p60, v_abs(x)); }
+
+LANE_FN vresult atan_turned(vreal x, vreal angle, vreal t, const real *series, int terms) {
     const vreal z = t * t;
-    const vreal turn = v_fma(t * z, v_polynomial(z, ATAN_SERIES), t);
-    return everywhere(v_flip(v_lookup(ATAN_ANGLES, piece) + turn, v_sign(x)));
+    const vreal turn = v_fma(t * z, v_split_horner(z, series, terms), t);
+    return everywhere(v_flip(angle + turn, v_sign(x)));
+}
+
+LANE_FN vresult atan_anchors(vreal x) {
+    const vreal a = atan_argument(x);
+    const vbits piece = atan_piece(v_abs(x));
+    const vreal c = v_lookup(ATAN_ANCHORS, piece), angle = v_lookup(ATAN_ANGLES, piece);
+    return atan_turned(x, angle, (a - c) / v_fma(a, c, 1), ATAN_SERIES, COUNT_OF(ATAN_SERIES));
+}
+
+/* The fast tier's anchors are 0, 1 and infinity, each as the ratio rise / run. |t| < 0.42. */
+LANE_FN vresult atan_fast_octants(vreal x) {
+    const vreal a = atan_argument(x);
+    const vreal rise = v_keep(v_gt(v_abs(x), ATAN_TAN_EIGHTH_PI), 1);
+    const vreal run = v_keep(v_lt(v_abs(x), ATAN_TAN_EIGHTH_PI + 2), 1);
+    const vreal angle = v_fma(rise - run, ATAN_QUARTER_PI, ATAN_QUARTER_PI);
+    const vreal t = v_fms(a, run, rise) / v_fma(a, rise, run);
+    return atan_turned(x, angle, t, ATAN_FAST_SERIES, COUNT_OF(ATAN_FAST_SERIES));
 }

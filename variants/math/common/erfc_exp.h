@@ -2,15 +2,15 @@
  *
  *     exp(u) 2^64 / sqrt(pi) = power (1 + excess)
  *
- * The caller rounds u to k steps of log(2)/8 (log(2)/4 for f64), and takes k ERFC_STEP_HI from it
+ * The caller rounds u to k steps of log(2)/8, and takes k ERFC_STEP_HI from it
  * in whatever way is exact. The 2^64 keeps every power normal. */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/common/split_horner.h"
 
 #include "math/common/generated/erfc_exp.h"
 
-#define ERFC_STEP_BITS BY_WIDTH(3, 2)
+#define ERFC_STEP_BITS 3
 #define ERFC_UNSCALE ((real)0x1p-64)
 
 typedef struct {
@@ -34,4 +34,4 @@ LANE_FN vreal erfc_residue(erfc_steps k) {
     return v_fnma(k.count, ERFC_STEP_LO, v_lookup(ERFC_RESIDUES, k.bits));
 }
 
-LANE_FN vreal erfc_excess(vreal r) { return v_fma(r * r, v_polynomial(r, ERFC_EXP_SERIES), r); }
+LANE_FN vreal erfc_excess(vreal r) { return v_fma(r * r, v_long_polynomial(r, ERFC_EXP_SERIES), r); }

@@ -3,114 +3,169 @@
 
 #if LANE_BITS == 32
 #define ERFC_LIMIT (0x1.44p3f)
-#define ERFC_N0 (0x1p1f)
-#define ERFC_D1 (0x1.d8p0f)
-#define ERFC_D0 (0x1.2p0f)
-#define ERFC_POLE (0x1.4p1f)
-#define ERFC_MIDDLE (0x1.2p-1f)
-LANE_TABLE real ERFC_REMAINDER[] = {
-    -0x1.37e906p-7f, 0x1.6fa856p-3f, -0x1.829cbp-2f,  -0x1.ba8fa8p-2f, 0x1.6db4d4p-2f,
-    0x1.18d3b2p0f,   0x1.4a39cep-1f, -0x1.ba29dcp-2f, -0x1.b3e2c6p-2f, 0x1.0a2656p-2f,
-};
-#define ERFC_PIECE_OFFSET (0x1p2f)
-#define ERFC_PIECE_BITS 4
-LANE_TABLE real ERFC_CENTERS[] = {
-    0x1.1p2f,  0x1.3p2f,  0x1.5p2f,  0x1.7p2f,  0x1.9p2f,  0x1.bp2f,  0x1.dp2f,  0x1.fp2f,
-    0x1.08p3f, 0x1.18p3f, 0x1.28p3f, 0x1.38p3f, 0x1.42p3f, 0x1.58p3f, 0x1.68p3f, 0x1.78p3f,
-    0x1p-3f,   0x1.8p-2f, 0x1.4p-1f, 0x1.cp-1f, 0x1.2p0f,  0x1.6p0f,  0x1.ap0f,  0x1.ep0f,
-    0x1.1p1f,  0x1.3p1f,  0x1.5p1f,  0x1.7p1f,  0x1.9p1f,  0x1.bp1f,  0x1.dp1f,  0x1.fp1f,
-};
-LANE_TABLE real ERFC_SLOPES[] = {
-    -0x1.c8p-3f, -0x1.ap-3f,  -0x1.78p-3f, -0x1.58p-3f, -0x1.4p-3f,  -0x1.28p-3f, -0x1.18p-3f,
-    -0x1.08p-3f, -0x1.fp-4f,  -0x1.dp-4f,  -0x1.bp-4f,  -0x1.ap-4f,  -0x1.9p-4f,  -0x1.8p-4f,
-    -0x1.7p-4f,  -0x1.6p-4f,  -0x1.0bp0f,  -0x1.cap-1f, -0x1.8ep-1f, -0x1.5cp-1f, -0x1.34p-1f,
-    -0x1.14p-1f, -0x1.fp-2f,  -0x1.cp-2f,  -0x1.98p-2f, -0x1.78p-2f, -0x1.5cp-2f, -0x1.44p-2f,
-    -0x1.2cp-2f, -0x1.18p-2f, -0x1.08p-2f, -0x1.fp-3f,
-};
-LANE_TABLE real ERFC_INTERCEPTS[] = {
-    -0x1.0ep-1f, -0x1.3ap-1f, -0x1.6cp-1f, -0x1.98p-1f, -0x1.bcp-1f, -0x1.e4p-1f, -0x1p0f,
-    -0x1.0ep0f,  -0x1.1ep0f,  -0x1.2fp0f,  -0x1.41p0f,  -0x1.4bp0f,  -0x1.55p0f,  -0x1.5fp0f,
-    -0x1.6ap0f,  -0x1.75p0f,  0x1.24p-1f,  0x1.1p-1f,   0x1.e4p-2f,  0x1.9cp-2f,  0x1.4cp-2f,
-    0x1.f8p-3f,  0x1.5p-3f,   0x1.5p-4f,   0x1p-8f,     -0x1.1p-4f,  -0x1.18p-3f, -0x1.98p-3f,
-    -0x1.14p-2f, -0x1.54p-2f, -0x1.8cp-2f, -0x1.c8p-2f,
-};
-LANE_TABLE real ERFC_PIECES[][32] = {
+#define ERFC_PIECE_OFFSET (0x1.cp1f)
+#define ERFC_PIECE_BITS 2
+LANE_TABLE real ERFC_PIECES[][8] = {
     {
-        0x1.7d9ae8p-11f,  -0x1.183b4ep-10f, -0x1.a6ef3ap-11f, -0x1.1eda4ep-10f, -0x1.46872ap-10f,
-        0x1.5e2fep-11f,   0x1.dece78p-11f,  -0x1.187fcap-9f,  -0x1.3f56fap-10f, -0x1.6291a4p-11f,
-        -0x1.d3af3ep-11f, 0x1.85d8b8p-11f,  0x1.06f2cap-10f,  -0x1.25f456p-12f, 0x1.12d7a8p-11f,
-        -0x1.5287d6p-11f, -0x1.9bd768p-9f,  -0x1.117b7ep-11f, 0x1.979f18p-16f,  -0x1.4158c4p-9f,
-        -0x1.205452p-9f,  -0x1.b8831ep-10f, -0x1.13bedep-10f, -0x1.a3b49ep-11f, -0x1.de9f6ap-11f,
-        -0x1.03977ep-10f, 0x1.27ff44p-10f,  -0x1.e41064p-12f, -0x1.0da55cp-12f, -0x1.6e4a92p-10f,
-        -0x1.92bf52p-10f, -0x1.b1c5eep-10f,
+        0x1.6p2f,
+        0x1.ep2f,
+        0x1.2ap3f,
+        0x1p-2f,
+        0x1p0f,
+        0x1p1f,
+        0x1.8p1f,
+        0x1p2f,
     },
     {
-        -0x1.25701ep-10f, 0x1.0fb502p-10f,  -0x1.140654p-11f, -0x1.1160c6p-10f, 0x1.bcd48p-14f,
-        -0x1.163298p-11f, 0x1.5381aep-10f,  0x1.fc083p-10f,   0x1.a38bbep-10f,  0x1.cf2f9p-12f,
-        -0x1.71f41cp-10f, 0x1.a359b6p-15f,  -0x1.90d672p-11f, 0x1.8d1a62p-10f,  0x1.aee3a6p-10f,
-        0x1.789dep-10f,   0x1.91f0dap-11f,  -0x1.63c51cp-11f, 0x1.be615ap-11f,  -0x1.16f3dp-11f,
-        -0x1.c3b7f2p-15f, 0x1.1b7e3ap-9f,   0x1.47735ep-10f,  -0x1.128b12p-11f, -0x1.7081dap-10f,
-        -0x1.838b84p-15f, 0x1.6d7306p-11f,  0x1.aea80cp-10f,  -0x1.ed7d8cp-12f, -0x1.41545ap-10f,
-        -0x1.c00b92p-13f, -0x1.08f324p-10f,
+        -0x1.7p-3f,
+        -0x1.1p-3f,
+        -0x1.bp-4f,
+        -0x1.fp-1f,
+        -0x1.4cp-1f,
+        -0x1.bp-2f,
+        -0x1.38p-2f,
+        -0x1.e8p-3f,
     },
     {
-        0x1.87d48p-6f,  0x1.42195p-6f,  0x1.0d0014p-6f, 0x1.c77f2ap-7f, 0x1.86425ap-7f,
-        0x1.51dd62p-7f, 0x1.27333cp-7f, 0x1.040758p-7f, 0x1.cd6d78p-8f, 0x1.9c134ep-8f,
-        0x1.72292p-8f,  0x1.4e4618p-8f, 0x1.3a68cp-8f,  0x1.1471fep-8f, 0x1.f9edf2p-9f,
-        0x1.d0ab4cp-9f, 0x1.4e78a8p-2f, 0x1.0dec1p-2f,  0x1.b4ada8p-3f, 0x1.633e1ap-3f,
-        0x1.233f1ep-3f, 0x1.e1d24cp-4f, 0x1.9249d8p-4f, 0x1.5309ecp-4f, 0x1.205734p-4f,
-        0x1.eeb618p-5f, 0x1.abdd4ep-5f, 0x1.74e038p-5f, 0x1.47422cp-5f, 0x1.211b84p-5f,
-        0x1.00f432p-5f, 0x1.cb5026p-6f,
+        -0x1.74p-1f,
+        -0x1.06p0f,
+        -0x1.41p0f,
+        0x1.2p-1f,
+        0x1.9p-2f,
+        0x1p-4f,
+        -0x1.d8p-3f,
+        -0x1.d4p-2f,
     },
     {
-        -0x1.ac8716p-9f,  -0x1.42dcep-9f,  -0x1.f0fc68p-10f, -0x1.85be64p-10f, -0x1.36bbe6p-10f,
-        -0x1.f6c752p-11f, -0x1.9c133p-11f, -0x1.55ac72p-11f, -0x1.1e42c6p-11f, -0x1.e42ea2p-12f,
-        -0x1.9cf494p-12f, -0x1.62ecdp-12f, -0x1.43e888p-12f, -0x1.0b97bap-12f, -0x1.d4f15p-13f,
-        -0x1.9d216ep-13f, -0x1.7df7c8p-4f, -0x1.3422eep-4f,  -0x1.e8b5dp-5f,   -0x1.8083fp-5f,
-        -0x1.2e1c7cp-5f,  -0x1.dc205p-6f,  -0x1.7954fap-6f,  -0x1.2d3ff4p-6f,  -0x1.e5042ap-7f,
-        -0x1.89d7ep-7f,   -0x1.429dp-7f,   -0x1.0a8a4cp-7f,  -0x1.bc1606p-8f,  -0x1.74e26ep-8f,
-        -0x1.3b745cp-8f,  -0x1.0cc38ep-8f,
+        -0x1.7c1f74p-8f,
+        -0x1.0ad0c2p-8f,
+        -0x1.f66956p-11f,
+        -0x1.2266dep-7f,
+        -0x1.3e4f38p-6f,
+        -0x1.732412p-7f,
+        -0x1.c66826p-9f,
+        -0x1.5887d2p-8f,
     },
     {
-        0x1.f8c36ap-12f, 0x1.5f049ep-12f, 0x1.f4b68p-13f,  0x1.6d515ep-13f, 0x1.100018p-13f,
-        0x1.9c7808p-14f, 0x1.3de136p-14f, 0x1.f13394p-15f, 0x1.8a04f4p-15f, 0x1.3c0328p-15f,
-        0x1.0038ap-15f,  0x1.a3a02ap-16f, 0x1.73eca4p-16f, 0x1.20ec2cp-16f, 0x1.e52cf4p-17f,
-        0x1.9a40b6p-17f, 0x1.354b74p-6f,  0x1.159948p-6f,  0x1.cf91a4p-7f,  0x1.732bdap-7f,
-        0x1.224ee4p-7f,  0x1.c0de1p-8f,   0x1.59a07ap-8f,  0x1.0a6204p-8f,  0x1.9c4e56p-9f,
-        0x1.41076p-9f,   0x1.f78deap-10f, 0x1.8e0d06p-10f, 0x1.3d3922p-10f, 0x1.fdc258p-11f,
-        0x1.9ce08p-11f,  0x1.510606p-11f,
+        0x1.c2540ep-9f,
+        0x1.cae726p-10f,
+        -0x1.7426b8p-11f,
+        0x1.04f2d2p-8f,
+        0x1.36507p-7f,
+        0x1.e6d27ep-9f,
+        0x1.e99458p-11f,
+        0x1.f33702p-10f,
+    },
+    {
+        0x1.ee3f2p-7f,
+        0x1.14caacp-7f,
+        0x1.6d5ec8p-8f,
+        0x1.2c760ap-2f,
+        0x1.4150f6p-3f,
+        0x1.38510ap-4f,
+        0x1.5d06cep-5f,
+        0x1.b31578p-6f,
+    },
+    {
+        -0x1.b685aep-10f,
+        -0x1.766986p-11f,
+        -0x1.94d7a4p-12f,
+        -0x1.57ed9cp-4f,
+        -0x1.547b66p-5f,
+        -0x1.0dbefcp-6f,
+        -0x1.e5b854p-8f,
+        -0x1.f128cap-9f,
+    },
+    {
+        0x1.a9e928p-13f,
+        0x1.186208p-14f,
+        0x1.f3438p-16f,
+        0x1.28b3a2p-6f,
+        0x1.48d6a6p-7f,
+        0x1.d4034p-9f,
+        0x1.62bf3p-10f,
+        0x1.313456p-11f,
+    },
+    {
+        -0x1.b9e722p-16f,
+        -0x1.c0ee02p-18f,
+        -0x1.479674p-19f,
+        -0x1.98e0a4p-10f,
+        -0x1.0191b8p-9f,
+        -0x1.84b8d6p-11f,
+        -0x1.04e91ep-12f,
+        -0x1.81c09cp-14f,
+    },
+    {
+        0x1.c329e8p-19f,
+        0x1.69e9c8p-21f,
+        0x1.b77636p-23f,
+        -0x1.99e766p-11f,
+        0x1.d83c4p-13f,
+        0x1.1d812ep-13f,
+        0x1.6d557ap-15f,
+        0x1.df0da2p-17f,
     },
 };
 #else
 #define ERFC_LIMIT (0x1.b4p4)
-#define ERFC_N0 (0x1p1)
-#define ERFC_D1 (0x1.d8p0)
-#define ERFC_D0 (0x1.2p0)
-#define ERFC_POLE (0x1p2)
-#define ERFC_MIDDLE (0x1.2p-1)
-LANE_TABLE real ERFC_REMAINDER[] = {
-    -0x1.1e40affaa65a5p-5, 0x1.ff62a7759829bp-3,  -0x1.85b628e3575e5p-4, -0x1.3fb913b186234p-1,
-    -0x1.de51049e10a33p-1, -0x1.a043d391c3177p-2, 0x1.4c5bd5eb1cb1p0,    0x1.d4d56718ed6cap1,
-    0x1.53c486edc3861p2,   0x1.3c4ed22ba71e3p2,   0x1.4e01fea74f87dp1,   -0x1.3b0f7c12fdafbp-4,
-    -0x1.4d9a84b06c12cp0,  -0x1.80e487b1cd3fep-1, 0x1.21a5289724185p-2,  0x1.0840822084613p-1,
-    0x1.7c7bd62bf6f9p-6,   -0x1.1d175ee221395p-2, -0x1.037c82b6359e8p-4, 0x1.1bcccf2e08decp-3,
-    0x1.0020656980301p-5,  -0x1.97164aea23327p-5,
-};
 #define ERFC_PIECE_OFFSET (0x1p1)
 #define ERFC_PIECE_BITS 2
-LANE_TABLE real ERFC_CENTERS[] = {
-    0x1p-2,  0x1.8p-1, 0x1.4p0, 0x1.cp0, 0x1.4p1, 0x1.cp1, 0x1.2p2, 0x1.6p2,
-    0x1.cp2, 0x1.2p3,  0x1.6p3, 0x1.ap3, 0x1p4,   0x1.4p4, 0x1.8p4, 0x1.aap4,
-};
-LANE_TABLE real ERFC_SLOPES[] = {
-    -0x1.fp-1, -0x1.76p-1, -0x1.24p-1, -0x1.d8p-2, -0x1.6cp-2, -0x1.1p-2, -0x1.b8p-3, -0x1.68p-3,
-    -0x1.2p-3, -0x1.cp-4,  -0x1.7p-4,  -0x1.4p-4,  -0x1p-4,    -0x1.ap-5, -0x1.6p-5,  -0x1.4p-5,
-};
-LANE_TABLE real ERFC_INTERCEPTS[] = {
-    0x1.2p-1,   0x1.c8p-2, 0x1.28p-2, 0x1p-3,    -0x1.7p-4, -0x1.6cp-2, -0x1.1ep-1, -0x1.82p-1,
-    -0x1.eep-1, -0x1.37p0, -0x1.69p0, -0x1.8dp0, -0x1.c5p0, -0x1.fbp0,  -0x1.128p1, -0x1.1fp1,
-};
 LANE_TABLE real ERFC_PIECES[][16] = {
+    {
+        0x1p-2,
+        0x1.8p-1,
+        0x1.4p0,
+        0x1.cp0,
+        0x1.4p1,
+        0x1.cp1,
+        0x1.2p2,
+        0x1.6p2,
+        0x1.cp2,
+        0x1.2p3,
+        0x1.6p3,
+        0x1.ap3,
+        0x1p4,
+        0x1.4p4,
+        0x1.8p4,
+        0x1.aap4,
+    },
+    {
+        -0x1.fp-1,
+        -0x1.76p-1,
+        -0x1.24p-1,
+        -0x1.d8p-2,
+        -0x1.6cp-2,
+        -0x1.1p-2,
+        -0x1.b8p-3,
+        -0x1.68p-3,
+        -0x1.2p-3,
+        -0x1.cp-4,
+        -0x1.7p-4,
+        -0x1.4p-4,
+        -0x1p-4,
+        -0x1.ap-5,
+        -0x1.6p-5,
+        -0x1.4p-5,
+    },
+    {
+        0x1.2p-1,
+        0x1.c8p-2,
+        0x1.28p-2,
+        0x1p-3,
+        -0x1.7p-4,
+        -0x1.6cp-2,
+        -0x1.1ep-1,
+        -0x1.82p-1,
+        -0x1.eep-1,
+        -0x1.37p0,
+        -0x1.69p0,
+        -0x1.8dp0,
+        -0x1.c5p0,
+        -0x1.fbp0,
+        -0x1.128p1,
+        -0x1.1fp1,
+    },
     {
         -0x1.2266de308f40fp-7,
         -0x1.2480ff59b5fc5p-8,

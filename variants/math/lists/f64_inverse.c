@@ -1,0 +1,5 @@
+#define LANE_BITS 64
+#include "math/codec/native.h"
+#include "math/lists/inverse.h"
+
+#include "math/emit.h"

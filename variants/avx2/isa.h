@@ -100,7 +100,7 @@ LANE_FN vreal v_lookup_in(const real *table, int count, vbits index) {
     vreal repeated = {0};
     UNROLLED for (int i = 0; i < LANES; i++) repeated[i] = table[i % count];
     if (count <= LANES / 2) /* within each half of the register, which is quicker */
-        return REAL_OP(permutevar)(repeated, (__m256i)BY_WIDTH(index, index + index));
+        return REAL_OP(permutevar)(repeated, (__m256i)(BY_WIDTH(index, index + index)));
     return permute(repeated, index);
 }
 

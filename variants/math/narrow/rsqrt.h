@@ -1,5 +1,5 @@
-/* rsqrt. It has no coefficients: no exact result of either format lies within these algorithms'
- * errors of a rounding boundary. */
+/* rsqrt. It needs no search: these algorithms err by under 1.5 ULPs of f32, and no exact result
+ * lies within 2.9 of a rounding boundary of f16, or 44 of one of bf16. */
 #pragma once
 
 #include "math/lanes.h"

@@ -1,0 +1,1 @@
+elemtune_c_test(table_filling)

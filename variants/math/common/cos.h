@@ -1,0 +1,22 @@
+/* cos x = sin(x + pi/2). The right angle joins the count that reduces x, so it costs no rounding. */
+#pragma once
+
+#include "math/common/sin.h"
+
+LANE_FN vresult cos_poly(vreal x) {
+    return except_where(is_huge_angle(x), sin_of_reduced(reduce_angle(x, 1, 1)));
+}
+
+RARE_FN vreal cos_rare(vreal x) {
+    vreduced reduced = reduce_huge_angle(x);
+    reduced.quadrant = reduced.quadrant + 1;
+    return sin_of_reduced(reduced);
+}
+
+LANE_FN vresult cos_fast(vreal x) {
+    const real half = (real)0.5;
+    const vreal shifted = v_fma(x, RIGHT_ANGLES_PER_RADIAN / 2, half) + ROUNDING_SHIFT;
+    const vreal y = sin_less_half_turns(x, shifted - ROUNDING_SHIFT - half, sign_if_odd(shifted));
+    /* A true lower bound, which makes cos 0 exactly 1. */
+    return except_where(is_huge_angle(x), v_max(1 - v_abs(x), y));
+}

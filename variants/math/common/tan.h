@@ -1,0 +1,57 @@
+/* With x = n pi/4 + r, |r| <= pi/8 and t = tan r, the addition formula gives
+ *
+ *     tan x = (rise + run t) / (run - rise t),  where rise / run is the slope of n pi/4.
+ *
+ * A pole is just a run of 0. A first quotient is cut so short that its products with rise and run
+ * are exact; its residual is then all but exact too, and corrects it.
+ * `fast` reduces by pi/2, to a single word, and divides r by r cot r or the other way round. */
+#pragma once
+
+#include "math/common/reduce_angle.h"
+
+#include "math/common/generated/tan.h"
+
+enum { TAN_GUESS_BITS = 12 };
+
+/* The -0 keeps the sign of tan(-0). */
+LANE_TABLE real TAN_RISES[] = {-(real)0, 1, 1, 1};
+LANE_TABLE real TAN_RUNS[] = {1, 1, 0, -1};
+
+/* tan(a + r), where tan a = rise / run and tan r = r + r^3 tail. */
+LANE_FN vreal tan_past_slope(vreal rise, vreal run, vdouble r, vreal tail) {
+    const vreal t_lo = v_fma(r.hi * (r.hi * r.hi), tail, r.lo);
+    const vreal t = r.hi + t_lo;
+    const vreal inverse = 1 / v_fnma(rise, t, run);
+    const ubits leading = ~(ubits)0 << (FRACTION_BITS + 1 - TAN_GUESS_BITS);
+    const vreal guess = v_real(v_bits(v_fma(run, t, rise) * inverse) & leading);
+
+    const vreal a = v_fms(guess, run, rise), b = v_fma(guess, rise, run);
+    const vreal residual = v_fnma(t_lo, b, v_fnma(r.hi, b, a));
+    return v_fnma(residual, inverse, guess);
+}
+
+LANE_FN vreal tan_of_octant(vreduced x) {
+    return tan_past_slope(v_lookup(TAN_RISES, x.quadrant), v_lookup(TAN_RUNS, x.quadrant), x.angle,
+                          v_polynomial(x.angle.hi * x.angle.hi, TAN_TAIL));
+}
+
+LANE_FN vresult tan_poly(vreal x) {
+    return except_where(is_huge_angle(x), tan_of_octant(reduce_angle(x, 2, 0)));
+}
+
+RARE_FN vreal tan_rare(vreal x) {
+    const vreduced coarse = reduce_huge_angle(x);
+    vreduced fine = reduce_angle(coarse.angle.hi, 2, 0);
+    fine.angle.lo = fine.angle.lo + coarse.angle.lo;
+    fine.quadrant = fine.quadrant + (coarse.quadrant << 1);
+    return tan_of_octant(fine);
+}
+
+LANE_FN vresult tan_fast(vreal x) {
+    const vreal shifted = v_fma(x, RIGHT_ANGLES_PER_RADIAN, ROUNDING_SHIFT);
+    const vreal r = less_sectors(x, shifted - ROUNDING_SHIFT, 1);
+    const vreal r_cot_r = v_polynomial(r * r, COT_FAST);
+    const vreal odd = v_real(sign_if_odd(shifted));
+    return except_where(is_huge_angle(x),
+                        v_select_by_sign(odd, r_cot_r, r) / v_select_by_sign(odd, -r, r_cot_r));
+}

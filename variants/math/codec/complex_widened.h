@@ -1,0 +1,14 @@
+/* c64 in 64-bit lanes. Their spare range and precision stand in for scaling and compensation. */
+#pragma once
+
+#include "math/complex/vcomplex.h"
+
+#define CODEC_DTYPE ELT_C64
+#define CODEC_REGISTERS 1
+#define BY_DTYPE(c64, c128) c64
+
+LANE_FN vcomplex decode(const vbits *raw) { return c_make(v_widen_even(*raw), v_widen_odd(*raw)); }
+LANE_FN void encode(vbits *raw, vcomplex z) { *raw = b_narrow_zipped(z.re, z.im); }
+LANE_FN vbits encode_reals(const vreal *vectors) { return b_narrow_joined(vectors[0], vectors[1]); }
+
+#include "math/codec/complex_shapes.h"

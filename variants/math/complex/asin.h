@@ -1,0 +1,84 @@
+/* asin and acos. For x, y >= 0 let sqrt(1 - z^2) = a - ib, p = a + y and q = b + x. Then
+ *
+ *     asin z = atan2(q, p) + i log(1 + 2 (y p + b q)) / 2,   acos z = atan2(p, q) - i Im asin z.
+ *
+ * These add only positive terms. The real part of 1 - z^2 cancels, but not beside the imaginary. */
+#pragma once
+
+#include "math/complex/logarithm.h"
+#include "math/complex/root.h"
+
+/* Beyond this |z|^4 might overflow. */
+#define ASIN_LIMIT 0x1p200
+
+typedef struct {
+    vreal p, q; /* in proportion to the cosine and sine of Re asin z */
+    vreal im;   /* Im asin z */
+    vmask rare;
+} varcsine;
+
+/* (1 - z^2) / 2, but for the sign of its imaginary part. Here z lies in the first quadrant. */
+LANE_FN vcomplex half_radicand(vcomplex z) {
+    return c_make(0.5 * v_fma(z.im, z.im, v_fnma(z.re, z.re, 1.0)), z.re * z.im);
+}
+
+/* From the larger part of sqrt(1 - z^2). The smaller is xy over it, and xy itself may underflow. */
+LANE_FN varcsine arcsine_from(vcomplex z, vreal larger, vreal x_over_larger) {
+    const vcomplex u = half_radicand(z);
+    const vreal x = z.re, y = z.im, smaller = y * x_over_larger;
+    const vreal b = v_select_by_sign(u.re, larger, smaller);
+    const vreal p = v_select_by_sign(u.re, smaller, larger) + y, q = b + x;
+    const varcsine w = {p, q, half_log1p_of_ratio(v_fma(y, p, b * q), v_splat(0.5)),
+                        m_or(v_not_le(x + y, ASIN_LIMIT), v_lt(c_norm(u), 0x1p-900))};
+    return w;
+}
+
+LANE_FN varcsine arcsine(vcomplex z) {
+    const vcomplex u = half_radicand(z);
+    const vreal larger = v_sqrt(v_sqrt(c_norm(u)) + v_abs(u.re));
+    return arcsine_from(z, larger, z.re / larger);
+}
+
+/* Far out, doubling z only adds ln 2 to Im asin z. At 1 + iy with a tiny y, acos is sqrt(y)(1 - i).
+ */
+RARE_FN varcsine arcsine_rare(vcomplex z) {
+    const vmask infinite = c_is_infinite(z), near_one = v_lt(z.re + z.im, 2.0);
+    const vreal excess = c_exponent(z) - 100, root = v_sqrt(z.im);
+    const vcomplex direction = c_make(direction_at_infinity(z.re), direction_at_infinity(z.im));
+    varcsine w =
+        arcsine(c_select(infinite, c_times(direction, v_splat(0x1p100)), c_scale_by(z, -excess)));
+    w.im = v_select(infinite, REAL_INFINITY, v_select(near_one, root, v_fma(excess, LN2, w.im)));
+    const vmask imaginary = v_eq(z.re, 0.0); /* whose real part is known even if y is NaN */
+    w.p = v_select(imaginary, 1.0, v_select(near_one, root, w.p));
+    w.q = v_select(imaginary, 0.0, v_select(near_one, 1.0, w.q));
+    return w;
+}
+
+LANE_FN cresult asin_from(varcsine w, vcomplex z) {
+    return c_except_where(w.rare, c_flip_like(c_make(quadrant_angle(w.p, w.q), w.im), z));
+}
+
+LANE_FN cresult acos_from(varcsine w, vcomplex z) {
+    return c_except_where(w.rare, c_make(unfold_half_plane(quadrant_angle(w.q, w.p), z.re, PI),
+                                         v_flip(w.im, v_sign(-z.im))));
+}
+
+LANE_FN cresult casin_poly(vcomplex z) { return asin_from(arcsine(c_abs_parts(z)), z); }
+LANE_FN cresult cacos_poly(vcomplex z) { return acos_from(arcsine(c_abs_parts(z)), z); }
+RARE_FN vcomplex casin_rare(vcomplex z) { return asin_from(arcsine_rare(c_abs_parts(z)), z).value; }
+RARE_FN vcomplex cacos_rare(vcomplex z) { return acos_from(arcsine_rare(c_abs_parts(z)), z).value; }
+
+#if LANES_EXTENDED
+LANE_FN varcsine arcsine_by_estimate(vcomplex z) {
+    const vcomplex u = half_radicand(z);
+    const vroot larger = root_by_estimate(root_by_estimate(c_norm(u)).root + v_abs(u.re));
+    return arcsine_from(z, larger.root, z.re * larger.inverse);
+}
+
+LANE_FN cresult casin_estimate(vcomplex z) {
+    return asin_from(arcsine_by_estimate(c_abs_parts(z)), z);
+}
+LANE_FN cresult cacos_estimate(vcomplex z) {
+    return acos_from(arcsine_by_estimate(c_abs_parts(z)), z);
+}
+#endif

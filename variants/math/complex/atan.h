@@ -1,0 +1,47 @@
+/* atan by rotation of atanh, whose parts for x, y >= 0 are
+ *
+ *     log(1 + 4x / ((1 - x)^2 + y^2)) / 4   and   atan2(2y, 1 - x^2 - y^2) / 2.
+ *
+ * 1 - x^2 - y^2 cancels near the unit circle, but there 2y is far larger than its error. */
+#pragma once
+
+#include "math/complex/logarithm.h"
+
+/* Beyond this atanh z is 1/z + i pi/2. */
+#define ATANH_LIMIT 0x1p200
+
+/* For z in the first quadrant. */
+LANE_FN cresult atanh_in_quadrant(vcomplex z) {
+    const vreal x = z.re, y = z.im;
+    const vreal to_pole = c_norm(c_make(1 - x, y)), inside = v_fnma(y, y, v_fnma(x, x, 1.0));
+    const vreal angle = unfold_half_plane(quadrant_angle(v_abs(inside), y + y), inside, PI);
+    return c_except_where(m_or(v_not_le(x + y, ATANH_LIMIT), v_lt(to_pole, 0x1p-900)),
+                          c_make(half_log1p_of_ratio(4 * x, to_pole) * 0.5, angle * 0.5));
+}
+
+LANE_FN cresult catan_poly(vcomplex z) {
+    const cresult w = swapped(atanh_in_quadrant(c_abs_parts(c_swap(z))));
+    return c_except_where(w.rare, c_flip_like(w.value, z));
+}
+
+/* atanh(1 + iy) = log(2/y)/2 + i pi/4 for a tiny y. */
+LANE_FN vcomplex atanh_at_pole(vreal y) {
+    const vreal re = half_log1p_of_ratio(v_splat(2.0), y * 0x1p300) + 150 * LN2;
+    return c_select(v_eq(y, 0.0), c_make(REAL_INFINITY, 0.0), c_make(re, PI / 4));
+}
+
+LANE_FN vcomplex atanh_far_out(vcomplex z) {
+    const vreal exponent = c_exponent(z);
+    const vcomplex unit = c_scale_by(z, -exponent);
+    const vmask infinite = c_is_infinite(z);
+    const vmask unknown_angle = m_or(v_is_nan(z.im), m_and_not(v_is_nan(z.re), infinite));
+    return c_make(
+        v_select(m_or(infinite, v_eq(z.re, 0.0)), 0.0, scale_by(unit.re / c_norm(unit), -exponent)),
+        v_select(unknown_angle, REAL_NAN, PI / 2));
+}
+
+RARE_FN vcomplex catan_rare(vcomplex z) {
+    const vcomplex u = c_abs_parts(c_swap(z));
+    const vcomplex w = c_select(v_lt(u.re + u.im, 2.0), atanh_at_pole(u.im), atanh_far_out(u));
+    return c_flip_like(c_swap(w), z);
+}

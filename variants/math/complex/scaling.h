@@ -1,0 +1,29 @@
+/* Exponents kept apart from their numbers, so that rare paths overflow only at the very end. */
+#pragma once
+
+#include "math/complex/vcomplex.h"
+
+/* A whole number from 0 to 2^52. */
+LANE_FN vreal whole_to_real(vbits n) { return v_real(n | v_bits(v_splat(0x1p52))) - 0x1p52; }
+
+/* x within +-limit. NaN stays. */
+LANE_FN vreal clamp(vreal x, real limit) { return v_max(-limit, v_min(limit, x)); }
+
+/* The exponent of the larger part; -1023 if that is zero or subnormal. */
+LANE_FN vreal c_exponent(vcomplex z) {
+    return whole_to_real(v_bits(v_max(v_abs(z.re), v_abs(z.im))) >> FRACTION_BITS) - EXPONENT_BIAS;
+}
+
+LANE_FN vreal two_to_the(vreal n) {
+    return v_real(v_bits(n + (ROUNDING_SHIFT + EXPONENT_BIAS)) << FRACTION_BITS);
+}
+
+/* x 2^n for any x and any whole n. */
+LANE_FN vreal scale_by(vreal x, vreal n) {
+    const vreal bounded = clamp(n, 2400), third = v_round(bounded * (1.0 / 3));
+    return x * two_to_the(third) * two_to_the(third) * two_to_the(bounded - 2 * third);
+}
+
+LANE_FN vcomplex c_scale_by(vcomplex z, vreal n) {
+    return c_make(scale_by(z.re, n), scale_by(z.im, n));
+}

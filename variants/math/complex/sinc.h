@@ -1,0 +1,35 @@
+/* sinc z = sin(pi z) conj(z) / (pi |z|^2). Both parts are reduced before they are multiplied by
+ * pi, so the zeros at the integers are exact. */
+#pragma once
+
+#include "math/complex/sinh.h"
+
+LANE_FN vsplit split_pi_times(vreal y) {
+    return split_times(split(y, PERIOD_LN2_OVER_PI, BY_DTYPE(1, 2), HALF_POWER), PI);
+}
+
+/* sin(pi z), from |Re z| or what is left of it after whole turns, and the split of pi Im z. */
+LANE_FN vcomplex sin_of_pi_times(vcomplex z, vreal x, vsplit pi_y) {
+    const vcircular t = circular(split_times(split(x, PERIOD_HALF, 1, 0), PI), z.re);
+    return c_swap(sinh_from(hyperbolic(pi_y), t));
+}
+
+LANE_FN vcomplex over_pi_times(vcomplex above, vcomplex z) {
+    return c_times_conjugate(above, c_times(z, (1 / PI) / c_norm(z)));
+}
+
+LANE_FN cresult csinc_poly(vcomplex z) {
+    const vcomplex sine = sin_of_pi_times(z, v_abs(z.re), split_pi_times(z.im));
+    const vmask rare = m_or(is_rare_angle(z.re), v_not_le(v_abs(z.im), EXPONENT_LIMIT / PI));
+    return c_except_where(
+        rare, c_select(v_lt(c_norm(z), 0x1p-900), c_make(1.0, 0.0), over_pi_times(sine, z)));
+}
+
+RARE_FN vcomplex csinc_rare(vcomplex z) {
+    vsplit pi_y = split_pi_times(clamp(z.im, EXPONENT_CUTOFF / PI));
+    const vreal excess = v_abs(take_excess(&pi_y)), exponent = c_exponent(z), x = v_abs(z.re);
+    const vcomplex sine = sin_of_pi_times(z, x - 2 * v_floor(x * 0.5), pi_y);
+    const vcomplex w = over_pi_times(sine, c_scale_by(z, -exponent));
+    return c_select(c_is_not_finite(z), c_make(REAL_NAN, REAL_NAN),
+                    c_scale_by(w, excess - exponent));
+}

@@ -1,0 +1,64 @@
+/* sinh(x + iy) = sinh x cos y + i cosh x sin y, cosh(x + iy) = cosh x cos y + i sinh x sin y,
+ * and by rotation sin and cos. Nothing cancels, so each part is as good as its two factors. */
+#pragma once
+
+#include "math/complex/circular.h"
+#include "math/complex/exponential.h"
+
+LANE_FN vcomplex sinh_from(vhyperbolic h, vcircular t) {
+    return c_make(h.sinh * t.cos, h.cosh * t.sin);
+}
+
+LANE_FN vcomplex cosh_from(vhyperbolic h, vcircular t) {
+    return c_make(h.cosh * t.cos, h.sinh * t.sin);
+}
+
+LANE_FN vhyperbolic hyperbolic_of(vreal x) { return hyperbolic(split_exponent(x, HALF_POWER)); }
+
+/* Of any x, but short of a factor 2^excess. */
+LANE_FN vhyperbolic hyperbolic_anywhere(vreal x, vreal *excess) {
+    vsplit parts = split_exponent(clamp(x, EXPONENT_CUTOFF), HALF_POWER);
+    *excess = v_abs(take_excess(&parts));
+    return hyperbolic(parts);
+}
+
+LANE_FN vmask sinh_is_rare(vcomplex z) { return m_or(is_rare_exponent(z.re), is_rare_angle(z.im)); }
+
+LANE_FN cresult csinh_poly(vcomplex z) {
+    return c_except_where(sinh_is_rare(z), sinh_from(hyperbolic_of(z.re), circular_of(z.im)));
+}
+
+LANE_FN cresult ccosh_poly(vcomplex z) {
+    return c_except_where(sinh_is_rare(z), cosh_from(hyperbolic_of(z.re), circular_of(z.im)));
+}
+
+/* Annex G keeps a zero factor beside a NaN, and an infinite real part beside an unknown angle. */
+LANE_FN vcomplex with_sinh_specials(vcomplex w, vcomplex z) {
+    const vmask infinite = m_and(v_is_infinite(z.re), part_is_not_finite(z.im));
+    const vmask zero = m_and(v_is_nan(z.re), v_eq(z.im, 0.0));
+    return c_make(v_select(infinite, REAL_INFINITY, w.re), v_select(zero, z.im, w.im));
+}
+
+LANE_FN vmask is_zero_at_unknown_angle(vcomplex z) {
+    return m_and(v_eq(z.re, 0.0), part_is_not_finite(z.im));
+}
+
+RARE_FN vcomplex csinh_rare(vcomplex z) {
+    vreal excess;
+    const vcomplex scaled = sinh_from(hyperbolic_anywhere(z.re, &excess), circular_anywhere(z.im));
+    const vcomplex w = with_sinh_specials(c_scale_by(scaled, excess), z);
+    return c_make(v_select(is_zero_at_unknown_angle(z), z.re, w.re), w.im);
+}
+
+RARE_FN vcomplex ccosh_rare(vcomplex z) {
+    vreal excess;
+    const vcomplex scaled = cosh_from(hyperbolic_anywhere(z.re, &excess), circular_anywhere(z.im));
+    const vcomplex w = with_sinh_specials(c_scale_by(scaled, excess), z);
+    return c_make(w.re, v_select(is_zero_at_unknown_angle(z), 0.0, w.im));
+}
+
+LANE_FN cresult csin_poly(vcomplex z) { return swapped(csinh_poly(c_swap(z))); }
+LANE_FN vcomplex csin_rare(vcomplex z) { return c_swap(csinh_rare(c_swap(z))); }
+
+LANE_FN cresult ccos_poly(vcomplex z) { return ccosh_poly(c_make(-z.im, z.re)); }
+LANE_FN vcomplex ccos_rare(vcomplex z) { return ccosh_rare(c_make(-z.im, z.re)); }

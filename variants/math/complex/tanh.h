@@ -1,0 +1,48 @@
+/* tanh, and by rotation tan. With m = e^2x - 1,
+ *
+ *     tanh(x + iy) = (m^2 + 2m + i (m + 1) 2 sin 2y) / (m^2 + (m + 1) 4 cos^2 y).
+ *
+ * For x >= 0 nothing cancels, not even at the poles. sin 2y and cos^2 y have series of their own,
+ * since products of sin y and cos y would double their errors. */
+#pragma once
+
+#include "math/complex/circular.h"
+#include "math/complex/exponential.h"
+
+/* The limit of 2x, beyond which m^2 might overflow. */
+#define TANH_LIMIT 350.0
+
+/* From the splits of 2|x| and |y|. The real part lacks the sign of x. */
+LANE_FN vcomplex tanh_from(vsplit twice_x, vsplit angle, vreal y) {
+    const vreal m = exponential(twice_x).expm1;
+    const vreal t = 2 * angle.rest, odd = v_real(v_bits(angle.shifted) << 63);
+    const vreal square = t * t;
+    const vreal chord_squared = v_fma(t, t, square * square * series(square, CHORD_SQUARED));
+    const vreal cosine_term = v_select_by_sign(odd, chord_squared, 4 - chord_squared);
+    const vreal sine_term = v_flip(2 * odd_series(t, WIDE_SINE), v_bits(odd) ^ v_sign(y));
+
+    const vcomplex above = c_make(v_fma(m, m, m + m), v_fma(m, sine_term, sine_term));
+    const vreal below = v_fma(m, m, v_fma(m, cosine_term, cosine_term));
+    return BY_DTYPE(c_times(above, 1 / below), c_make(above.re / below, above.im / below));
+}
+
+LANE_FN cresult ctanh_poly(vcomplex z) {
+    const vreal twice = 2 * v_abs(z.re);
+    const vcomplex w = tanh_from(split_exponent(twice, WHOLE_POWER), split_angle(z.im), z.im);
+    return c_except_where(m_or(v_not_le(twice, TANH_LIMIT), is_rare_angle(z.im)),
+                          c_make(v_flip(w.re, v_sign(z.re)), w.im));
+}
+
+RARE_FN vcomplex ctanh_rare(vcomplex z) {
+    vsplit twice = split_exponent(v_min(EXPONENT_CUTOFF, 2 * v_abs(z.re)), WHOLE_POWER);
+    const vreal excess = take_excess(&twice);
+    const vcomplex w = tanh_from(twice, split_any_angle(z.im), z.im);
+    const vcomplex general = c_make(v_select(v_eq(z.re, 0.0), 0.0, w.re),
+                                    v_select(v_eq(z.im, 0.0), z.im, scale_by(w.im, -excess)));
+    const vcomplex special = c_select(m_and(v_is_infinite(z.re), part_is_not_finite(z.im)),
+                                      c_make(1.0, v_real(v_sign(z.im))), general);
+    return c_make(v_flip(special.re, v_sign(z.re)), special.im);
+}
+
+LANE_FN cresult ctan_poly(vcomplex z) { return swapped(ctanh_poly(c_swap(z))); }
+LANE_FN vcomplex ctan_rare(vcomplex z) { return c_swap(ctanh_rare(c_swap(z))); }

@@ -1,0 +1,78 @@
+/* Complex numbers as a vector of real parts and a vector of imaginary parts. */
+#pragma once
+
+#include "math/lanes.h"
+
+#include "complex_lanes.h"
+
+/* ---- What each ISA provides, for the codecs ---- */
+
+/* The even and the odd values of two registers that are neighbours in memory. The ISA chooses the
+ * order of the lanes; zipping gives the two registers back. With one lane these return a and b. */
+LANE_FN vreal v_unzip_even(vreal a, vreal b);
+LANE_FN vreal v_unzip_odd(vreal a, vreal b);
+LANE_FN vreal v_zip_first(vreal even, vreal odd);
+LANE_FN vreal v_zip_second(vreal even, vreal odd);
+LANE_FN vreal v_in_memory_order(vreal unzipped);
+
+#if LANE_BITS == 64
+/* Between a register of 2 LANES floats and two vectors of doubles, in the order of memory. */
+LANE_FN vreal v_widen_even(vbits floats);
+LANE_FN vreal v_widen_odd(vbits floats);
+LANE_FN vbits b_narrow_zipped(vreal even, vreal odd);
+LANE_FN vbits b_narrow_joined(vreal first, vreal second);
+#endif
+
+/* ---- What the algorithms use ---- */
+
+typedef struct {
+    vreal re, im;
+} vcomplex;
+
+LANE_FN vcomplex c_make(vreal re, vreal im) {
+    const vcomplex z = {re, im};
+    return z;
+}
+#define c_make(re, im) c_make(v_splat(re), v_splat(im))
+
+LANE_FN vcomplex c_select(vmask m, vcomplex yes, vcomplex no) {
+    return c_make(v_select(m, yes.re, no.re), v_select(m, yes.im, no.im));
+}
+
+/* i conj(z). It turns sinh, tanh and atanh into sin, tan and atan, signs of zero included. */
+LANE_FN vcomplex c_swap(vcomplex z) { return c_make(z.im, z.re); }
+
+LANE_FN vcomplex c_abs_parts(vcomplex z) { return c_make(v_abs(z.re), v_abs(z.im)); }
+LANE_FN vcomplex c_times(vcomplex z, vreal factor) { return c_make(z.re * factor, z.im * factor); }
+LANE_FN vreal c_norm(vcomplex z) { return v_fma(z.re, z.re, z.im * z.im); }
+
+/* Negates each part of w where that part of z is negative. */
+LANE_FN vcomplex c_flip_like(vcomplex w, vcomplex z) {
+    return c_make(v_flip(w.re, v_sign(z.re)), v_flip(w.im, v_sign(z.im)));
+}
+
+/* a conj(b) */
+LANE_FN vcomplex c_times_conjugate(vcomplex a, vcomplex b) {
+    return c_make(v_fma(a.re, b.re, a.im * b.im), v_fms(a.im, b.re, a.re * b.im));
+}
+
+LANE_FN vmask part_is_not_finite(vreal x) { return v_not_le(v_abs(x), REAL_MAX); }
+LANE_FN vmask c_is_infinite(vcomplex z) { return m_or(v_is_infinite(z.re), v_is_infinite(z.im)); }
+LANE_FN vmask c_is_not_finite(vcomplex z) {
+    return m_or(part_is_not_finite(z.re), part_is_not_finite(z.im));
+}
+
+/* As vresult. */
+typedef struct {
+    vcomplex value;
+    vmask rare;
+} cresult;
+
+LANE_FN cresult c_except_where(vmask rare, vcomplex value) {
+    const cresult result = {value, rare};
+    return result;
+}
+
+LANE_FN cresult swapped(cresult result) {
+    return c_except_where(result.rare, c_swap(result.value));
+}

@@ -74,7 +74,8 @@ RARE_FN vreal tan_rare(vreal x) {
  * too small to move one whose sinc is not 1. */
 LANE_FN vresult sinc_poly(vreal x) {
     x = x + 0x1.0001p-50f;
-    const vwhole n = nearest_whole(x, 0); /* wrong for a huge bf16, whose sinc is 0 either way */
+    /* Of a bf16, n gives only the parity, and those too large for it are even. */
+    const vwhole n = nearest_whole(BY_FORMAT(v_min(0x1p22f, v_abs(x)), x), 0);
     const vreal r = x - BY_FORMAT(v_round(x), n.value);
     return everywhere(negated_if_odd(r / x * v_polynomial(r * r, SINC_POLY), n));
 }

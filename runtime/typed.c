@@ -54,13 +54,27 @@ static inline elt_status dispatch(signature s, size_t n, const void *a, const vo
              : call_generic(n, a, b, out, params, s.op * ELT_MAX_DTYPES + s.dtype);
 }
 
+static __attribute__((noinline)) elt_status round_and_replace(size_t n, const void *x, void *y,
+                                                              const elt_nan_to_num_params *params,
+                                                              const elt_variant *v) {
+    elt_nan_to_num_params rounded;
+    return elt_run_variant(v, n, x, NULL, y,
+                           elt_kernel_params(v->def.op, v->def.dtype, params, &rounded));
+}
+
 static inline elt_status dispatch_replace(signature s, size_t n, const void *x, void *y,
                                           const elt_nan_to_num_params *params) {
+#define UP_TO(largest) \
+    { sizeof(elt_nan_to_num_params), 0, largest, -(largest) }
+    static const elt_nan_to_num_params rounded_defaults[] = {
+        [ELT_BF16] = UP_TO(0x1.fep127), [ELT_F16] = UP_TO(65504),   [ELT_F32] = UP_TO(FLT_MAX),
+        [ELT_F64] = UP_TO(DBL_MAX),     [ELT_C64] = UP_TO(FLT_MAX), [ELT_C128] = UP_TO(DBL_MAX)};
+#undef UP_TO
     const elt_variant *v = quick_variant(s, n, x, NULL, y);
     if (!v || (params && params->size != sizeof *params))
         return call_generic(n, x, NULL, y, params, s.op * ELT_MAX_DTYPES + s.dtype);
-    elt_nan_to_num_params rounded;
-    return elt_run_variant(v, n, x, NULL, y, elt_kernel_params(s.op, s.dtype, params, &rounded));
+    return params ? round_and_replace(n, x, y, params, v)
+                  : elt_run_variant(v, n, x, NULL, y, &rounded_defaults[s.dtype]);
 }
 
 /* The bodies, in terms of the parameter names of ELT_FORM_*. */

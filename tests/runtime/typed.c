@@ -41,6 +41,12 @@ static void every_typed_call(void **state) {
     }
     assert_ok(elt_init());
     ELT_OPS(TRY_ALL)
+
+    /* The typed calls have default replacements of their own. */
+    first[0] = (elt_c128){INFINITY, -INFINITY};
+    memcpy(&first[1], (float[]){INFINITY, -INFINITY}, 8);
+    memcpy(&first[2], (uint16_t[]){0x7f80, 0xff80, 0x7c00, 0xfc00}, 8);
+    TRY_ALL(NAN_TO_NUM, nan_to_num, REPLACE, )
 }
 
 static void in_place_and_side_by_side(void **state) {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "runtime/rules.h"
+#include "runtime/state.h"
 
 enum { MAX_OPTIONS = 32, FIRST_OPTION_CODE = 256, PLUGIN_CODE = 'p', HELP_CODE = 'h' };
 
@@ -152,8 +153,7 @@ char **cli_parse(int argc, char **argv, const cli_option *options, int least, in
                                        options[i].value_name ? required_argument : no_argument,
                                        NULL, FIRST_OPTION_CODE + i};
     parse_common(argc, argv, known, options);
-    if (elt_init() != ELT_OK)
-        exit(cli_error("%s", elt_last_error()));
+    elt_start(); /* not elt_init: under ELEMTUNE_STRICT, tune must still be able to make a table */
 
     restart_getopt();
     for (int code; (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {

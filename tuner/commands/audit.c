@@ -5,8 +5,8 @@
 #include "bench/memory.h"
 #include "bench/shim.h"
 #include "runtime/settings.h"
+#include "runtime/state.h"
 #include "tuner/machine/load.h"
-#include "tuner/measure/dispatched.h"
 #include "tuner/measure/options.h"
 #include "tuner/search/audit.h"
 #include "tuner/search/bands.h"
@@ -36,8 +36,7 @@ typedef struct {
 static bool plan_to_audit(session *s, contest what, elt_plan *plan) {
     if (!s->table.json)
         return s->rig.default_plan(what.op, what.dtype, what.tier, plan);
-    int64_t stamp;
-    const elt_table_entry *entry = table_find(&s->table, s->rig.device, what, &stamp);
+    const elt_table_entry *entry = table_find(&s->table, s->rig.device, what);
     if (!entry || elt_table_plan(what.op, what.dtype, what.tier, entry, plan) == ELT_OK)
         return entry;
     char text[CONTEST_TEXT_SIZE];
@@ -120,10 +119,10 @@ static exit_code conclude(session *s) {
 }
 
 /* The given table, else the one that programs would load, else none. */
-static bool open_table(session *s, const char *path, cell any) {
-    elt_explanation e;
-    if (!path && explain_call((contest){any.op, any.dtype, s->tier}, 1, 1, &e) == ELT_OK)
-        path = e.table;
+static bool open_table(session *s, const char *path) {
+    const char *notes;
+    if (!path)
+        elt_describe_table(&path, &notes);
     fprintf(stderr, "Auditing %s\n", path ? path : "the built-in defaults, as no table is in use");
     if (!path)
         return true;
@@ -138,7 +137,7 @@ static bool open_table(session *s, const char *path, cell any) {
 static exit_code audit_table(session *s, const char *path) {
     size_t count;
     const cell *cells = selected_cells(&s->cells, &count);
-    if (!open_table(s, path, *cells))
+    if (!open_table(s, path))
         return EXIT_USAGE;
     s->findings = allocate(count * s->sizes, sizeof *s->findings);
     const load_reading load = load_read();

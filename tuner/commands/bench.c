@@ -32,6 +32,8 @@ typedef struct {
     rig rig;
     json_t *results; /* NULL if nobody wants them */
     double *ns;
+    double *typed_costs; /* of dispatch, for each line that was printed */
+    size_t typed_count;
 } benchmark;
 
 static bool parse_sizes(const char *option, const char *value, void *target) {
@@ -87,7 +89,7 @@ static void print_variants(const benchmark *b, const field *f, const trial *tria
     }
 }
 
-static void bench_variants(const benchmark *b, contest s, size_t n) {
+static void bench_variants(benchmark *b, contest s, size_t n) {
     field f;
     field_gather(&f, &b->rig, s);
     if (f.count == 0)
@@ -102,7 +104,7 @@ static void bench_variants(const benchmark *b, contest s, size_t n) {
         print_variants(b, &f, trials);
 }
 
-static void bench_dispatch(const benchmark *b, contest s, size_t n) {
+static void bench_dispatch(benchmark *b, contest s, size_t n) {
     trial t = {.variant = dispatched_variant(s, n), .n = n, .threads = 1};
     if (!t.variant)
         return;
@@ -114,14 +116,16 @@ static void bench_dispatch(const benchmark *b, contest s, size_t n) {
     record(b, &t, "generic", PATH_GENERIC);
     if (b->as_json)
         return;
-    const double direct = median_of(b, PATH_DIRECT);
+    const double direct = median_of(b, PATH_DIRECT), cost = median_of(b, PATH_TYPED) - direct;
+    if (typed)
+        b->typed_costs[b->typed_count++] = cost;
     print_start(s, &t, false);
     printf(" %10.2f", direct);
-    printf(typed ? " %+10.2f" : "          -", median_of(b, PATH_TYPED) - direct);
+    printf(typed ? " %+10.2f" : "          -", cost);
     printf(" %+10.2f\n", median_of(b, PATH_GENERIC) - direct);
 }
 
-static void bench_all(const benchmark *b, const cell *cells, size_t count) {
+static void bench_all(benchmark *b, const cell *cells, size_t count) {
     const load_reading load = load_read();
     if (!b->as_json)
         printf("%-14s %-6s %10s   %-26s %s\n", "op", "dtype", "n", "variant",
@@ -132,6 +136,10 @@ static void bench_all(const benchmark *b, const cell *cells, size_t count) {
             (b->dispatch ? bench_dispatch : bench_variants)(b, s, b->sizes.n[i]);
         fflush(stdout);
     }
+    if (b->typed_count > 1)
+        printf("\nA typed call adds %.2f ns (median), and at most %.2f ns.\n",
+               stats_median(b->typed_costs, b->typed_count),
+               stats_quantile(b->typed_costs, b->typed_count, 1));
     load_warn_if_busy(load, "trust only ratios within one op");
 }
 
@@ -158,11 +166,13 @@ static exit_code measure_and_write(benchmark *b) {
     b->rig = cpu_rig(0);
     b->results = b->as_json || b->output ? results_new() : NULL;
     b->ns = allocate(MAX_VARIANTS * b->repetitions, sizeof *b->ns);
+    b->typed_costs = allocate(count * b->sizes.count, sizeof *b->typed_costs);
     bench_all(b, cells, count);
     if (b->as_json)
         json_write_lines(b->results, stdout);
     const bool written = !b->output || file_replace(b->output, NULL, b->results);
     json_decref(b->results);
+    free(b->typed_costs);
     free(b->ns);
     return written ? EXIT_FINE : EXIT_USAGE;
 }

@@ -47,9 +47,7 @@ static char *output_path(const char *given) {
 static void show_machine(const rig *r) {
     const machine *m = this_machine();
     const elt_fingerprint *f = &elt_get_settings()->fingerprint;
-    int32_t threads = 1;
-    for (const int32_t *count = r->thread_counts; *count; count++)
-        threads = *count;
+    const int32_t threads = rig_most_threads(r);
     fprintf(stderr,
             "%s (%s): cores %d, kinds of core %d, NUMA nodes %d. Trying up to %d thread%s and "
             "%zu MiB of arrays.\n",

@@ -56,13 +56,13 @@ static void run_trial(void *state, size_t iterations) {
 }
 
 /* A rival may have left the arrays out of the cache, or the wide vector units asleep. Before a
- * cold call the arrays are in the caller's cache alone, as they would be in a real program. */
+ * cold call small arrays are in the caller's cache alone, as they would be in a real program. */
 static void warm_up(void *state) {
     const trial *t = state;
     const double start = shim_now();
     isolation_watch(t->variant);
     if (footprint(t) <= this_machine()->largest_bytes / 2)
-        call(t, t->cold ? 1 : t->threads, t->iterations / 4 + 1);
+        call(t, t->cold && footprint(t) < ONE_CALL_BYTES ? 1 : t->threads, t->iterations / 4 + 1);
     while (t->cold && shim_now() - start < COLD_PAUSE_NS)
         continue;
 }

@@ -1,5 +1,7 @@
 #include "tuner/measure/dispatched.h"
 
+#include "runtime/state.h"
+
 elt_status call_for(contest s, size_t n, elt_call *call) {
     *call = (elt_call)ELT_CALL_INIT;
     call->op = s.op;
@@ -19,6 +21,6 @@ elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *e
 }
 
 const elt_variant *dispatched_variant(contest s, size_t n) {
-    elt_explanation e;
-    return explain_call(s, n, 1, &e) == ELT_OK ? elt_variant_named(s.op, s.dtype, e.variant) : NULL;
+    const elt_plan *plan;
+    return elt_find_plan(s.op, s.dtype, s.tier, &plan) ? NULL : elt_band_for(plan, n)->variant;
 }

@@ -40,10 +40,6 @@ variant_set field_passed(const field *f) {
     return passed;
 }
 
-bool field_has_findings(const field *f) {
-    return (size_t)__builtin_popcountll(field_passed(f)) < f->count;
-}
-
 variant_set field_same_bits(const field *f, size_t v) {
     const variant_set passed = field_passed(f);
     variant_set same = only(v);
@@ -55,17 +51,21 @@ variant_set field_same_bits(const field *f, size_t v) {
     return same;
 }
 
-/* FNV-1a for each variant, summed so that the order in which plugins load does not count. */
+uint32_t stamp_of(const void *data, size_t bytes) {
+    uint32_t hash = 2166136261u; /* FNV-1a */
+    for (size_t i = 0; i < bytes; i++)
+        hash = (hash ^ ((const unsigned char *)data)[i]) * 16777619u;
+    return hash;
+}
+
+/* A sum, so that the order in which plugins load does not count. */
 uint32_t field_stamp(const field *f) {
     uint32_t stamp = 0;
     for (size_t v = 0; v < f->count; v++) {
         const elt_variant_def *def = &f->variants[v]->def;
         char text[2 * ELT_MAX_NAME + 32];
         snprintf(text, sizeof text, "%s %s %x", def->name, def->algorithm, def->revision);
-        uint32_t hash = 2166136261u;
-        for (const char *c = text; *c; c++)
-            hash = (hash ^ (unsigned char)*c) * 16777619u;
-        stamp += hash;
+        stamp += stamp_of(text, strlen(text));
     }
     return stamp;
 }

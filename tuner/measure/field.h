@@ -42,6 +42,8 @@ variant_set field_passed(const field *f);
 /* Those that both promise and were seen to give the bits of variant `v`, itself among them. */
 variant_set field_same_bits(const field *f, size_t v);
 
+uint32_t stamp_of(const void *data, size_t bytes);
+
 /* Changes when a variant comes, goes or is revised. */
 uint32_t field_stamp(const field *f);
 
@@ -50,6 +52,3 @@ uint32_t field_stamp(const field *f);
  * reported on stderr. */
 isolation_end field_examine(field *f, const rig *r, isolation_limits limits,
                             void (*work)(const field *, void *), void *job, size_t job_size);
-
-/* Whether any variant failed. */
-bool field_has_findings(const field *f);

@@ -33,5 +33,12 @@ typedef struct {
     bool (*agrees_with_short_calls)(const trial *t);
 } rig;
 
+static inline int32_t rig_most_threads(const rig *r) {
+    int32_t most = 1;
+    for (const int32_t *count = r->thread_counts; *count; count++)
+        most = *count;
+    return most;
+}
+
 /* `largest_bytes` may be 0, for arrays that lie beyond the caches. */
 rig cpu_rig(size_t largest_bytes);

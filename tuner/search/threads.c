@@ -1,10 +1,12 @@
 /* From which size more threads pay. A band's variant also serves callers that allow one thread, so
  * it is chosen for them and stays. Most programs compute between calls, so the pool is asleep. */
+#include "bench/workload.h"
 #include "tuner/search/race.h"
 #include "tuner/search/search.h"
 
 #define LEAST_CALL_NS 8e3 /* no wake-up is quicker than this */
 #define LONG_CALL_NS 500e3
+#define LONGEST_CALL_NS 4e6
 #define WORTH_MORE_CORES 1.1
 
 static void note(search *s, trial t, double ns) {
@@ -34,13 +36,18 @@ static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *l
 }
 
 void search_threads(const field *f, search *s) {
-    const size_t top = s->survey.rungs[s->survey.count - 1].n;
+    const size_t surveyed = s->survey.rungs[s->survey.count - 1].n;
+    const size_t top =
+        s->rig->largest_bytes / workload_element_bytes(f->contest.op, f->contest.dtype);
     const int32_t *larger = s->rig->thread_counts;
     int32_t current = 1;
     for (size_t n = 2; *larger && n <= top; n *= 2) {
         const double alone_ns = search_plan_ns(s, f, &s->plan, (double)n);
         if (alone_ns < LEAST_CALL_NS)
             continue;
+        /* A slow kernel's survey ends early, yet many cores may only pay beyond it. */
+        if (n > surveyed && alone_ns > LONGEST_CALL_NS * current)
+            break;
         /* A gain must show twice, and the second race has the last word. */
         const size_t step =
             race_counts(s, n, current, larger) ? race_counts(s, n, current, larger) : 0;

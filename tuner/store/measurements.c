@@ -4,12 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "bench/memory.h"
 #include "bench/workload.h"
 #include "runtime/rules.h"
 #include "tuner/store/file.h"
 #include "tuner/store/results.h"
+
+#define REWRITE_NS_PER_BYTE 70.0
 
 static const char *const lists[] = {"benchmarks", "cells"};
 enum { LIST_COUNT = sizeof lists / sizeof *lists };
@@ -135,6 +138,11 @@ static json_t *join_measurements(const char *path, json_t *news) {
     json_decref(renewed);
     json_decref(old);
     return joined;
+}
+
+double measurements_update_ns(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 ? REWRITE_NS_PER_BYTE * (double)info.st_size : 0;
 }
 
 bool measurements_update(const char *path, json_t *news) {

@@ -18,5 +18,8 @@ void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *
 /* NULL if there is no such file, or it is not ours. */
 json_t *measurements_read(const char *path);
 
+/* About how much longer an update takes for what the file holds already. */
+double measurements_update_ns(const char *path);
+
 /* Keeps the file's rows whose labels the news lack. On failure it has said why. */
 bool measurements_update(const char *path, json_t *news);

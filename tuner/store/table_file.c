@@ -56,20 +56,27 @@ static int compare_entries(const elt_table_entry *a, const elt_table_entry *b) {
     return order ? order : strcasecmp(a->op, b->op);
 }
 
-const elt_table_entry *table_find(const elt_table *table, const char *device, contest s,
-                                  int64_t *stamp) {
+const elt_table_entry *table_find(const elt_table *table, const char *device, contest s) {
     const elt_table_entry wanted = {.op = elt_op_info(s.op)->name,
                                     .dtype = elt_dtype_info(s.dtype)->name,
                                     .device = device,
                                     .tier = elt_tier_name(s.tier)};
-    for (size_t i = table->entry_count; i-- > 0;) {
-        const elt_table_entry *entry = &table->entries[i];
-        if (compare_entries(entry, &wanted) == 0) {
-            *stamp = json_integer_value(json_object_get(entry_json(table, entry), "stamp"));
-            return entry;
-        }
-    }
+    for (size_t i = 0; i < table->entry_count; i++)
+        if (compare_entries(&table->entries[i], &wanted) == 0)
+            return &table->entries[i];
     return NULL;
+}
+
+/* Some tools save whole numbers as reals. */
+static int64_t whole_member(const json_t *object, const char *key) {
+    const double number = json_number_value(json_object_get(object, key));
+    return number >= 0 && number <= UINT32_MAX ? (int64_t)number : 0;
+}
+
+provenance table_provenance(const elt_table *table, const elt_table_entry *entry) {
+    const json_t *json = entry_json(table, entry);
+    return (provenance){whole_member(json, "stamp"), whole_member(json, "threads_tried"),
+                        whole_member(json, "workload")};
 }
 
 json_t *table_new(void) {
@@ -78,10 +85,15 @@ json_t *table_new(void) {
                      "entries");
 }
 
+/* Every program parses the table at start-up, so usual values are left unsaid. */
+static json_t *unless_usual(int64_t value, int64_t usual) {
+    return value == usual ? NULL : json_integer(value);
+}
+
 static json_t *band_json(const elt_plan *plan, size_t index) {
     const elt_band *band = &plan->bands[index];
-    json_t *json = json_pack("{sIsssi}", "from", (json_int_t)band_from(plan, index), "variant",
-                             band->variant->def.name, "threads", band->threads);
+    json_t *json = json_pack("{sIssso*}", "from", (json_int_t)band_from(plan, index), "variant",
+                             band->variant->def.name, "threads", unless_usual(band->threads, 1));
     if (band->runner_up) {
         json_object_set_new(json, "runner_up", json_string(band->runner_up->def.name));
         json_object_set_new(json, "margin_permille", json_integer(band->margin_permille));
@@ -89,30 +101,35 @@ static json_t *band_json(const elt_plan *plan, size_t index) {
     return json;
 }
 
-/* Every program parses the table at start-up, so the usual device and tier are left unsaid. */
-void table_add(json_t *table, const char *device, const field *f, const elt_plan *plan) {
-    const contest s = f->contest;
+void table_add(json_t *table, const char *device, contest s, const elt_plan *plan, provenance p) {
     json_t *bands = json_array();
     for (size_t i = 0; i < band_count(plan); i++)
         json_array_append_new(bands, band_json(plan, i));
-    json_array_append_new(json_object_get(table, "entries"),
-                          json_pack("{ssssss*ss*sIso}", "op", elt_op_info(s.op)->name, "dtype",
-                                    elt_dtype_info(s.dtype)->name, "device",
-                                    strcmp(device, "cpu") ? device : NULL, "tier",
-                                    s.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(s.tier),
-                                    "stamp", (json_int_t)field_stamp(f), "bands", bands));
+    json_array_append_new(
+        json_object_get(table, "entries"),
+        json_pack("{ssssss*ss*sIsIso*so}", "op", elt_op_info(s.op)->name, "dtype",
+                  elt_dtype_info(s.dtype)->name, "device", strcmp(device, "cpu") ? device : NULL,
+                  "tier", s.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(s.tier), "stamp",
+                  (json_int_t)p.stamp, "threads_tried", (json_int_t)p.threads_tried, "workload",
+                  unless_usual(p.workload, 0), "bands", bands));
+}
+
+void table_add_stale(json_t *table, const elt_table *from, const elt_table_entry *entry) {
+    json_t *copy = json_copy(entry_json(from, entry));
+    json_object_del(copy, "stamp");
+    json_array_append_new(json_object_get(table, "entries"), copy);
 }
 
 typedef struct {
     const elt_table_entry *entry;
     json_t *json;
-    size_t age; /* later is newer */
+    size_t rank; /* of rows for the same contest the first counts, as in the runtime */
 } row;
 
 static int compare_rows(const void *left, const void *right) {
     const row *a = left, *b = right;
     const int order = compare_entries(a->entry, b->entry);
-    return order ? order : (a->age > b->age) - (a->age < b->age);
+    return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 /* Sorted, so that the file does not depend on the order of tuning or merging. */
@@ -120,14 +137,14 @@ static json_t *join_entries(const elt_table *old, const elt_table *new) {
     const size_t count = old->entry_count + new->entry_count;
     row *rows = allocate(count, sizeof *rows);
     for (size_t i = 0; i < count; i++) {
-        const elt_table *table = i < old->entry_count ? old : new;
-        const elt_table_entry *entry = &table->entries[table == old ? i : i - old->entry_count];
+        const elt_table *table = i < new->entry_count ? new : old;
+        const elt_table_entry *entry = &table->entries[table == new ? i : i - new->entry_count];
         rows[i] = (row){entry, entry_json(table, entry), i};
     }
     qsort(rows, count, sizeof *rows, compare_rows);
     json_t *entries = json_array();
     for (size_t i = 0; i < count; i++)
-        if (i + 1 == count || compare_entries(rows[i].entry, rows[i + 1].entry) != 0)
+        if (i == 0 || compare_entries(rows[i - 1].entry, rows[i].entry) != 0)
             json_array_append(entries, rows[i].json);
     free(rows);
     return entries;

@@ -11,13 +11,25 @@ bool table_file_read(const char *path, elt_table *table);
  * entries. Anything else is someone's data, and is refused. */
 bool table_file_open(const char *path, const elt_fingerprint *fingerprint, elt_table *table);
 
-/* The entry for a contest, or NULL, and the field_stamp that it was measured with. */
-const elt_table_entry *table_find(const elt_table *table, const char *device, contest s,
-                                  int64_t *stamp);
+/* The entry for a contest, or NULL. */
+const elt_table_entry *table_find(const elt_table *table, const char *device, contest s);
+
+/* What an entry was measured with, so that the tuner can tell when to measure it again. */
+typedef struct {
+    int64_t stamp; /* the field_stamp */
+    int64_t threads_tried;
+    int64_t workload; /* a stamp of the usage, or 0 */
+} provenance;
+
+/* Zero where the entry does not say. */
+provenance table_provenance(const elt_table *table, const elt_table_entry *entry);
 
 /* A table for this machine, with no entries yet. */
 json_t *table_new(void);
-void table_add(json_t *table, const char *device, const field *f, const elt_plan *plan);
+void table_add(json_t *table, const char *device, contest s, const elt_plan *plan, provenance p);
+
+/* Adds another table's entry without its stamp: it still serves, but is due to be measured. */
+void table_add_stale(json_t *table, const elt_table *from, const elt_table_entry *entry);
 
 /* Puts a table's entries into the file, and keeps the others that it has at that moment. */
 bool table_file_update(const char *path, json_t *table);

@@ -6,10 +6,13 @@
 #include "bench/memory.h"
 #include "runtime/rules.h"
 #include "tuner/search/race.h"
-#include "tuner/store/table_file.h"
 
-#define USUAL_SECONDS 0.6 /* about what an entry takes at an effort of 1 */
-#define LEAST_EFFORT 0.5  /* below this it is better to finish fewer entries */
+/* An item's work is its bulk times the sum of this and its effort. */
+#define FIXED_WORK 0.7
+#define GUESSED_WORK 3.0 /* until there is more to go by, this much takes GUESSED_SECONDS */
+#define GUESSED_SECONDS 1.0
+#define UNBUDGETED_SECONDS 90.0
+#define LEAST_EFFORT 0.5 /* below this it is better to finish fewer entries */
 #define MOST_EFFORT 8.0
 #define CALL_NS 5.0
 enum { PROBE_LENGTH = 4096 };
@@ -34,13 +37,21 @@ static bool is_wanted(const tune_request *request, const field *f) {
            (s.tier == ELT_TIER_FAST && has_fast_variant(f));
 }
 
-static bool is_up_to_date(const elt_table *table, const char *device, const field *f) {
-    const contest s = f->contest;
-    int64_t stamp;
+static provenance provenance_of(const tune_request *request, const field *f) {
+    const usage *u = request->workload ? recording_usage(request->workload, f->contest) : NULL;
+    return (provenance){field_stamp(f), rig_most_threads(&request->rig),
+                        u ? stamp_of(u, sizeof *u) : 0};
+}
+
+/* An entry that was tuned for a workload, or with more CPUs, is kept by a run that has neither. */
+static bool is_up_to_date(const elt_table *table, const char *device, contest s, provenance now) {
+    const elt_table_entry *entry = table_find(table, device, s);
     elt_plan plan;
-    const elt_table_entry *entry = table_find(table, device, s, &stamp);
-    return entry && stamp == field_stamp(f) &&
-           elt_table_plan(s.op, s.dtype, s.tier, entry, &plan) == ELT_OK;
+    if (!entry || elt_table_plan(s.op, s.dtype, s.tier, entry, &plan) != ELT_OK)
+        return false;
+    const provenance then = table_provenance(table, entry);
+    return then.stamp == now.stamp && then.threads_tried >= now.threads_tried &&
+           (!now.workload || then.workload == now.workload);
 }
 
 /* Typed calls use the accurate tier, f32 is the commonest dtype and complex ones the rarest, and
@@ -88,13 +99,14 @@ static int most_valuable_first(const void *left, const void *right) {
 
 static void consider(agenda *a, const tune_request *request, const elt_table *table,
                      const field *f) {
-    /* A workload changes what is best, so no earlier entry will do. */
-    if (!request->fresh && !request->workload && is_up_to_date(table, request->rig.device, f)) {
+    const provenance now = provenance_of(request, f);
+    if (!request->fresh && is_up_to_date(table, request->rig.device, f->contest, now)) {
         a->up_to_date++;
         return;
     }
     const double value = request->workload ? workload_value(request, f->contest) : general_value(f);
-    a->items[a->count] = (agenda_item){f->contest, value, a->count};
+    const double bulk = 0.5 + (double)f->count / 12;
+    a->items[a->count] = (agenda_item){f->contest, value, bulk, now, a->count};
     a->count++;
 }
 
@@ -102,7 +114,8 @@ static void consider(agenda *a, const tune_request *request, const elt_table *ta
 agenda agenda_make(const tune_request *request, const elt_table *table) {
     size_t cell_count, dealt = 0;
     const cell *cells = selected_cells(&request->cells, &cell_count);
-    agenda a = {.items = allocate(cell_count * ELT_TIER_COUNT, sizeof *a.items)};
+    agenda a = {.items = allocate(cell_count * ELT_TIER_COUNT, sizeof *a.items),
+                .by_value = request->workload != NULL};
     field f;
     for (int tier = 0; tier < ELT_TIER_COUNT; tier++) {
         for (size_t i = 0; i < cell_count; i++) {
@@ -116,13 +129,21 @@ agenda agenda_make(const tune_request *request, const elt_table *table) {
     return a;
 }
 
-double agenda_effort(const agenda *a, size_t index, bool by_value, double seconds_left) {
-    if (isinf(seconds_left))
-        return by_value ? 2 : 1;
+void agenda_spent(agenda *a, size_t index, double effort, double seconds) {
+    a->work_done += a->items[index].bulk * (FIXED_WORK + effort);
+    a->seconds_spent += seconds;
+}
+
+double agenda_effort(const agenda *a, size_t index, double seconds_left) {
+    const agenda_item *item = &a->items[index];
+    const bool has_budget = isfinite(seconds_left);
     double shares = 0;
-    for (size_t i = index; i < a->count; i++)
-        shares += by_value ? a->items[i].value / a->items[index].value : 1;
+    for (const agenda_item *later = item; later < a->items + a->count; later++)
+        shares += a->by_value ? later->value / item->value : later->bulk / item->bulk;
     /* One share is held back, as an entry that runs out of time is lost whole. */
-    const double seconds = seconds_left / (shares + 1);
-    return fmin(fmax(seconds / USUAL_SECONDS, LEAST_EFFORT), MOST_EFFORT);
+    const double seconds =
+        (has_budget ? seconds_left : UNBUDGETED_SECONDS - a->seconds_spent) / (shares + 1);
+    const double pace = (a->seconds_spent + GUESSED_SECONDS) / (a->work_done + GUESSED_WORK);
+    const double effort = seconds / (pace * item->bulk) - FIXED_WORK;
+    return fmin(fmax(effort, LEAST_EFFORT), has_budget ? MOST_EFFORT : a->by_value ? 2 : 1);
 }

@@ -1,12 +1,14 @@
 /* Which entries to measure, in what order, and how carefully. */
 #pragma once
 
-#include "runtime/table.h"
+#include "tuner/store/table_file.h"
 #include "tuner/tune/request.h"
 
 typedef struct {
     contest contest;
-    double value; /* only the order counts, except with a workload, where it is a time */
+    double value;          /* only the order counts, except with a workload, where it is a time */
+    double bulk;           /* what it costs to measure, compared with others */
+    provenance provenance; /* that its entry will have */
     size_t position;
 } agenda_item;
 
@@ -14,9 +16,15 @@ typedef struct {
     agenda_item *items; /* the most valuable first; free them */
     size_t count;
     size_t up_to_date; /* wanted, but already in the table */
+    bool by_value;     /* time is shared by value rather than evenly */
+    double work_done, seconds_spent;
 } agenda;
 
 agenda agenda_make(const tune_request *request, const elt_table *table);
 
-/* The effort for the item at `index`, so that it and those after it fill the time that is left. */
-double agenda_effort(const agenda *a, size_t index, bool by_value, double seconds_left);
+/* The effort for the item at `index`, so that it and those after it fill the time that is left.
+ * If that is infinite, they aim to end a full tune in a minute and a half. */
+double agenda_effort(const agenda *a, size_t index, double seconds_left);
+
+/* Learns this machine's pace from an item that is done. */
+void agenda_spent(agenda *a, size_t index, double effort, double seconds);

@@ -18,27 +18,43 @@
 
 typedef struct {
     const tune_request *request;
+    isolation_limits limits;
     elt_table before;
     agenda agenda;
-    json_t *table, *measurements; /* what this run has found */
-    size_t finished, saved;       /* entries of the agenda; entries of `table` */
+    json_t *table, *measurements; /* what has been found and not yet saved */
+    size_t finished;              /* items of the agenda */
+    bool has_saved;
     double saved_at;
     summary summary;
 } session;
 
+/* So that a run of --fresh that is cut short can be resumed like any other. */
+static void mark_the_rest_stale(session *s) {
+    for (size_t i = s->finished; i < s->agenda.count; i++) {
+        const elt_table_entry *entry =
+            table_find(&s->before, s->request->rig.device, s->agenda.items[i].contest);
+        if (entry)
+            table_add_stale(s->table, &s->before, entry);
+    }
+}
+
 static bool save_table(session *s) {
-    const bool fine =
-        s->saved == s->summary.tuned || table_file_update(s->request->output, s->table);
-    s->saved = s->summary.tuned;
+    json_t *unsaved = json_object_get(s->table, "entries");
+    if (json_array_size(unsaved) == 0)
+        return true;
+    if (s->request->fresh && !s->has_saved)
+        mark_the_rest_stale(s);
+    const bool fine = table_file_update(s->request->output, s->table);
+    json_array_clear(unsaved);
+    s->has_saved = true;
     s->saved_at = shim_now();
     return fine;
 }
 
 static void find_incumbent(const session *s, contest what, search *job) {
     const rig *r = &s->request->rig;
-    int64_t stamp;
     r->default_plan(what.op, what.dtype, what.tier, &job->untuned);
-    const elt_table_entry *entry = table_find(&s->before, r->device, what, &stamp);
+    const elt_table_entry *entry = table_find(&s->before, r->device, what);
     if (!entry || elt_table_plan(what.op, what.dtype, what.tier, entry, &job->incumbent) != ELT_OK)
         job->incumbent = job->untuned;
 }
@@ -46,22 +62,23 @@ static void find_incumbent(const session *s, contest what, search *job) {
 /* False if time ran out, or a signal came. */
 static bool tune_next(session *s) {
     const tune_request *request = s->request;
-    const contest what = s->agenda.items[s->finished].contest;
-    const double seconds_left = (request->limits.deadline - shim_now()) * 1e-9;
+    const agenda_item *item = &s->agenda.items[s->finished];
+    const contest what = item->contest;
+    const double start = shim_now(), seconds_left = (s->limits.deadline - start) * 1e-9;
     search job = {.rig = &request->rig,
-                  .effort = agenda_effort(&s->agenda, s->finished, request->workload, seconds_left),
+                  .effort = agenda_effort(&s->agenda, s->finished, seconds_left),
                   .usage = request->workload ? recording_usage(request->workload, what) : NULL};
     find_incumbent(s, what, &job);
 
     field f;
     field_gather(&f, job.rig, what);
-    const isolation_end end =
-        field_examine(&f, job.rig, request->limits, search_run, &job, sizeof job);
+    const isolation_end end = field_examine(&f, job.rig, s->limits, search_run, &job, sizeof job);
     if (end == ISOLATION_STOPPED)
         return false;
+    agenda_spent(&s->agenda, s->finished, job.effort, (shim_now() - start) * 1e-9);
     const search *found = end == ISOLATION_DONE ? &job : NULL;
     if (found)
-        table_add(s->table, job.rig->device, &f, &found->plan);
+        table_add(s->table, job.rig->device, what, &found->plan, item->provenance);
     measurements_add(s->measurements, job.rig->device, &f, found);
     summary_add(&s->summary, &f, found, s->finished++, s->agenda.count);
     return true;
@@ -86,8 +103,8 @@ static void survey_ceiling(void *argument) {
 static void measure_ceiling(session *s) {
     ceiling c = {.rig = &s->request->rig};
     isolation_failure ignored;
-    if (isolate(survey_ceiling, &c, &(struct iovec){&c, sizeof c}, 1, s->request->limits,
-                &ignored) == ISOLATION_DONE)
+    if (isolate(survey_ceiling, &c, &(struct iovec){&c, sizeof c}, 1, s->limits, &ignored) ==
+        ISOLATION_DONE)
         measurements_add_ceiling(s->measurements, c.rig, &c.survey);
 }
 
@@ -115,9 +132,10 @@ static exit_code conclude(const session *s, double seconds) {
                s->request->output, a->up_to_date);
     summary_print(&s->summary);
     if (s->finished < a->count)
-        printf("%s with %zu of %zu entries still to do. Run it again to go on.\n",
+        printf("%s with %zu of %zu entries still to do. Run it again%s to go on.\n",
                isolation_caught_signal() ? "Interrupted" : "The budget ran out",
-               a->count - s->finished, a->count);
+               a->count - s->finished, a->count,
+               s->request->fresh && s->has_saved ? " without --fresh" : "");
     if (s->summary.left_out > 0)
         return EXIT_FINDING;
     if (s->summary.tuned < s->finished)
@@ -128,6 +146,8 @@ static exit_code conclude(const session *s, double seconds) {
 static exit_code run_session(session *s, const char *raw_path) {
     const double start = shim_now();
     const tune_request *request = s->request;
+    s->limits = request->limits;
+    s->limits.deadline -= measurements_update_ns(raw_path);
     s->agenda = agenda_make(request, &s->before);
     if (s->agenda.count + s->agenda.up_to_date == 0) {
         if (request->shard.count == 1)

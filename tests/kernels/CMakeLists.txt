@@ -1,0 +1,9 @@
+# One program, so that the kernels are linked once. main.c says how to run it on other targets.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(test_kernels ${sources})
+set_target_properties(test_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(test_kernels PRIVATE elemtune_tuner PkgConfig::CMOCKA)
+
+foreach(group accuracy coverage faults gradients independence loops special_values)
+  elemtune_test(kernels_${group} COMMAND test_kernels ${group})
+endforeach()

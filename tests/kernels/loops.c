@@ -1,0 +1,168 @@
+/* Lengths, alignments and aliasing. Each array lies between two pages that fault when touched, and
+ * each result must be what the element gives in a call of its own. */
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tests/kernels/support.h"
+
+enum {
+    VECTOR_BYTES = 64,
+    UNROLLED_BYTES = 8 * VECTOR_BYTES, /* the most that any loop takes at once */
+    LONG_BYTES = 5 * UNROLLED_BYTES,   /* enough for a loop to align its stores */
+    ROOM_BYTES = 1 << 16,              /* a multiple of every page size */
+    UNWRITTEN = 0xa5
+};
+
+typedef enum { INPUT_A, INPUT_B, OUTPUT, ROOMS } room;
+static char *rooms[ROOMS];
+
+static void map_rooms(void) {
+    const size_t page = (size_t)getpagesize();
+    for (room r = 0; r < ROOMS; r++) {
+        char *all =
+            mmap(NULL, ROOM_BYTES + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        assert_ptr_not_equal(all, MAP_FAILED);
+        rooms[r] = all + page;
+        assert_int_equal(mprotect(rooms[r], ROOM_BYTES, PROT_READ | PROT_WRITE), 0);
+    }
+}
+
+static char *at_start(room r, size_t offset) { return rooms[r] + offset; }
+static char *at_end(room r, size_t bytes) { return rooms[r] + ROOM_BYTES - bytes; }
+
+/* A vector holds the parts of complex numbers, or the narrower side of a cast. */
+static size_t elements_in(const subject *s, size_t bytes) {
+    return bytes / (s->in->bytes / parts_of(s->in));
+}
+
+static bool is_unwritten(const char *from, const char *to) {
+    return from == to ||
+           ((unsigned char)*from == UNWRITTEN && memcmp(from, from + 1, to - from - 1) == 0);
+}
+
+/* Copies the inputs to where `placed` says, runs, and looks at the output and all around it. */
+static bool check_placed(const subject *s, const elt_variant *v, arrays expected, arrays placed,
+                         const char *how) {
+    char *const out = placed.out, *const end = out + placed.n * s->out->bytes;
+    char *const below = out - rooms[OUTPUT] < UNROLLED_BYTES ? rooms[OUTPUT] : out - UNROLLED_BYTES;
+    char *const above =
+        at_end(OUTPUT, 0) - end < UNROLLED_BYTES ? at_end(OUTPUT, 0) : end + UNROLLED_BYTES;
+    const size_t in_bytes = placed.n * s->in->bytes;
+    memset(below, UNWRITTEN, above - below);
+    for (int k = 0; k < operand_count(s); k++)
+        memcpy(placed.in[k], expected.in[k], in_bytes);
+    placed.in[1] = operand_count(s) == 2 ? placed.in[1] : NULL;
+    run(s, v, placed);
+
+    bool kept = is_unwritten(below, out) && is_unwritten(end, above);
+    for (int k = 0; k < operand_count(s); k++)
+        kept &= placed.in[k] == out || memcmp(placed.in[k], expected.in[k], in_bytes) == 0;
+    if (!kept)
+        complain(v, "%s, a call on %zu elements wrote outside its output", how, placed.n);
+    expected.n = placed.n;
+    return kept && expect_bits(s, v, expected, out, "%s, at offset %zu", how,
+                               (size_t)(out - rooms[OUTPUT]) % VECTOR_BYTES);
+}
+
+typedef bool placement_check(const subject *s, const elt_variant *v, arrays expected);
+
+/* Once on inputs that keep to a loop's usual path, and once with rare lanes among them. */
+static void check_variants(const test_cell *cell, placement_check *check) {
+    static const size_t spacings[] = {0, 29};
+    const subject *s = &cell->subject;
+    if (!rooms[OUTPUT])
+        map_rooms();
+    warm_up(cell);
+    const arrays expected = new_arrays(s, elements_in(s, LONG_BYTES));
+    for (size_t i = 0; i < COUNT_OF(spacings); i++) {
+        draw_inputs(s, expected, spacings[i]);
+        FOR_EACH_TESTED(v, cell) {
+            run_in_pieces(s, v, expected, 1);
+            check(s, v, expected);
+        }
+    }
+    free_arrays(expected);
+}
+
+/* The scalar loop is a plain `for`, and slow. */
+static size_t longest(const subject *s, const elt_variant *v) {
+    const bool is_plain = v->plugin == 0 && v->def.isa == ELT_ISA_SCALAR;
+    return elements_in(s, is_plain ? VECTOR_BYTES : 2 * UNROLLED_BYTES + VECTOR_BYTES);
+}
+
+static bool check_lengths(const subject *s, const elt_variant *v, arrays expected) {
+    bool fine = true;
+    for (size_t n = 1; n <= longest(s, v) && fine; n++) {
+        const size_t in = n * s->in->bytes, out = n * s->out->bytes;
+        const arrays first = {n, {at_start(INPUT_A, 0), at_start(INPUT_B, 0)}, at_start(OUTPUT, 0)};
+        const arrays last = {n, {at_end(INPUT_A, in), at_end(INPUT_B, in)}, at_end(OUTPUT, out)};
+        fine = check_placed(s, v, expected, first, "just after a guard page") &&
+               check_placed(s, v, expected, last, "just before a guard page");
+    }
+    return fine;
+}
+
+/* Each array meets every offset, since odd factors permute them. */
+static bool check_offsets(const subject *s, const elt_variant *v, arrays expected) {
+    bool fine = true;
+    for (size_t i = 0; i < VECTOR_BYTES / s->in->alignment && fine; i++) {
+        const size_t in = s->in->alignment, out = s->out->alignment;
+        arrays placed = {1 + 5 * i % elements_in(s, VECTOR_BYTES),
+                         {at_start(INPUT_A, (3 * i + 1) * in % VECTOR_BYTES),
+                          at_start(INPUT_B, (5 * i + 2) * in % VECTOR_BYTES)},
+                         at_start(OUTPUT, UNROLLED_BYTES + i * out % VECTOR_BYTES)};
+        fine = check_placed(s, v, expected, placed, "misaligned");
+        placed.n = longest(s, v) > elements_in(s, VECTOR_BYTES) ? expected.n - i : placed.n;
+        fine = fine && check_placed(s, v, expected, placed, "misaligned");
+    }
+    return fine;
+}
+
+/* Bit k of `aliased` puts input k in the output. */
+static bool check_aliased(const subject *s, const elt_variant *v, arrays expected, int aliased) {
+    bool fine = true;
+    for (size_t n = expected.n; n > 0 && fine; n = n * 2 / 3) {
+        char *out = at_end(OUTPUT, n * s->out->bytes);
+        const arrays placed = {
+            n, {aliased & 1 ? out : rooms[INPUT_A], aliased & 2 ? out : rooms[INPUT_B]}, out};
+        fine = check_placed(s, v, expected, placed, "in place");
+    }
+    return fine;
+}
+
+static bool check_in_place(const subject *s, const elt_variant *v, arrays expected) {
+    if (!check_aliased(s, v, expected, 1))
+        return false;
+    if (s->def->inputs == 1)
+        return true;
+    if (!check_aliased(s, v, expected, 2))
+        return false;
+    expected.in[0] = expected.in[1];
+    run_in_pieces(s, v, expected, 1);
+    return check_aliased(s, v, expected, 1 | 2);
+}
+
+CELL_TEST(every_length) { check_variants(cell, check_lengths); }
+CELL_TEST(every_misalignment) { check_variants(cell, check_offsets); }
+
+CELL_TEST(in_place) {
+    if (cell->subject.def->inputs > 0 && cell->subject.in->bytes == cell->subject.out->bytes)
+        check_variants(cell, check_in_place);
+}
+
+/* Kernels are promised an element, so it is for the runtime not to call them. */
+CELL_TEST(no_elements_touch_no_memory) {
+    const subject *s = &cell->subject;
+    if (!rooms[OUTPUT])
+        map_rooms();
+    elt_call call = ELT_CALL_INIT;
+    call.op = s->op;
+    call.in[0] = call.in[1] = (elt_input){at_end(INPUT_A, 0), s->dtype, 1};
+    call.out = (elt_output){at_end(OUTPUT, 0), s->result_dtype, 1};
+    call.params = at_end(INPUT_B, 0);
+    assert_int_equal(elt_apply(&call), ELT_OK);
+}
+
+TEST_GROUP(loops, cmocka_unit_test(no_elements_touch_no_memory), cmocka_unit_test(every_length),
+           cmocka_unit_test(every_misalignment), cmocka_unit_test(in_place))

@@ -1,0 +1,70 @@
+/* Walks the cells under test, and compares what their variants give. */
+#pragma once
+
+#include "tests/kernels/target.h"
+#include "tests/test.h"
+#include "tuner/verify/checker.h"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef struct {
+    subject subject;
+    trial trial; /* its variants under test */
+} test_cell;
+
+#define FOR_EACH_TESTED(v, cell) \
+    for (const elt_variant *const *at_ = (cell)->trial.variants, *v; (v = *at_); at_++)
+
+/* Whether the command line names the cell. */
+bool is_chosen(elt_op op, elt_dtype dtype);
+
+/* Calls `check` on each chosen cell with a variant under test, and fails if it complains. */
+typedef void cell_check(const test_cell *cell);
+void check_cells(cell_check *check);
+
+/* Defines the cmocka test NAME, whose body follows and sees one `cell` at a time. */
+#define CELL_TEST(name)                                                     \
+    static cell_check name##_on;                                            \
+    static void name(void **state) { (void)state, check_cells(name##_on); } \
+    static void name##_on(const test_cell *cell)
+
+/* Defines GROUP_tests, which runs the tests that are listed. */
+#define TEST_GROUP(group, ...)                                         \
+    int group##_tests(void) {                                          \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};               \
+        return cmocka_run_group_tests_name(#group, tests, NULL, NULL); \
+    }
+
+/* Notes a fault and goes on, so that one run shows every variant that is wrong. */
+void complain(const elt_variant *v, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void complain_of_verdicts(const test_cell *cell, const verdict verdicts[]);
+void assert_no_complaints(void);
+
+/* The arrays of a call. For fill, in[0] holds the value. */
+typedef struct {
+    size_t n;
+    void *in[2], *out;
+} arrays;
+
+arrays new_arrays(const subject *s, size_t n);
+void free_arrays(arrays x);
+
+/* n elements from `first` on. */
+arrays slice_of(const subject *s, arrays x, size_t first, size_t n);
+
+/* Typical inputs, with a hard one in about every `spacing`, or none if that is 0. */
+void draw_inputs(const subject *s, arrays x, size_t spacing);
+
+void run(const subject *s, const elt_variant *v, arrays x);
+void run_in_pieces(const subject *s, const elt_variant *v, arrays x, size_t length);
+
+/* Some variants change their method once they have seen many elements. */
+void warm_up(const test_cell *cell);
+
+/* Whether `got` holds the bits of expected.out, any NaN for a NaN. If not it complains, and says
+ * how `got` came about. */
+bool expect_bits(const subject *s, const elt_variant *v, arrays expected, const void *got,
+                 const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* The result for one element's inputs, repeated so that it meets a loop's body and its tail. */
+elt_wide result_for(const subject *s, const elt_variant *v, operands x);

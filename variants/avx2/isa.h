@@ -107,27 +107,46 @@ LANE_FN vreal v_lookup_in(const real *table, int count, vbits index) {
 /* ---- Memory, for the loops ---- */
 
 LANE_FN __m256i first_words(size_t bytes) {
-    return _mm256_cmpgt_epi32(_mm256_set1_epi32((int)(bytes / 4)),
-                              _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    static const int32_t window[16] __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return (__m256i)b_load(window + 8 - bytes / 4);
 }
 
-/* These touch only `bytes` bytes, fewer than a register's. Masks go by 32-bit words, so any other
- * length passes through the stack. */
+/* These touch only `bytes` bytes, fewer than a register's. Masks go by 32-bit words, so two bytes
+ * left over come in as the filler, and an odd length passes through the stack. */
 LANE_FN vbits b_load_first(const void *from, size_t bytes) {
-    __m256i x = _mm256_set1_epi8(FILLER_BYTE);
-    if (bytes % 4 != 0) {
-        __builtin_memcpy(&x, from, bytes);
-        return (vbits)x;
+    __m256i filler = _mm256_set1_epi8(FILLER_BYTE);
+    if (bytes % 2 != 0) {
+        __builtin_memcpy(&filler, from, bytes);
+        return (vbits)filler;
     }
+    if (bytes % 4 != 0)
+        filler = _mm256_broadcastw_epi16(_mm_loadu_si16((const char *)from + bytes - 2));
     const __m256i wanted = first_words(bytes);
-    return (vbits)(_mm256_maskload_epi32(from, wanted) | _mm256_andnot_si256(wanted, x));
+    return (vbits)(_mm256_maskload_epi32(from, wanted) | _mm256_andnot_si256(wanted, filler));
 }
 
+/* In pieces, since a masked store is microcoded on AMD before Zen 4. */
 LANE_FN void b_store_first(void *to, size_t bytes, vbits x) {
-    if (bytes % 4 != 0)
-        __builtin_memcpy(to, &x, bytes);
-    else
-        _mm256_maskstore_epi32(to, first_words(bytes), (__m256i)x);
+    char *at = to;
+    __m128i half = _mm256_castsi256_si128((__m256i)x);
+    if (bytes & 16) {
+        _mm_storeu_si128(to, half);
+        half = _mm256_extracti128_si256((__m256i)x, 1);
+        at += 16;
+    }
+    if (bytes & 8) {
+        __builtin_memcpy(at, &half, 8);
+        half = _mm_unpackhi_epi64(half, half);
+        at += 8;
+    }
+    uint64_t rest = (uint64_t)_mm_cvtsi128_si64(half);
+    UNROLLED for (size_t piece = 4; piece > 0; piece /= 2) {
+        if (bytes & piece) {
+            __builtin_memcpy(at, &rest, piece);
+            rest >>= 8 * piece;
+            at += piece;
+        }
+    }
 }
 
 LANE_FN void b_stream(void *to, vbits x) { _mm256_stream_si256(to, (__m256i)x); }

@@ -13,6 +13,7 @@
 enum { MAX_OPTIONS = 32, FIRST_OPTION_CODE = 256, PLUGIN_CODE = 'p', HELP_CODE = 'h' };
 
 const command *cli_command;
+const char *cli_plugins[MAX_PLUGINS + 1];
 
 exit_code cli_error(const char *format, ...) {
     fprintf(stderr, "elemtune%s%s: ", cli_command ? " " : "", cli_command ? cli_command->name : "");
@@ -123,6 +124,15 @@ static void print_help(const cli_option *options) {
     print_option("help", NULL, "show this help");
 }
 
+static void load_plugin(const char *path) {
+    static size_t count;
+    if (count == MAX_PLUGINS)
+        exit(cli_error("--plugin can be given at most %d times", MAX_PLUGINS));
+    if (elt_load_plugin(path) != ELT_OK)
+        exit(cli_error("%s", elt_last_error()));
+    cli_plugins[count++] = path;
+}
+
 static void restart_getopt(void) { optind = 0; }
 
 /* The first pass: --help, --plugin and options that do not exist. */
@@ -140,8 +150,8 @@ static void parse_common(int argc, char **argv, const struct option *known,
             exit(cli_error("unknown option '-%c'; see --help", optopt));
         if (code == '?')
             exit(cli_error("unknown option '%s'; see --help", argv[optind - 1]));
-        if (code == PLUGIN_CODE && elt_load_plugin(optarg) != ELT_OK)
-            exit(cli_error("%s", elt_last_error()));
+        if (code == PLUGIN_CODE)
+            load_plugin(optarg);
     }
 }
 

@@ -59,6 +59,10 @@ const cell *selected_cells(const selection *s, size_t *count);
  * bad usage, and if there are fewer operands than `least` or more than `most`. */
 char **cli_parse(int argc, char **argv, const cli_option *options, int least, int most);
 
+/* The path of each --plugin that cli_parse loaded, ended by NULL. */
+enum { MAX_PLUGINS = 64 };
+extern const char *cli_plugins[MAX_PLUGINS + 1];
+
 /* "elemtune COMMAND: ..." on stderr. Returns EXIT_USAGE. */
 exit_code cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

@@ -1,0 +1,15 @@
+/* Writes text from outside so that it stays text, whatever bytes it holds. */
+#pragma once
+
+#include <stdio.h>
+
+/* A copy in valid UTF-8, with control characters spelt as \xNN. Release it with free. */
+char *printable(const char *text);
+
+void put_printable(FILE *to, const char *text);
+
+/* As a code span that is safe in a table's cell: no markup, link or mention comes alive there. */
+void put_markdown_code(FILE *to, const char *text);
+
+/* Safe in content and in a quoted attribute. */
+void put_xml(FILE *to, const char *text);

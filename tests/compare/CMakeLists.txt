@@ -1,0 +1,29 @@
+elemtune_c_test(compare_estimate)
+elemtune_c_test(compare_stages)
+elemtune_c_test(compare_output)
+
+# The library relinked with one kernel changed. tools/gate-rates uses it too.
+add_library(altered_kernel OBJECT altered.c)
+add_library(elemtune_altered MODULE $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS}
+                                    $<TARGET_OBJECTS:altered_kernel>)
+target_link_libraries(elemtune_altered PRIVATE elemtune_internal)
+target_link_options(elemtune_altered PRIVATE LINKER:--wrap=elt_builtins LINKER:-Bsymbolic)
+set_target_properties(elemtune_altered PROPERTIES LINKER_LANGUAGE C
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+foreach(version 1 2)
+  add_library(compare_plugin_${version} MODULE plugin.c)
+  target_compile_definitions(compare_plugin_${version} PRIVATE VERSION=${version})
+  set_target_properties(compare_plugin_${version} PROPERTIES
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+
+set(elemtune $<TARGET_FILE:elemtune_command>)
+elemtune_test(compare_files COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/files.sh ${elemtune})
+elemtune_test(compare_builds COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/builds.sh ${elemtune}
+              $<TARGET_FILE:elemtune> $<TARGET_FILE:elemtune_altered>
+              $<TARGET_FILE:compare_plugin_1> $<TARGET_FILE:compare_plugin_2>)
+elemtune_test(compare_google COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/google.sh ${elemtune})
+elemtune_test(compare_revisions COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/revisions.sh ${elemtune}
+              ${PROJECT_SOURCE_DIR}/tools/compare-revisions $<TARGET_FILE:elemtune>
+              $<TARGET_FILE:elemtune_altered> LABELS unsanitized)

@@ -1,0 +1,129 @@
+#!/bin/sh
+# elemtune compare on result files.
+# shellcheck source=tests/compare/support.sh
+. "$(dirname "$0")/support.sh"
+
+# repetitions NAME UNIT TIME...
+repetitions() {
+    name=$1 unit=$2
+    shift 2
+    for time; do
+        printf '{"name":"%s","real_time":%s,"cpu_time":7,"time_unit":"%s"}\n' "$name" "$time" "$unit"
+    done
+}
+
+# aggregates NAME MEAN STDDEV
+aggregates() {
+    for statistic in "mean $2" "stddev $3" "cv NaN"; do
+        printf '{"name":"%s_%s","run_name":"%s","aggregate_name":"%s","repetitions":10,' \
+            "$1" "${statistic% *}" "$1" "${statistic% *}"
+        printf '"real_time":%s,"time_unit":"ns"}\n' "${statistic#* }"
+    done
+}
+
+# save FILE [CONTEXT]: the rows come on standard input.
+save() { printf '{"context":{%s},"benchmarks":[%s]}\n' "${2:-}" "$(paste -sd, -)" >"$1"; }
+
+repetitions sort ns 1000 1002 998 1001 999 | save base.json '"num_cpus":4'
+repetitions sort us 1.001 0.999 1 1.002 0.998 | save same.json '"num_cpus":4'
+repetitions sort ms 0.0012 0.001201 0.001199 0.0012 | save slow.json '"num_cpus":4'
+compare 0 base.json same.json
+matches '^sort +same +1 us +1 us +[+-]0\.0% +-0\.2% to \+0\.2%'
+compare 1 base.json slow.json
+matches '^sort +slower +1 us +1\.2 us +\+20\.0%'
+compare 0 slow.json base.json
+matches '^sort +faster'
+compare 0 base.json slow.json --threshold 25%
+repetitions sort ns 1200 1201 1199 | save waiting.json
+compare 0 base.json waiting.json --cpu-time
+
+repetitions sort ns 700 1700 900 1500 | save noisy.json
+compare 3 base.json noisy.json
+matches '^sort +unsure'
+
+aggregates sort 1200 5 | save aggregates.json
+compare 1 base.json aggregates.json
+matches '^sort +slower .*\+20\.0%'
+misses 'sort_'
+
+repetitions sort ns 1000 | save once.json
+repetitions sort ns 1500 | save once-slow.json
+compare 3 once.json once-slow.json
+matches 'single repetition'
+compare 0 once-slow.json once.json
+compare 1 base.json once-slow.json
+
+{ repetitions sort ns 1000 1001 && repetitions old ns 5 && repetitions io ns 5 && repetitions gpu ns 5; } | save a.json
+{
+    repetitions sort ns 1000 1001 && repetitions new ns 5
+    echo '{"name":"io","error_occurred":true,"error_message":"no disk"}'
+    echo '{"name":"gpu","skipped":true,"skip_message":"no \"NaN\" card"}'
+    echo '{"name":"sort_BigO","run_name":"sort","aggregate_name":"BigO","big_o":"N"}'
+} | save b.json
+compare 0 a.json b.json
+matches '^old +removed'
+matches '^new +added'
+matches '^io +skipped +in head: no disk'
+matches '^gpu +skipped +in head: no "NaN" card'
+repetitions other ns 1 2 | save other.json
+compare 3 base.json other.json
+
+repetitions sort ns 1200 1201 1199 | save elsewhere.json '"num_cpus":8'
+compare 3 base.json elsewhere.json
+matches 'differ in num_cpus: 4 against 8'
+compare 1 base.json elsewhere.json --same-machine
+
+repetitions sort ns 1000 1001 | save avx2.json '"fingerprint":{"isa":"avx2"},"mhz_per_cpu":3000'
+repetitions sort ns 1000 1001 | save neon.json '"fingerprint":{"isa":"neon"},"mhz_per_cpu":3001'
+compare 3 avx2.json neon.json
+matches 'differ in fingerprint.isa: avx2 against neon'
+misses mhz
+
+# Each benchmark repeats well within its run, but the runs scatter: that is noise, not a finding.
+times="920 940 960 970 990 1000 1010 1020 1030 1040 1060 1080"
+for t in $times; do repetitions "b$t" ns 1000 1001 999 1000; done | save run1.json
+for t in $times; do repetitions "b$t" ns "$t" $((t + 1)) $((t - 1)) "$t"; done | save run2.json
+compare 3 run1.json run2.json
+misses ' slower'
+
+{ repetitions sin/f32/scalar/64 ns 10 10.1 10 && repetitions cos/f32/scalar/64 ns 10 10.1 10; } | save a.json
+{ repetitions sin/f32/scalar/64 ns 10 10.1 10 && repetitions cos/f32/scalar/64 ns 20 20.1 20; } | save b.json
+compare 1 a.json b.json --dtype f32
+compare 0 a.json b.json --op sin
+
+{ printf '\357\273\277' && sed 's/,/,\r\n/g' slow.json; } >windows.json
+compare 1 base.json windows.json
+matches '\+20\.0%'
+
+compare 1 base.json slow.json --json - --markdown report.md --junit report.xml
+matches '"change_percent": 20\.0,'
+misses '95% interval'
+grep -qF '**slower**' report.md || fail "report.md names no slowdown"
+grep -qF '<failure message="slower, +20.0%"/>' report.xml || fail "report.xml has no failure"
+compare 2 base.json slow.json --json - --junit -
+compare 2 base.json same.json --json missing/report.json
+matches 'cannot write missing/report.json'
+matches '^sort +same'
+
+cp slow.json kept.json
+compare 2 base.json slow.json --json ./slow.json
+cmp slow.json kept.json
+
+sed 's/"cpu_time"/"threads":1,"threads":4,&/g' slow.json >counters.json
+compare 1 base.json counters.json
+
+refuses() {
+    compare 2 base.json bad.json
+    matches "cannot read bad.json: .*$1"
+}
+refuses 'No such file'
+: >bad.json && refuses empty
+head -c 80 base.json >bad.json && refuses 'not JSON: line 1'
+echo '[1]' >bad.json && refuses 'no "benchmarks"'
+printf '\377\376{\0}\0' >bad.json && refuses UTF-16
+echo 7 | save bad.json && refuses 'benchmarks\[0\]: it has no "name"'
+repetitions sort hours 1 | save bad.json && refuses time_unit
+repetitions sort ns 1 '"2"' | save bad.json && refuses 'benchmarks\[1\]: "real_time"'
+repetitions sort ns -1 | save bad.json && refuses real_time
+repetitions sort s 1e308 | save bad.json && refuses 'too large'
+truncate -s 65M bad.json && refuses 'larger than 64 MiB'

@@ -1,0 +1,194 @@
+#include <elf.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "bench/compare/output.h"
+#include "bench/compare/unpaired.h"
+#include "bench/memory.h"
+#include "tuner/compare/builds.h"
+
+typedef struct {
+    void (*write)(FILE *to, const comparison *c);
+    const char *path; /* "-" for standard output; NULL if it was not asked for */
+} report;
+
+enum { TEXT, MARKDOWN, JSON, JUNIT, REPORT_COUNT };
+
+typedef struct {
+    build_options paired;
+    const char *base_plugins[MAX_PLUGINS + 1];
+    double threshold_percent;
+    bool cpu_time, same_machine;
+    report reports[REPORT_COUNT];
+} request;
+
+static bool parse_percent(const char *option, const char *value, void *target) {
+    const size_t length = strlen(value);
+    char *number = format_text("%.*s", (int)(length - (length && value[length - 1] == '%')), value);
+    const bool ok = parse_positive(option, number, target);
+    free(number);
+    return ok;
+}
+
+static bool parse_base_plugin(const char *option, const char *value, void *target) {
+    const char **paths = target;
+    for (size_t i = 0; i < MAX_PLUGINS; i++)
+        if (!paths[i])
+            return parse_text(option, value, &paths[i]);
+    cli_error("%s can be given at most %d times", option, MAX_PLUGINS);
+    return false;
+}
+
+/* A folder stands for the library that was built or installed in it. */
+static char *resolve(const char *path) {
+    struct stat info;
+    const bool folder = stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+    return format_text("%s%s", path, folder ? "/lib/libelemtune.so" : "");
+}
+
+/* By name as well as by content, so that a damaged library is reported as one. */
+static bool is_library(const char *path) {
+    const char *suffix = strrchr(path, '.');
+    if (suffix && strcmp(suffix, ".so") == 0)
+        return true;
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    char magic[SELFMAG];
+    const bool elf = fread(magic, SELFMAG, 1, file) == 1 && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    fclose(file);
+    return elf;
+}
+
+/* In elemtune's own files, the op and the dtype are parts of a name, between slashes. */
+static bool is_selected(const char *name, const void *state) {
+    const selection *s = state;
+    bool op = !s->some_ops, dtype = !s->some_dtypes;
+    char *const copy = format_text("%s", name), *rest = copy;
+    for (const char *part; (part = strsep(&rest, "/"));) {
+        op |= s->ops[elt_op_named(part)];
+        dtype |= s->dtypes[elt_dtype_named(part)];
+    }
+    free(copy);
+    return op && dtype;
+}
+
+static bool compare_files(const request *r, comparison *c) {
+    const char *clock = r->cpu_time ? "cpu_time" : "real_time";
+    result_file base = {0}, head = {0};
+    const bool ok = result_file_read(c->base, clock, &base) == ELT_OK &&
+                    result_file_read(c->head, clock, &head) == ELT_OK;
+    if (ok)
+        compare_results(&base, &head,
+                        &(unpaired_options){r->same_machine, is_selected, &r->paired.chosen}, c);
+    else
+        cli_error("%s", elt_last_error());
+    result_file_free(&base);
+    result_file_free(&head);
+    return ok;
+}
+
+static bool compare(request *r, comparison *c) {
+    if (!is_library(c->base) && !is_library(c->head))
+        return compare_files(r, c);
+    r->paired.builds[BASE] = (build){c->base, *r->base_plugins ? r->base_plugins : cli_plugins};
+    r->paired.builds[HEAD] = (build){c->head, cli_plugins};
+    return compare_builds(&r->paired, c);
+}
+
+static bool is_stdout(report r) { return r.path && strcmp(r.path, "-") == 0; }
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool spares_inputs(const request *r, const comparison *c) {
+    for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++) {
+        if (each->path && !is_stdout(*each) &&
+            (is_same_file(each->path, c->base) || is_same_file(each->path, c->head))) {
+            cli_error("a report would overwrite %s, which is being compared", each->path);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_report(report r, const comparison *c) {
+    FILE *file = is_stdout(r) ? stdout : fopen(r.path, "w");
+    if (file)
+        r.write(file, c);
+    if (file == stdout || (file && (ferror(file) | fclose(file)) == 0))
+        return true;
+    cli_error("cannot write %s: %s", r.path, strerror(errno));
+    return false;
+}
+
+static exit_code conclude(const request *r, comparison *c) {
+    comparison_finish(c);
+    bool written = true;
+    for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++)
+        written &= !each->path || write_report(*each, c);
+    static const exit_code codes[] = {[GATE_PASSED] = EXIT_FINE,
+                                      [GATE_FAILED] = EXIT_FINDING,
+                                      [GATE_INCONCLUSIVE] = EXIT_INCONCLUSIVE};
+    return written ? codes[comparison_gate(c)] : EXIT_USAGE;
+}
+
+static char **parse_request(int argc, char **argv, request *r) {
+    const cli_option options[] = {
+        SELECTION_OPTIONS(&r->paired.chosen),
+        {"threshold", "PERCENT", "the slowdown that fails; 3 by default", parse_percent,
+         &r->threshold_percent},
+        {"budget", "SECONDS", "builds: finish within this time; 60 by default", parse_positive,
+         &r->paired.budget_seconds},
+        {"ulp-slack", "ULPS", "builds: how far an error may grow; 0.1 by default", parse_positive,
+         &r->paired.ulp_slack},
+        {"base-plugin", "FILE", "builds: what BASE loads instead of each --plugin",
+         parse_base_plugin, r->base_plugins},
+        {"cpu-time", NULL, "files: compare CPU time, not real time", parse_switch, &r->cpu_time},
+        {"same-machine", NULL, "files: ignore what they say of their machines", parse_switch,
+         &r->same_machine},
+        {"markdown", "FILE", "also write Markdown; - writes it instead of the table", parse_text,
+         &r->reports[MARKDOWN].path},
+        {"json", "FILE", "likewise JSON", parse_text, &r->reports[JSON].path},
+        {"junit", "FILE", "likewise JUnit XML", parse_text, &r->reports[JUNIT].path},
+        {0}};
+    char **operands = cli_parse(argc, argv, options, 2, 2);
+    int on_stdout = 0;
+    for (int i = MARKDOWN; i < REPORT_COUNT; i++)
+        on_stdout += is_stdout(r->reports[i]);
+    if (on_stdout > 1)
+        exit(cli_error("only one report can go to standard output; name files for the others"));
+    r->reports[TEXT].path = on_stdout ? NULL : "-";
+    return operands;
+}
+
+static exit_code run(int argc, char **argv) {
+    request r = {.paired = {.budget_seconds = 60, .ulp_slack = 0.1},
+                 .threshold_percent = 3,
+                 .reports = {[TEXT] = {write_text, NULL},
+                             [MARKDOWN] = {write_markdown, NULL},
+                             [JSON] = {write_json, NULL},
+                             [JUNIT] = {write_junit, NULL}}};
+    char **operands = parse_request(argc, argv, &r);
+    char *base = resolve(operands[BASE]), *head = resolve(operands[HEAD]);
+    comparison c = {.base = base, .head = head, .threshold = log1p(r.threshold_percent / 100)};
+    const exit_code code = spares_inputs(&r, &c) && compare(&r, &c) ? conclude(&r, &c) : EXIT_USAGE;
+    comparison_free(&c);
+    free(base);
+    free(head);
+    return code;
+}
+
+const command compare_command = {
+    "compare", "BASE HEAD", "Find regressions between two builds, or two result files",
+    "BASE and HEAD are both builds (libelemtune.so, or a folder that has it in lib/), or both\n"
+    "files in Google Benchmark's JSON. Builds are timed in pairs, and show smaller changes.\n"
+    "Exits with 1 if a dispatched path got slower or accuracy got worse, and 3 if it cannot tell.",
+    run};

@@ -1,10 +1,10 @@
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "bench/memory.h"
 #include "tuner/cli.h"
@@ -13,8 +13,8 @@
 #include "tuner/store/table_file.h"
 
 static int is_table_name(const struct dirent *entry) {
-    const char *dot = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && dot && strcasecmp(dot, ".json") == 0;
+    return fnmatch("*.json", entry->d_name, FNM_CASEFOLD | FNM_PERIOD) == 0 &&
+           strcmp(entry->d_name, "table.schema.json") != 0;
 }
 
 typedef bool (*table_step)(const char *source, const elt_table *table, const char *target);
@@ -48,18 +48,28 @@ static bool visit(const char *input, const char *folder, table_step step) {
     return fine;
 }
 
+static bool has_sound_measurements(const char *table_path) {
+    char *path = measurements_path(table_path);
+    json_t *measurements;
+    const bool fine = measurements_read(path, &measurements);
+    json_decref(measurements);
+    free(path);
+    return fine;
+}
+
 static bool check(const char *source, const elt_table *table, const char *target) {
-    (void)source;
     elt_table existing;
-    const bool fine = table_file_open(target, &table->fingerprint, &existing);
+    const bool fine =
+        table_file_open(target, &table->fingerprint, &existing) && has_sound_measurements(source);
     elt_table_free(&existing);
     return fine;
 }
 
 static bool join_measurements(const char *source, const char *target) {
     char *from = measurements_path(source), *to = measurements_path(target);
-    json_t *measurements = measurements_read(from);
-    const bool fine = !measurements || measurements_update(to, measurements);
+    json_t *measurements;
+    const bool fine = measurements_read(from, &measurements) &&
+                      (!measurements || measurements_update(to, measurements));
     json_decref(measurements);
     free(from);
     free(to);

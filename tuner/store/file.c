@@ -40,8 +40,17 @@ static int take_lock(const char *path) {
     }
 }
 
+/* What a file is to hold: the text, or else the news as edited. */
+typedef struct {
+    const char *text;
+    file_editor edit;
+    json_t *news;
+    bool rehearsal;
+} change;
+
 /* False with errno set. */
-static bool write_draft(const char *draft, const char *original, json_t *document) {
+static bool write_draft(const char *draft, const char *original, const char *text,
+                        json_t *document) {
     unlink(draft); /* what a killed writer left */
     FILE *file = fopen(draft, "wxe");
     if (!file)
@@ -49,8 +58,8 @@ static bool write_draft(const char *draft, const char *original, json_t *documen
     struct stat info;
     if (stat(original, &info) == 0)
         fchmod(fileno(file), info.st_mode & 0777);
-    const bool written =
-        json_write_lines(document, file) && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    const bool written = (text ? fputs(text, file) >= 0 : json_write_lines(document, file)) &&
+                         fflush(file) == 0 && fsync(fileno(file)) == 0;
     const int cause = errno;
     const bool closed = fclose(file) == 0;
     if (!written)
@@ -58,20 +67,21 @@ static bool write_draft(const char *draft, const char *original, json_t *documen
     return written && closed;
 }
 
-static bool rewrite(const char *path, file_editor edit, json_t *news, bool for_real) {
-    json_t *document = edit ? edit(path, news) : json_incref(news);
-    if (!document)
+static bool rewrite(const char *path, change c) {
+    json_t *document = c.edit ? c.edit(path, c.news) : json_incref(c.news);
+    if (!document && !c.text)
         return false;
     char *draft = sibling(path, "new");
-    const bool fine = (write_draft(draft, path, document) && (!for_real || !rename(draft, path))) ||
-                      cannot_write(path, strerror(errno));
+    const bool fine =
+        (write_draft(draft, path, c.text, document) && (c.rehearsal || !rename(draft, path))) ||
+        cannot_write(path, strerror(errno));
     unlink(draft);
     free(draft);
     json_decref(document);
     return fine;
 }
 
-static bool rewrite_locked(const char *path, file_editor edit, json_t *news, bool for_real) {
+static bool rewrite_locked(const char *path, change c) {
     struct stat info;
     if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode))
         return cannot_write(path, S_ISLNK(info.st_mode) ? "it is a link that leads to no file"
@@ -80,8 +90,7 @@ static bool rewrite_locked(const char *path, file_editor edit, json_t *news, boo
         return cannot_write(path, strerror(errno));
     char *lock_path = sibling(path, "lock");
     const int lock = take_lock(lock_path);
-    const bool fine =
-        lock >= 0 ? rewrite(path, edit, news, for_real) : cannot_write(path, strerror(errno));
+    const bool fine = lock >= 0 ? rewrite(path, c) : cannot_write(path, strerror(errno));
     if (lock >= 0) {
         unlink(lock_path);
         close(lock);
@@ -90,23 +99,29 @@ static bool rewrite_locked(const char *path, file_editor edit, json_t *news, boo
     return fine;
 }
 
-static bool replace(const char *path, file_editor edit, json_t *news, bool for_real) {
+static bool replace(const char *path, change c) {
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file sizes is an error like any other */
     char *target = realpath(path, NULL);
-    const bool fine = rewrite_locked(target ? target : path, edit, news, for_real);
+    const bool fine = rewrite_locked(target ? target : path, c);
     free(target);
     return fine;
 }
 
 bool file_replace(const char *path, file_editor edit, json_t *news) {
-    return replace(path, edit, news, true);
+    return replace(path, (change){.edit = edit, .news = news});
+}
+
+bool file_replace_text(const char *path, const char *text) {
+    return replace(path, (change){.text = text});
 }
 
 bool file_check_writable(const char *path) {
-    json_t *nothing = json_object();
-    const bool fine = replace(path, NULL, nothing, false);
-    json_decref(nothing);
-    return fine;
+    return replace(path, (change){.text = "\n", .rehearsal = true});
+}
+
+bool file_is_same(const char *a, const char *b) {
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
 }
 
 bool file_is_folder(const char *path) {

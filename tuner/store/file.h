@@ -11,11 +11,13 @@ typedef json_t *(*file_editor)(const char *path, json_t *news);
 /* Takes a lock, asks `edit`, writes beside the file and renames. Links are followed and
  * permissions kept. Without an editor the contents are `news`. */
 bool file_replace(const char *path, file_editor edit, json_t *news);
+bool file_replace_text(const char *path, const char *text);
 
 /* Goes through the same steps but the last, so that no work is done for a file that cannot be. */
 bool file_check_writable(const char *path);
 
 bool file_is_folder(const char *path);
+bool file_is_same(const char *a, const char *b);
 
 /* As mkdir -p. */
 bool file_make_folder(const char *path);

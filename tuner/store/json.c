@@ -39,6 +39,23 @@ bool json_write_lines(json_t *object, FILE *file) {
     return fine && !ferror(file);
 }
 
+bool json_has_more(FILE *file) {
+    int c;
+    do
+        c = fgetc(file);
+    while (isspace(c) || c == 0xef || c == 0xbb || c == 0xbf);
+    return ungetc(c, file) != EOF;
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double json_number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
 json_t *json_lower_keys(json_t *json) {
     if (json_is_array(json)) {
         json_t *copy = json_array();

@@ -9,5 +9,14 @@
  * as small as compact JSON, yet easy to read and to diff. */
 bool json_write_lines(json_t *object, FILE *file);
 
+/* Skips white space, and byte-order marks, which jansson refuses. False at the end of the file. */
+bool json_has_more(FILE *file);
+
+/* The member, or "" unless it is a string. */
+const char *json_text_at(const json_t *object, const char *key);
+
+/* The member, or 0 unless it is a number. */
+double json_number_at(const json_t *object, const char *key);
+
 /* A copy in which every key, at any depth, is in lower case. */
 json_t *json_lower_keys(json_t *json);

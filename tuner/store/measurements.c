@@ -1,5 +1,6 @@
 #include "tuner/store/measurements.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +10,15 @@
 #include "bench/memory.h"
 #include "bench/workload.h"
 #include "runtime/rules.h"
+#include "tuner/cli.h"
 #include "tuner/store/file.h"
+#include "tuner/store/json.h"
 #include "tuner/store/results.h"
 
 #define REWRITE_NS_PER_BYTE 70.0
 
 static const char *const lists[] = {"benchmarks", "cells"};
-enum { LIST_COUNT = sizeof lists / sizeof *lists };
+enum { LIST_COUNT = sizeof lists / sizeof *lists, MAX_BYTES = 128 << 20 };
 
 char *measurements_path(const char *table_path) {
     const char *dot = strrchr(table_path, '.');
@@ -87,25 +90,55 @@ void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *
     json_decref(label);
 }
 
-json_t *measurements_read(const char *path) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return NULL;
-    json_t *json = json_loadf(file, 0, NULL);
-    fclose(file);
-    for (size_t i = 0; i < LIST_COUNT; i++) {
-        if (!json_is_array(json_object_get(json, lists[i]))) {
-            json_decref(json);
-            return NULL;
-        }
-    }
-    return json;
+static const char *fault_in(const json_t *measurements) {
+    const json_t *context = json_object_get(measurements, "context");
+    if (strcasecmp(json_text_at(context, "format"), RESULTS_FORMAT) != 0)
+        return "elemtune did not write it";
+    if (json_number_at(context, "version") != RESULTS_VERSION)
+        return "its \"version\" is not one that this elemtune reads";
+    for (size_t i = 0; i < LIST_COUNT; i++)
+        if (!json_is_array(json_object_get(measurements, lists[i])))
+            return "it needs the arrays \"benchmarks\" and \"cells\"";
+    return NULL;
 }
 
-static const char *label_of(const json_t *item) {
-    const char *label = json_string_value(json_object_get(item, "label"));
-    return label ? label : "";
+static bool cannot_read(const char *path, const char *reason) {
+    cli_error("cannot read the measurements in %s: %s; remove that file to go on without them",
+              path, reason);
+    return false;
 }
+
+static bool parse(const char *path, FILE *file, json_t **measurements) {
+    json_error_t error;
+    json_t *json = json_loadf(file, 0, &error);
+    if (!json)
+        return cannot_read(path, error.text);
+    *measurements = fault_in(json) ? json_lower_keys(json) : json_incref(json);
+    json_decref(json);
+    const char *fault = fault_in(*measurements);
+    if (!fault)
+        return true;
+    json_decref(*measurements);
+    *measurements = NULL;
+    return cannot_read(path, fault);
+}
+
+bool measurements_read(const char *path, json_t **measurements) {
+    *measurements = NULL;
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return errno == ENOENT || cannot_read(path, strerror(errno));
+    if (!S_ISREG(info.st_mode) || info.st_size > MAX_BYTES)
+        return cannot_read(path, "it must be a regular file of at most 128 MiB");
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return cannot_read(path, strerror(errno));
+    const bool fine = !json_has_more(file) || parse(path, file, measurements);
+    fclose(file);
+    return fine;
+}
+
+static const char *label_of(const json_t *item) { return json_text_at(item, "label"); }
 
 /* As the keys of an object. */
 static json_t *labels_in(const json_t *measurements) {
@@ -123,7 +156,10 @@ static const json_t *fingerprint_of(const json_t *measurements) {
 }
 
 static json_t *join_measurements(const char *path, json_t *news) {
-    json_t *old = measurements_read(path), *joined = json_copy(news), *renewed = labels_in(news);
+    json_t *old;
+    if (!measurements_read(path, &old))
+        return NULL;
+    json_t *joined = json_copy(news), *renewed = labels_in(news);
     const bool same_machine = json_equal(fingerprint_of(old), fingerprint_of(news));
     for (size_t i = 0; same_machine && i < LIST_COUNT; i++) {
         json_t *kept = json_array(), *item;

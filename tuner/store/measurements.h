@@ -15,8 +15,8 @@ void measurements_add(json_t *measurements, const char *device, const field *f, 
 /* The speed of a plain copy, from a survey of the rig's `copy` alone. */
 void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *s);
 
-/* NULL if there is no such file, or it is not ours. */
-json_t *measurements_read(const char *path);
+/* A file that is missing or empty gives NULL. On failure it has said why. */
+bool measurements_read(const char *path, json_t **measurements);
 
 /* About how much longer an update takes for what the file holds already. */
 double measurements_update_ns(const char *path);

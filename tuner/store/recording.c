@@ -1,6 +1,5 @@
 #include "tuner/store/recording.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -76,17 +75,8 @@ static bool add_record(reader *in, json_t *record) {
     return true;
 }
 
-/* Skips white space, and the byte-order marks of files that were saved and then joined. */
-static bool has_more(FILE *file) {
-    int c;
-    do
-        c = fgetc(file);
-    while (isspace(c) || c == 0xef || c == 0xbb || c == 0xbf);
-    return ungetc(c, file) != EOF;
-}
-
 static bool read_records(reader *in) {
-    while (has_more(in->file)) {
+    while (json_has_more(in->file)) {
         in->records++;
         json_error_t error;
         json_t *json = json_loadf(in->file, JSON_DISABLE_EOF_CHECK, &error);

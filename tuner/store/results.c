@@ -6,7 +6,9 @@
 #include "tuner/machine/machine.h"
 
 json_t *results_new(void) {
-    return json_pack("{sos[]}", "context", machine_context_json(this_machine()), "benchmarks");
+    json_t *context = json_pack("{sssi}", "format", RESULTS_FORMAT, "version", RESULTS_VERSION);
+    json_object_update_new(context, machine_context_json(this_machine()));
+    return json_pack("{sos[]}", "context", context, "benchmarks");
 }
 
 char *results_name(const trial *t, const char *path) {

@@ -5,6 +5,9 @@
 
 #include "tuner/measure/rig.h"
 
+#define RESULTS_FORMAT "elemtune-results"
+enum { RESULTS_VERSION = 1 };
+
 /* This machine's "context", and no "benchmarks" yet. */
 json_t *results_new(void);
 

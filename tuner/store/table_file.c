@@ -69,7 +69,7 @@ const elt_table_entry *table_find(const elt_table *table, const char *device, co
 
 /* Some tools save whole numbers as reals. */
 static int64_t whole_member(const json_t *object, const char *key) {
-    const double number = json_number_value(json_object_get(object, key));
+    const double number = json_number_at(object, key);
     return number >= 0 && number <= UINT32_MAX ? (int64_t)number : 0;
 }
 

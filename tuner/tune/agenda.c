@@ -30,8 +30,8 @@ static bool is_wanted(const tune_request *request, const field *f) {
         return false;
     if (request->workload)
         return recording_usage(request->workload, s) != NULL;
-    /* With one integer variant there are only threads to choose, so it is left until named. */
-    if (f->count == 1 && !elt_is_float(elt_dtype_info(s.dtype)) && !request->cells.some_dtypes)
+    /* On integers the ops only move bits. Their entries would cost every program's start-up. */
+    if (!elt_is_float(elt_dtype_info(s.dtype)) && !request->cells.some_dtypes)
         return false;
     return request->one_tier || s.tier == ELT_TIER_ACCURATE ||
            (s.tier == ELT_TIER_FAST && has_fast_variant(f));

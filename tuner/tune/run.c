@@ -5,6 +5,7 @@
 
 #include "bench/memory.h"
 #include "bench/shim.h"
+#include "bench/stats.h"
 #include "bench/workload.h"
 #include "runtime/settings.h"
 #include "tuner/machine/load.h"
@@ -15,6 +16,7 @@
 #include "tuner/tune/summary.h"
 
 #define SAVE_EVERY_NS 2e9 /* the most work that a kill can lose */
+enum { CEILING_ROUNDS = 5 };
 
 typedef struct {
     const tune_request *request;
@@ -91,12 +93,15 @@ typedef struct {
 
 static void survey_ceiling(void *argument) {
     ceiling *c = argument;
-    const field copy = {.count = 1, .variants = {c->rig->copy}, .verdicts = {{.passed = true}}};
     const size_t bytes = workload_element_bytes(c->rig->copy->def.op, c->rig->copy->def.dtype);
     size_t sizes[MAX_RUNGS];
     const size_t count = ladder_sizes(c->rig->largest_bytes / bytes, bytes, sizes);
-    for (size_t i = 0; i < count; i++)
-        survey_climb(&c->survey, c->rig, &copy, sizes[i], only(0), 1);
+    for (size_t i = 0; i < count; i++) {
+        double ns[CEILING_ROUNDS];
+        c->rig->sample(&(trial){c->rig->copy, sizes[i], .threads = 1}, 1, CEILING_ROUNDS, ns);
+        c->survey.rungs[c->survey.count++] =
+            (rung){.n = sizes[i], .ns = {stats_min(ns, CEILING_ROUNDS)}, .timed = only(0)};
+    }
 }
 
 /* It is for reports alone, so a run goes on without it. */

@@ -1,0 +1,115 @@
+/* What the runtime costs a program, seen through the public calls alone.
+ *
+ *     runtime-costs start-up TABLE   the first call of a fresh process, with and without the table
+ *     runtime-costs threads [TABLE]  calls that may use two threads, against calls that may not */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench/sampling.h"
+#include "bench/stats.h"
+#include "bench/workload.h"
+#include "elemtune.h"
+
+enum { ROUNDS = 41, LARGEST = 1 << 22 };
+#define SAMPLE_NS 100e3
+#define PAUSE_NS 300e3 /* lets the thread pool fall asleep */
+
+static _Noreturn void give_up(const char *reason) {
+    fprintf(stderr, "runtime-costs: %s\n", reason);
+    exit(2);
+}
+
+static void require(elt_status status) {
+    if (status != ELT_OK)
+        give_up(elt_last_error());
+}
+
+static void alternate(const shim_job pair[2], double ns[2][ROUNDS]) {
+    if (!sampling_interleave(pair, 2, ROUNDS, &(random_source){0}, &ns[0][0]))
+        give_up(SHIM_FAILURE);
+}
+
+/* This process has not started the runtime, so each child does it from nothing. */
+static double start_a_process(void *table, size_t iterations) {
+    (void)iterations;
+    int ends[2];
+    double ns;
+    const pid_t child = pipe(ends) == 0 ? fork() : -1;
+    if (child < 0)
+        give_up("cannot start a process");
+    if (child == 0) {
+        setenv("ELEMTUNE_TABLE", table, 1);
+        setenv("ELEMTUNE_STRICT", "1", 1); /* a table that is refused would be quick */
+        const double start = shim_now();
+        require(elt_init());
+        ns = shim_now() - start;
+        _exit(write(ends[1], &ns, sizeof ns) != sizeof ns);
+    }
+    close(ends[1]);
+    if (read(ends[0], &ns, sizeof ns) != sizeof ns)
+        give_up("the runtime did not start");
+    close(ends[0]);
+    waitpid(child, NULL, 0);
+    return ns;
+}
+
+static void show_start_up(char *table) {
+    double ns[2][ROUNDS];
+    alternate((shim_job[]){{.run_timed = start_a_process, .state = "none", .iterations = 1},
+                           {.run_timed = start_a_process, .state = table, .iterations = 1}},
+              ns);
+    const double without = stats_median(ns[0], ROUNDS), with = stats_median(ns[1], ROUNDS);
+    printf("Start-up takes %.2f ms without a table and %.2f ms with it: the table adds %.2f ms.\n",
+           without * 1e-6, with * 1e-6, (with - without) * 1e-6);
+}
+
+typedef struct {
+    const workload *arrays;
+    size_t n;
+    int32_t threads;
+} caller;
+
+static void allow_threads(void *state) {
+    require(elt_set_threads(((const caller *)state)->threads));
+    for (const double start = shim_now(); shim_now() - start < PAUSE_NS;)
+        continue;
+}
+
+static void call_sin(void *state, size_t iterations) {
+    const caller *c = state;
+    for (size_t i = 0; i < iterations; i++)
+        require(elt_sin_f64(c->n, c->arrays->a, c->arrays->out));
+}
+
+static void show_threads(const char *table) {
+    workload arrays = {0};
+    require(table ? elt_load_table(table) : elt_init());
+    require(workload_prepare(&arrays, ELT_OP_SIN, ELT_F64, LARGEST));
+    printf("%-12s %14s %14s %9s\n", "sin f64, n", "1 thread, ns", "2 threads, ns", "speed-up");
+    for (size_t n = 16; n <= LARGEST; n *= 4) {
+        caller one = {&arrays, n, 1}, two = {&arrays, n, 2};
+        shim_job pair[2] = {{.run = call_sin, .prepare = allow_threads, .state = &one}};
+        if (!sampling_calibrate(pair, 1, SAMPLE_NS))
+            give_up(SHIM_FAILURE);
+        pair[1] = pair[0];
+        pair[1].state = &two;
+        double ns[2][ROUNDS];
+        alternate(pair, ns);
+        printf("%-12zu %14.0f %14.0f %8.2fx\n", n, stats_median(ns[0], ROUNDS),
+               stats_median(ns[1], ROUNDS), stats_ratio_quantile(ns[0], ns[1], ROUNDS, 0.5));
+    }
+    workload_free(&arrays);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "start-up") == 0)
+        show_start_up(argv[2]);
+    else if ((argc == 2 || argc == 3) && strcmp(argv[1], "threads") == 0)
+        show_threads(argv[2]);
+    else
+        give_up("expected 'start-up TABLE' or 'threads [TABLE]'");
+    return 0;
+}

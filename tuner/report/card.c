@@ -1,0 +1,134 @@
+#include "tuner/report/card.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "bench/memory.h"
+#include "tuner/report/chart.h"
+#include "tuner/report/html.h"
+#include "tuner/store/json.h"
+
+#define IN_CACHE_LENGTH 2048
+#define COPY_ELEMENT_BYTES 8 /* the ceiling reads and writes floats */
+
+static const json_t *variant_at(const card *c, size_t v) {
+    return v < MAX_VARIANTS ? json_array_get(json_object_get(c->cell, "variants"), v) : NULL;
+}
+
+static const char *name_at(const card *c, size_t v) {
+    return json_text_at(variant_at(c, v), "name");
+}
+
+static const char *style_of(const card *c, const char *variant) {
+    static const char *const colours[] = {"c0", "c1", "c2", "c3", "c4",
+                                          "c5", "c6", "c7", "c8", "c9"};
+    for (size_t v = 0; variant_at(c, v); v++)
+        if (strcasecmp(name_at(c, v), variant) == 0)
+            return colours[v % (sizeof colours / sizeof *colours)];
+    return "other";
+}
+
+static double element_bytes(const card *c) {
+    return fmax(json_number_at(c->cell, "element_bytes"), 1);
+}
+
+static double in_cache_ns(const card *c, const char *variant) {
+    const curve line = curve_of(c->rows, variant);
+    const double speed = curve_near(&line, IN_CACHE_LENGTH);
+    return speed > 0 ? element_bytes(c) / speed : 0;
+}
+
+headline card_headline(const card *c) {
+    size_t band = c->entry->band_count - 1;
+    while (c->entry->bands[band].from > IN_CACHE_LENGTH)
+        band--;
+    const double ns = in_cache_ns(c, c->entry->bands[band].variant);
+    return (headline){ns, ns > 0 ? in_cache_ns(c, "scalar") / ns : 0};
+}
+
+/* A copy that moves as many bytes as the op does. */
+static curve ceiling_of(const card *c) {
+    curve line = curve_of(c->ceiling_rows, NULL);
+    for (size_t i = 0; i < line.count; i++)
+        line.points[i].n *= COPY_ELEMENT_BYTES / element_bytes(c);
+    return line;
+}
+
+static void write_chart(FILE *page, const card *c, const char *title) {
+    const elt_table_band *bands = c->entry->bands, *last = &bands[c->entry->band_count - 1];
+    double peak = 0, last_n = 1.5 * (double)last->from;
+    for (size_t v = 0; variant_at(c, v); v++) {
+        const curve line = curve_of(c->rows, name_at(c, v));
+        peak = fmax(peak, curve_peak(&line));
+        last_n = fmax(last_n, line.count ? line.points[line.count - 1].n : 0);
+    }
+    if (peak == 0) {
+        fputs("<p>No timings were kept for this entry.</p>\n", page);
+        return;
+    }
+    const curve ceiling = ceiling_of(c);
+    const double lowest_ceiling = curve_near(&ceiling, last_n); /* shown if it is within sight */
+    const chart drawing = chart_open(page, title, last_n,
+                                     lowest_ceiling < 2 * peak ? fmax(peak, lowest_ceiling) : peak);
+    chart_curve(&drawing, &ceiling, "memcpy", "ceiling");
+    for (size_t v = 0; variant_at(c, v); v++) {
+        const curve line = curve_of(c->rows, name_at(c, v));
+        chart_curve(&drawing, &line, name_at(c, v), style_of(c, name_at(c, v)));
+    }
+    for (const elt_table_band *band = bands; band <= last; band++)
+        chart_band(&drawing, (double)band->from, band < last ? (double)band[1].from : INFINITY,
+                   band->threads, band->variant, style_of(c, band->variant));
+    chart_close(&drawing);
+}
+
+static void write_key(FILE *page, const card *c, const char *variant) {
+    html(page, "<tr><td><i class=%s></i>%s", style_of(c, variant), variant);
+}
+
+static void write_bands(FILE *page, const card *c) {
+    fputs("<table><tr><th>chosen<th>from<th>runner-up\n", page);
+    for (size_t i = 0; i < c->entry->band_count; i++) {
+        const elt_table_band *band = &c->entry->bands[i];
+        write_key(page, c, band->variant);
+        fprintf(page, band->threads > 1 ? " &times;%d" : "", band->threads);
+        fprintf(page, "<td>%zu<td>", band->from);
+        if (band->runner_up) {
+            html_text(page, band->runner_up);
+            fprintf(page, " <small>%+.0f%%</small>", band->margin_permille / 10.0);
+        }
+        fputc('\n', page);
+    }
+    fputs("</table>\n", page);
+}
+
+static void write_variant(FILE *page, const card *c, const json_t *variant) {
+    const char *name = json_text_at(variant, "name");
+    write_key(page, c, name);
+    if (!json_is_true(json_object_get(variant, "passed"))) {
+        html(page, "<td colspan=3 class=bad>left out: %s\n", json_text_at(variant, "failure"));
+        return;
+    }
+    const double ns = in_cache_ns(c, name);
+    fprintf(page, ns > 0 ? "<td>%.3f" : "<td>", ns);
+    html(page, "<td title='at %s'>", json_text_at(variant, "worst_input"));
+    fprintf(page, "%.2f<td>%g\n", json_number_at(variant, "max_ulp"),
+            json_number_at(variant, "bound_ulp"));
+}
+
+void card_write(FILE *page, const card *c, size_t number) {
+    const elt_table_entry *e = c->entry;
+    char *title = format_text("%s %s", e->op, e->dtype);
+    fprintf(page, "<section class=card id=e%zu>", number);
+    html(page, "<h3>%s</h3>\n", title);
+    write_chart(page, c, title);
+    write_bands(page, c);
+    if (variant_at(c, 0)) {
+        fputs("<table><tr><th>variant<th>ns in cache<th>error, ULP<th>bound\n", page);
+        for (size_t v = 0; variant_at(c, v); v++)
+            write_variant(page, c, variant_at(c, v));
+        fputs("</table>", page);
+    }
+    fputs("</section>\n", page);
+    free(title);
+}

@@ -1,0 +1,181 @@
+#include "tuner/report/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "bench/memory.h"
+#include "tuner/report/card.h"
+#include "tuner/report/html.h"
+#include "tuner/store/json.h"
+
+typedef struct {
+    FILE *page;
+    card *cards;
+    size_t count;
+} report;
+
+static json_t *cells_by_label(const json_t *measurements) {
+    json_t *cells = json_object(), *item;
+    size_t i;
+    json_array_foreach(json_object_get(measurements, "cells"), i, item) {
+        json_object_set(cells, json_text_at(item, "label"), item);
+    }
+    return cells;
+}
+
+static card card_of(const elt_table_entry *e, const json_t *cells, const json_t *rows) {
+    char *label = format_text("%s/%s/%s/%s", e->op, e->dtype, e->device, e->tier);
+    char *ceiling = format_text("ceiling/%s", e->device);
+    const card c = {e, json_object_get(cells, label), json_object_get(rows, label),
+                    json_object_get(rows, ceiling)};
+    free(label);
+    free(ceiling);
+    return c;
+}
+
+static bool is_selected(const elt_table_entry *e, const selection *wanted) {
+    return (!wanted->some_ops || wanted->ops[elt_op_named(e->op)]) &&
+           (!wanted->some_dtypes || wanted->dtypes[elt_dtype_named(e->dtype)]);
+}
+
+/* Dtypes go in the registry's order, and those that it lacks first. */
+static int compare_groups(const elt_table_entry *a, const elt_table_entry *b) {
+    int order = strcasecmp(a->device, b->device);
+    order = order ? order : strcasecmp(a->tier, b->tier);
+    order = order ? order : elt_dtype_named(a->dtype) - elt_dtype_named(b->dtype);
+    return order ? order : strcasecmp(a->dtype, b->dtype);
+}
+
+static int compare_cards(const void *left, const void *right) {
+    const elt_table_entry *a = ((const card *)left)->entry, *b = ((const card *)right)->entry;
+    const int order = compare_groups(a, b);
+    return order ? order : strcasecmp(a->op, b->op);
+}
+
+static size_t group_end(const report *r, size_t first) {
+    size_t end = first + 1;
+    while (end < r->count && compare_groups(r->cards[first].entry, r->cards[end].entry) == 0)
+        end++;
+    return end;
+}
+
+static void write_group_name(FILE *page, const elt_table_entry *e) {
+    html_text(page, e->dtype);
+    if (strcasecmp(e->tier, "accurate") != 0)
+        html(page, ", %s tier", e->tier);
+    if (strcasecmp(e->device, "cpu") != 0)
+        html(page, " on %s", e->device);
+}
+
+static void write_machine(const report *r, const elt_table *table, const json_t *context) {
+    const elt_fingerprint *f = &table->fingerprint;
+    const json_t *machine = json_object_get(table->json, "machine");
+    html(r->page, "<h1>elemtune on %s</h1>\n<p>%s, %s, %s.", f->name, f->cpu, f->arch, f->isa);
+    if (machine)
+        fprintf(r->page, " Cores: %g. Kinds of core: %g. NUMA nodes: %g. Last cache: %g MiB.",
+                json_number_at(machine, "cores"), json_number_at(machine, "core_kinds"),
+                json_number_at(machine, "numa_nodes"),
+                json_number_at(machine, "cache_bytes") * 0x1p-20);
+    const curve copy = curve_of(r->cards->ceiling_rows, NULL);
+    if (copy.count > 0)
+        fprintf(r->page, " memcpy: up to %.0f GB/s, and %.1f GB/s on the largest arrays.",
+                curve_peak(&copy), copy.points[copy.count - 1].speed);
+    if (context)
+        html(r->page, " Measured by elemtune %s, last at %s.",
+             json_text_at(context, "elemtune_version"), json_text_at(context, "date"));
+    fputs(
+        "</p>\n<p>Speeds are for one thread, and count bytes read and written. The dashed line is "
+        "memcpy. The strip under a chart shows the chosen bands and their threads. Errors are the "
+        "largest in the tuner's sample.</p>\n",
+        r->page);
+}
+
+static void write_headline(const report *r, size_t index) {
+    const headline h = card_headline(&r->cards[index]);
+    fprintf(r->page, "<td><a href=#e%zu>", index);
+    fprintf(r->page, h.ns > 0 ? "%.3f" : "tuned", h.ns);
+    if (h.over_scalar > 0)
+        fprintf(r->page, " <small>%.1f&times;</small>", h.over_scalar);
+    fputs("</a>", r->page);
+}
+
+static void write_overview_row(const report *r, const char *op) {
+    html(r->page, "\n<tr><td>%s", op);
+    for (size_t first = 0, end; first < r->count; first = end) {
+        size_t at = first;
+        for (end = group_end(r, first); at < end && strcmp(r->cards[at].entry->op, op) != 0;)
+            at++;
+        if (at < end)
+            write_headline(r, at);
+        else
+            fputs("<td>", r->page);
+    }
+}
+
+/* In the order of the alphabet; NULL after the last. */
+static const char *next_op(const report *r, const char *after) {
+    const char *next = NULL;
+    for (const card *c = r->cards; c < r->cards + r->count; c++)
+        if (strcmp(c->entry->op, after) > 0 && (!next || strcmp(c->entry->op, next) < 0))
+            next = c->entry->op;
+    return next;
+}
+
+static void write_overview(const report *r) {
+    fputs("<h2>In cache: ns per element, and speed over scalar</h2>\n"
+          "<div class=card><table><tr><th>op",
+          r->page);
+    for (size_t first = 0; first < r->count; first = group_end(r, first)) {
+        fputs("<th>", r->page);
+        write_group_name(r->page, r->cards[first].entry);
+    }
+    for (const char *op = next_op(r, ""); op; op = next_op(r, op))
+        write_overview_row(r, op);
+    fputs("\n</table></div>\n", r->page);
+}
+
+static void write_groups(const report *r) {
+    for (size_t i = 0; i < r->count;) {
+        fputs("<h2>", r->page);
+        write_group_name(r->page, r->cards[i].entry);
+        fputs("</h2>\n<div class=cards>\n", r->page);
+        for (const size_t end = group_end(r, i); i < end; i++)
+            card_write(r->page, &r->cards[i], i);
+        fputs("</div>\n", r->page);
+    }
+}
+
+static char *write_page(report *r, const elt_table *table, const json_t *measurements) {
+    char *text = NULL;
+    size_t length;
+    if (!(r->page = open_memstream(&text, &length)))
+        exit(cli_error("out of memory"));
+    fprintf(r->page,
+            "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
+            "<meta name=viewport content='width=device-width,initial-scale=1'>\n"
+            "<style>\n%s</style>\n",
+            html_style);
+    html(r->page, "<title>elemtune on %s</title>\n", table->fingerprint.name);
+    write_machine(r, table, json_object_get(measurements, "context"));
+    write_overview(r);
+    write_groups(r);
+    fputs("</html>\n", r->page);
+    if (ferror(r->page) | fclose(r->page))
+        exit(cli_error("out of memory"));
+    return text;
+}
+
+char *report_page(const elt_table *table, const json_t *measurements, const selection *wanted) {
+    json_t *cells = cells_by_label(measurements), *rows = rows_by_label(measurements);
+    report r = {.cards = allocate(table->entry_count, sizeof *r.cards)};
+    for (const elt_table_entry *e = table->entries; e < table->entries + table->entry_count; e++)
+        if (is_selected(e, wanted))
+            r.cards[r.count++] = card_of(e, cells, rows);
+    qsort(r.cards, r.count, sizeof *r.cards, compare_cards);
+    char *text = r.count > 0 ? write_page(&r, table, measurements) : NULL;
+    free(r.cards);
+    json_decref(rows);
+    json_decref(cells);
+    return text;
+}

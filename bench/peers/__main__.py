@@ -1,22 +1,18 @@
-import os
 import sys
 
-from .options import UsageError, environment, parse
+from .launch import launch
+from .options import UsageError, parse
+from .page import update_page
 from .report import RENDERERS
 
 
 def main() -> int:
-    options = parse(sys.argv[1:])
-    os.environ.update(environment(options))
+    request = parse(sys.argv[1:])
     try:
-        from .race import race  # only now: NumPy reads the environment as it loads
-
-        results = race(options)
-        print(RENDERERS[options.format].render(results), flush=True)
-        if options.save:
-            for suffix, render in RENDERERS.values():
-                with open(f"{options.save}{suffix}", "w", encoding="utf-8") as file:
-                    print(render(results), file=file)
+        if request.page:
+            update_page(request.page, request.options)
+        else:
+            print(RENDERERS[request.format](launch(request.options)), flush=True)
     except (UsageError, OSError, ModuleNotFoundError, MemoryError) as error:
         print(f"bench/peers/run: {error}", file=sys.stderr)
         return 2

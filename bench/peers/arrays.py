@@ -23,6 +23,10 @@ class Dtype:
     min_exponent: int
     is_complex: bool = False
 
+    @property
+    def bytes(self) -> int:
+        return np.dtype(self.storage).itemsize
+
     def encode(self, values: Array) -> Array:
         if self.name == "bf16":
             return (values.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16)
@@ -72,7 +76,9 @@ def _inputs(op: Op, dtype: Dtype, count: int, nan_share: float, offset: int) -> 
     values = random.uniform(op.low, op.high, distinct * (2 if dtype.is_complex else 1))
     values[random.random(len(values)) < nan_share] = np.nan
     array = aligned(count, dtype.storage, offset)
-    array[:] = np.resize(dtype.encode(values.view(complex if dtype.is_complex else float)), count)
+    tile = dtype.encode(values.view(complex if dtype.is_complex else float))
+    for start in range(0, count, distinct):
+        array[start : start + distinct] = tile[: count - start]
     return array
 
 

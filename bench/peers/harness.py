@@ -12,7 +12,7 @@ from .options import UsageError
 
 SAMPLE_NS = 100e3
 CELL_NS = 0.5e9
-FEWEST_ROUNDS, MOST_ROUNDS = 3, 41
+FEWEST_ROUNDS, MOST_ROUNDS = 4, 101
 
 
 @dataclass(frozen=True)

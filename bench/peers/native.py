@@ -1,15 +1,17 @@
 """The contenders that are C libraries. A constructor raises OSError if its library is missing."""
 
 import ctypes as c
+import platform
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from .arrays import DTYPES, FILL_VALUE, PAGE, Cell, Dtype, aligned
+from .arrays import DTYPES, FILL_VALUE, PAGE, Cell, Dtype, aligned, make_cell
 from .harness import Harness, NativeCall, Op, address, symbol
 from .options import TIERS, UsageError
+from .results import OURS, USUAL
 
 LIBM_OPS = "acos asin atan cos cosh erfc exp2 expm1 sin sinh tan tanh".split()
 
@@ -28,7 +30,10 @@ class Machine:
         isa = "avx2" if {"avx2", "fma"} <= flags else "other"
         if {"avx512f", "avx512dq", "avx512bw", "avx512vl"} <= flags and not avx2_only:
             isa = "avx512"
-        return Machine(info.get("model name", "?"), info.get("vendor_id") == "GenuineIntel", isa)
+        name = info.get("model name", platform.machine())
+        if "cpu family" in info:  # a virtual machine's name often says little
+            name += f" (family {info['cpu family']}, model {info['model']})"
+        return Machine(name, info.get("vendor_id") == "GenuineIntel", isa)
 
 
 def _peer_library(pattern: str) -> c.CDLL:
@@ -60,17 +65,35 @@ class _EltCall(c.Structure):
     )
 
 
+class _EltExplanation(c.Structure):
+    _fields_ = (
+        ("size", c.c_size_t),
+        *((name, c.c_char_p) for name in ("variant", "source", "table", "notes", "runner_up")),
+        ("margin", c.c_double),
+        ("threads", c.c_int32),
+    )
+
+
 class Elemtune:
     """Through its typed calls, or through elt_apply for what those cannot express."""
 
-    name = "elemtune"
+    name = OURS
 
     def __init__(self, build: Path, tier: str) -> None:
         self._library = c.CDLL(str(build.resolve() / "lib/libelemtune.so"))
         self._library.elt_last_error.restype = c.c_char_p
         self._tier = TIERS.index(tier)
         self._check(self._library.elt_init())
-        self.note = f"the {tier} tier, through the shared library's public calls"
+        self.note = f"the {tier} tier, through the shared library's public calls, with "
+        self.note += "a tuned table" if self._has_table() else "its built-in defaults and no table"
+
+    def _has_table(self) -> bool:
+        call = _EltCall(c.sizeof(_EltCall), op=1, n=1)
+        for array in call.arrays:
+            array.dtype, array.stride = _dtype_id(DTYPES[0]), 1
+        explanation = _EltExplanation(c.sizeof(_EltExplanation))
+        self._check(self._library.elt_explain(c.byref(call), c.byref(explanation)))
+        return explanation.table is not None
 
     def _check(self, status: object) -> None:
         if status != 0:
@@ -106,6 +129,20 @@ class Elemtune:
         value = cell.result.encode(np.array([FILL_VALUE]))
         call.params = value.ctypes.data if cell.op.form == "FILL" else None
         return NativeCall(address(self._library.elt_apply), (c.addressof(call),), (call, value))
+
+
+class Usual(Elemtune):
+    name = USUAL
+
+    def __init__(self, build: Path, usual_ops: dict[str, Op]) -> None:
+        super().__init__(build, TIERS[0])
+        self.note = "elemtune in the accurate tier on each op's usual inputs, as a yardstick"
+        self._ops = usual_ops
+
+    def bind(self, cell: Cell) -> NativeCall:
+        usual = make_cell(self._ops[cell.op.name], cell.dtype, cell.result, len(cell.x), 0)
+        call = super().bind(replace(usual, out=cell.out))
+        return replace(call, owner=(call.owner, usual))
 
 
 def _dtype_id(dtype: Dtype) -> int:
@@ -219,6 +256,8 @@ class Memcpy:
 
     def bind(self, cell: Cell) -> NativeCall:
         inputs = {"FILL": 0, "BINARY": 2}.get(cell.op.form, 1)
+        if cell.op.name == "imag" and not cell.dtype.is_complex:  # zeros, whatever the input
+            inputs = 0
         size = (inputs * cell.x.nbytes + cell.out.nbytes) // 2
         source, target = (
             array if array.nbytes >= size else aligned(size, np.uint8, array.ctypes.data % PAGE)

@@ -3,6 +3,7 @@
 import argparse
 import math
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 TIERS = ("accurate", "fast", "reproducible")  # in the order of elt_tier
@@ -13,60 +14,99 @@ class UsageError(Exception):
     """A fault of the user's input or set-up, with a message for them."""
 
 
-class Options(argparse.Namespace):
+@dataclass(frozen=True)
+class Size:
+    amount: int
+    in_mib: bool = False
+
+    def elements(self, element_bytes: int) -> int:
+        return (self.amount << 20) // element_bytes if self.in_mib else self.amount
+
+    def __str__(self) -> str:
+        return f"{self.amount} {'MiB of input' if self.in_mib else 'elements'}"
+
+
+IN_CACHE = Size(16384)
+
+
+@dataclass(frozen=True)
+class Options:
+    """One race. An empty list of names stands for all."""
+
     build: Path
-    op: list[str]
-    dtype: list[str]
-    size: int
-    tier: str
-    range: list[float] | None
-    nan: float
-    avx2: bool
+    op: tuple[str, ...] = ()
+    dtype: tuple[str, ...] = ()
+    peer: tuple[str, ...] = ()
+    size: Size = IN_CACHE
+    tier: str = TIERS[0]
+    range: tuple[float, float] | None = None
+    nan: float = 0
+    avx2: bool = False
+    no_table: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    options: Options
     format: str
-    save: Path | None
+    page: Path | None
 
 
-def _names(text: str) -> list[str]:
-    return re.findall(r"[^, ]+", text.lower())
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^, ]+", text.lower()))
+
+
+def _size(text: str) -> Size:
+    found = re.fullmatch(r"0*([1-9][0-9]{0,9}) *(mib)?", text.lower())
+    if not found:
+        raise argparse.ArgumentTypeError(f"'{text}' is neither like 1000 nor like 512MiB")
+    return Size(int(found[1]), bool(found[2]))
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="bench/peers/run",
         description="Times elemtune and its peers on one thread, in alternating samples.",
+        argument_default=argparse.SUPPRESS,
     )
     add = parser.add_argument
     add("--env", metavar="DIR", help="the peers' conda environment; created if it does not exist")
-    add("--build", type=Path, default="build", metavar="DIR", help="elemtune's build folder")
-    add("--op", type=_names, default=[], metavar="A,B", help="only these ops")
-    add("--dtype", type=_names, default=[], metavar="A,B", help="only these dtypes")
-    add("--size", type=int, default=16384, metavar="N", help="elements a call (%(default)s)")
-    add("--tier", type=str.lower, choices=TIERS, default=TIERS[0], help="elemtune's accuracy")
+    add("--build", type=Path, metavar="DIR", help="elemtune's build folder")
+    add("--op", type=_names, metavar="A,B", help="only these ops")
+    add("--dtype", type=_names, metavar="A,B", help="only these dtypes")
+    add("--peer", type=_names, metavar="A,B", help="only these peers, such as mkl-ha,numpy")
+    add("--size", type=_size, metavar="N", help=f"elements a call ({IN_CACHE.amount}), or NMiB")
+    add("--tier", type=str.lower, choices=TIERS, help="elemtune's accuracy")
     add("--range", type=float, nargs=2, metavar=("LOW", "HIGH"), help="instead of each op's own")
-    add("--nan", type=float, default=0, metavar="SHARE", help="of the inputs: 0.01 for 1%%")
+    add("--nan", type=float, metavar="SHARE", help="of the inputs: 0.01 for 1%%")
     add("--avx2", action="store_true", help="hold elemtune and every peer to AVX2")
-    add("--format", type=str.lower, choices=FORMATS, default=FORMATS[0], help="of the output")
-    add("--save", type=Path, metavar="STEM", help="also write STEM.txt, STEM.md and STEM.json")
+    add("--no-table", action="store_true", help="use elemtune's built-in defaults")
+    add("--format", type=str.lower, choices=FORMATS, help="of the output")
+    add("--page", type=Path, metavar="FILE", help="measure all figures of docs/performance.md anew")
     return parser
 
 
-def parse(arguments: list[str]) -> Options:
+def parse(arguments: list[str]) -> Request:
     parser = _parser()
-    options = parser.parse_args(arguments, Options())
-    if options.size < 1:
-        parser.error("--size needs 1 or more")
+    given = vars(parser.parse_args(arguments))
+    given.pop("env", None)  # the shell script has used it
+    page = given.pop("page", None)
+    if page and given.keys() - {"build", "no_table"}:
+        parser.error("--page goes only with --env, --build and --no-table")
+    output_format = given.pop("format", FORMATS[0])
+    options = Options(**given)
     if not 0 <= options.nan <= 1:
         parser.error("--nan needs a share from 0 to 1")
     if options.range and not 0 < options.range[1] - options.range[0] < math.inf:
         parser.error("--range needs finite numbers, LOW below HIGH")
-    if options.save and not options.save.parent.is_dir():
-        parser.error(f"--save: there is no folder {options.save.parent}")
-    return options
+    return Request(options, output_format, page)
 
 
 def environment(options: Options) -> dict[str, str]:
     """What the libraries must find when they load."""
     variables = {"ELEMTUNE_THREADS": "1", "MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    if options.no_table:
+        variables["ELEMTUNE_TABLE"] = "none"
     if options.avx2:
         variables |= {
             "ELEMTUNE_ISA": "avx2",

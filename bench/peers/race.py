@@ -11,8 +11,8 @@ from .accuracy import exact_results, largest_error
 from .arrays import DISTINCT_INPUTS, DTYPES, Array, Cell, make_cell
 from .frameworks import NumPy, PyTorch
 from .harness import Call, Harness, NativeCall
-from .native import Elemtune, Libm, Libmvec, Machine, Memcpy, Mkl, Sleef
-from .options import Options, UsageError
+from .native import Elemtune, Libm, Libmvec, Machine, Memcpy, Mkl, Sleef, Usual
+from .options import TIERS, Options, UsageError
 from .results import Results, Row, Score
 
 # Below this, a framework's own work is lost in the noise of its call overhead.
@@ -29,7 +29,9 @@ class Contender(Protocol):
         """What computes the cell into cell.out, or None if this contender lacks it."""
 
 
-def _peers(harness: Harness, machine: Machine, size: int, notes: dict[str, str]) -> list[Contender]:
+def _peers(
+    harness: Harness, machine: Machine, options: Options, notes: dict[str, str]
+) -> list[Contender]:
     routes = (False,) if machine.is_intel or machine.isa == "other" else (False, True)
     makers: dict[str, Callable[[], list[Contender]]] = {
         "MKL HA": lambda: [Mkl("HA", machine, direct) for direct in routes],
@@ -41,20 +43,23 @@ def _peers(harness: Harness, machine: Machine, size: int, notes: dict[str, str])
         "libm": lambda: [Libm(harness)],
         "memcpy": lambda: [Memcpy()],
     }
+    if options.range or options.nan or options.tier != TIERS[0]:
+        makers[Usual.name] = lambda: [Usual(options.build, harness.ops())]
+    is_short = options.size.elements(DTYPES[-1].bytes) < SHORTEST_FOR_PYTHON
     peers = []
-    for name, make in makers.items():
-        if name in (PyTorch.name, NumPy.name) and size < SHORTEST_FOR_PYTHON:
+    for name in _choose(options.peer, {n.lower().replace(" ", "-"): n for n in makers}, "--peer"):
+        if name in (PyTorch.name, NumPy.name) and is_short:
             notes[name] = f"skipped: below {SHORTEST_FOR_PYTHON} elements it would time Python"
             continue
         try:
-            peers += make()
+            peers += makers[name]()
             notes[name] = peers[-1].note
         except (OSError, ImportError) as error:
             notes[name] = f"skipped: {error}"
     return peers
 
 
-def _choose(names: list[str], known: Mapping[str, T], option: str) -> list[T]:
+def _choose(names: tuple[str, ...], known: Mapping[str, T], option: str) -> list[T]:
     for name in names:
         if name not in known:
             raise UsageError(f"{option}: '{name}' is none of {', '.join(known)}")
@@ -82,7 +87,8 @@ def _measure(cell: Cell, contenders: list[Contender], harness: Harness) -> Row:
     for (c, call), ns in zip(calls.items(), times, strict=False):
         net = max(ns - overhead_ns.get(c, 0), ns / 100) / len(cell.x)  # noise could leave nothing
         if c.name not in scores or net < scores[c.name].ns:
-            scores[c.name] = Score(net, None if isinstance(c, Memcpy) else _error(cell, call, exact))
+            is_yardstick = isinstance(c, Memcpy | Usual)
+            scores[c.name] = Score(net, None if is_yardstick else _error(cell, call, exact))
     return Row(cell.op.name, cell.dtype.name, scores)
 
 
@@ -90,7 +96,7 @@ def _method(options: Options, machine: Machine) -> str:
     inputs = "from {:g} to {:g}".format(*options.range) if options.range else "in each op's range"
     nans = f", {options.nan:.2%} of them NaN" if options.nan else ""
     return (
-        f"{machine.name}, {machine.isa}, one thread, {options.size} elements a call, inputs uniform"
+        f"{machine.name}, {machine.isa}, one thread, {options.size} a call, inputs uniform"
         f" {inputs}{nans}. All contenders share the same arrays and take turns in random order; a"
         " time is the best of its samples. PyTorch and NumPy have the time of the same call on two"
         " elements taken off, so they pay nothing for Python or dispatch; the others pay in full."
@@ -107,14 +113,14 @@ def race(options: Options) -> Results:
         ops = [replace(op, low=options.range[0], high=options.range[1]) for op in ops]
     ours = Elemtune(options.build, options.tier)
     notes = {ours.name: ours.note}
-    contenders = [ours, *_peers(harness, machine, options.size, notes)]
+    contenders = [ours, *_peers(harness, machine, options, notes)]
     rows = []
     for dtype in dtypes:
         print(f"measuring {dtype.name}", file=sys.stderr)
         for op in ops:
             if result := ours.result(op, dtype):
-                cell = make_cell(op, dtype, result, options.size, options.nan)
+                cell = make_cell(op, dtype, result, options.size.elements(dtype.bytes), options.nan)
                 rows.append(_measure(cell, contenders, harness))
     if not rows:
         raise UsageError("no selected op exists for a selected dtype")
-    return Results(_method(options, machine), notes, rows)
+    return Results(_method(options, machine), machine.isa, notes, rows)

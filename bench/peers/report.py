@@ -2,11 +2,9 @@
 
 import json
 import textwrap
-from collections.abc import Callable
 from dataclasses import asdict
-from typing import NamedTuple
 
-from .results import Results, Row, Score, rivals, summarise
+from .results import Results, Score, rivals, summarise
 
 LEGEND = (
     "Each entry is ns per element, with the largest error in ULPs in brackets. A ratio is a peer's"
@@ -25,8 +23,9 @@ def _entry(score: Score | None) -> str:
     return f"{score.ns:.3f} ({score.ulp:{'.2f' if score.ulp < 100 else '.1e'}})"
 
 
-def _cell_table(rows: list[Row], contenders: list[str]) -> Table:
-    names = [name for name in contenders if any(name in row.scores for row in rows)]
+def cell_table(results: Results, dtype: str) -> Table:
+    rows = results.of(dtype)
+    names = [name for name in results.notes if any(name in row.scores for row in rows)]
     table = [["op", "ratio", *names]]
     for row in rows:
         ratio = row.ratio(rivals(row.dtype))
@@ -36,19 +35,16 @@ def _cell_table(rows: list[Row], contenders: list[str]) -> Table:
 
 
 def _tables(results: Results) -> dict[str, Table]:
-    tables = {
-        dtype: _cell_table([row for row in results.rows if row.dtype == dtype], list(results.notes))
-        for dtype in dict.fromkeys(row.dtype for row in results.rows)
-    }
+    tables = {dtype: cell_table(results, dtype) for dtype in results.dtypes()}
     tables["Summary"] = [["dtype", "ops", "against", "geometric mean", "worst"]] + [
         [
             s.dtype,
-            f"{s.ops} {s.group}",
+            f"{len(s.standing.ratios)} {s.group}",
             s.against,
-            f"{s.geometric_mean:.2f}x",
-            f"{s.worst:.2f}x {s.worst_op}",
+            f"{s.standing.mean:.2f}x",
+            f"{s.standing.ratios[s.standing.worst]:.2f}x {s.standing.worst}",
         ]
-        for s in summarise(results.rows)
+        for s in summarise(results)
     ]
     return tables
 
@@ -58,7 +54,7 @@ def _padded(table: Table) -> Table:
     return [[text.ljust(width) for text, width in zip(row, widths, strict=True)] for row in table]
 
 
-def _preamble(results: Results) -> list[str]:
+def preamble(results: Results) -> list[str]:
     notes = (f"- {name}: {note}" for name, note in results.notes.items())
     return [
         textwrap.fill(results.method, 100),
@@ -68,22 +64,26 @@ def _preamble(results: Results) -> list[str]:
 
 
 def as_text(results: Results) -> str:
-    blocks = _preamble(results)
+    blocks = preamble(results)
     for title, table in _tables(results).items():
         blocks.append("\n".join([title, *("  ".join(row).rstrip() for row in _padded(table))]))
     return "\n\n".join(blocks)
 
 
+def markdown_table(table: Table) -> str:
+    rows = [table[0], ["---"] * len(table[0]), *table[1:]]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
 def as_markdown(results: Results) -> str:
-    blocks = _preamble(results)
+    blocks = preamble(results)
     for title, table in _tables(results).items():
-        rows = [table[0], ["---"] * len(table[0]), *table[1:]]
-        blocks += [f"### {title}", "\n".join(f"| {' | '.join(row)} |" for row in rows)]
+        blocks += [f"### {title}", markdown_table(table)]
     return "\n\n".join(blocks)
 
 
 def as_json(results: Results) -> str:
-    document = asdict(results) | {"summary": [asdict(s) for s in summarise(results.rows)]}
+    document = asdict(results) | {"summary": [asdict(s) for s in summarise(results)]}
     for row, entry in zip(results.rows, document["rows"], strict=True):
         entry["ratio"] = row.ratio(rivals(row.dtype))
         for score in entry["scores"].values():
@@ -92,13 +92,4 @@ def as_json(results: Results) -> str:
     return json.dumps(document, indent=1, allow_nan=False)
 
 
-class Renderer(NamedTuple):
-    suffix: str
-    render: Callable[[Results], str]
-
-
-RENDERERS = {
-    "text": Renderer(".txt", as_text),
-    "markdown": Renderer(".md", as_markdown),
-    "json": Renderer(".json", as_json),
-}
+RENDERERS = {"text": as_text, "markdown": as_markdown, "json": as_json}

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 OURS = "elemtune"
+USUAL = "usual"  # elemtune again, in the accurate tier and on each op's usual inputs
 
 # sinc and cos_backward are in neither group, since no peer has a tuned kernel for them.
-TRANSCENDENTAL = "acos asin atan cos cosh erfc exp2 expm1 rsqrt sin sinh tan tanh".split()
-CHEAP = "abs angle conj imag nan_to_num real tanh_backward".split()
+TRANSCENDENTAL = tuple("acos asin atan cos cosh erfc exp2 expm1 rsqrt sin sinh tan tanh".split())
+CHEAP = tuple("abs angle conj imag nan_to_num real tanh_backward".split())
 
 ALL_PEERS = ("MKL HA", "MKL LA", "SLEEF", "libmvec", "PyTorch", "NumPy")
 _ACCURATE = ("MKL HA", "SLEEF", "PyTorch")
-_RELAXED = ("MKL LA", "libmvec", "NumPy")
+RELAXED = ("MKL LA", "libmvec", "NumPy")
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,35 @@ class Row:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """Ratios over several ops."""
+
+    ratios: dict[str, float]
+    mean: float  # geometric
+    worst: str
+
+
+@dataclass(frozen=True)
 class Results:
     method: str
+    isa: str
     notes: dict[str, str]  # on each contender
     rows: list[Row]
+
+    def dtypes(self) -> list[str]:
+        return list(dict.fromkeys(row.dtype for row in self.rows))
+
+    def of(self, dtype: str) -> list[Row]:
+        return [row for row in self.rows if row.dtype == dtype]
+
+    def standing(self, dtype: str, ops: tuple[str, ...], peers: tuple[str, ...]) -> Standing | None:
+        """None if those peers have none of those ops."""
+        ratios = {r.op: ratio for r in self.of(dtype) if r.op in ops and (ratio := r.ratio(peers))}
+        if not ratios:
+            return None
+        return Standing(
+            ratios, geometric_mean(ratios.values()), min(ratios, key=ratios.__getitem__)
+        )
 
 
 @dataclass(frozen=True)
@@ -44,10 +70,7 @@ class Summary:
     dtype: str
     group: str
     against: str
-    ops: int
-    geometric_mean: float
-    worst: float
-    worst_op: str
+    standing: Standing
 
 
 def rivals(dtype: str) -> tuple[str, ...]:
@@ -55,11 +78,11 @@ def rivals(dtype: str) -> tuple[str, ...]:
     return {"f32": _ACCURATE, "f64": (*_ACCURATE, "NumPy")}.get(dtype, ALL_PEERS)
 
 
-def _contests(dtype: str) -> list[tuple[str, list[str], str, tuple[str, ...]]]:
-    fields = {"fastest peer": ALL_PEERS, "MKL HA": ("MKL HA",)}
+def _contests(dtype: str) -> list[tuple[str, tuple[str, ...], str, tuple[str, ...]]]:
+    fields = {"fastest peer": ALL_PEERS, "MKL HA": ("MKL HA",), USUAL: (USUAL,)}
     if rivals(dtype) != ALL_PEERS:
         fields = {"fastest 1-ULP peer": rivals(dtype), **fields}
-        fields |= {"fastest of MKL LA, libmvec, NumPy": _RELAXED, "libm": ("libm",)}
+        fields |= {"fastest of MKL LA, libmvec, NumPy": RELAXED, "libm": ("libm",)}
     return [
         *(("transcendental", TRANSCENDENTAL, label, peers) for label, peers in fields.items()),
         ("cheap", CHEAP, "fastest peer", ALL_PEERS),
@@ -67,14 +90,10 @@ def _contests(dtype: str) -> list[tuple[str, list[str], str, tuple[str, ...]]]:
     ]
 
 
-def summarise(rows: list[Row]) -> list[Summary]:
-    summaries = []
-    for dtype in dict.fromkeys(row.dtype for row in rows):
-        for group, ops, label, peers in _contests(dtype):
-            entered = (row for row in rows if row.dtype == dtype and row.op in ops)
-            ratios = {row.op: ratio for row in entered if (ratio := row.ratio(peers))}
-            if ratios:
-                worst_op, worst = min(ratios.items(), key=lambda item: item[1])
-                mean = geometric_mean(ratios.values())
-                summaries.append(Summary(dtype, group, label, len(ratios), mean, worst, worst_op))
-    return summaries
+def summarise(results: Results) -> list[Summary]:
+    return [
+        Summary(dtype, group, label, standing)
+        for dtype in results.dtypes()
+        for group, ops, label, peers in _contests(dtype)
+        if (standing := results.standing(dtype, ops, peers))
+    ]

@@ -58,6 +58,35 @@ static void identify(elt_fingerprint *fingerprint) {
     snprintf(fingerprint->name, sizeof fingerprint->name, "%.*s", length, name);
 }
 
+#elif defined(__aarch64__)
+#include <stdlib.h>
+#include <sys/auxv.h>
+
+/* The AArch64 calling convention passes floats in NEON's registers, so every such system has it. */
+elt_isa elt_cpu_widest_isa(void) { return ELT_ISA_NEON; }
+
+/* MIDR_EL1, or 0. Where cores differ, the register depends on which of them runs this thread, so
+ * the first core's is preferred. */
+static unsigned long main_id(void) {
+    char text[32] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", "re");
+    unsigned long id = file && fgets(text, sizeof text, file) ? strtoul(text, NULL, 16) : 0;
+    if (file)
+        fclose(file);
+    if (id == 0 && getauxval(AT_HWCAP) & HWCAP_CPUID)
+        __asm__ volatile("mrs %0, midr_el1" : "=r"(id));
+    return id;
+}
+
+/* There is no brand string, so the name repeats the numbers as /proc/cpuinfo gives them. */
+static void identify(elt_fingerprint *fingerprint) {
+    const unsigned long id = main_id(), implementer = id >> 24 & 0xff, part = id >> 4 & 0xfff;
+    strcpy(fingerprint->arch, "aarch64");
+    snprintf(fingerprint->cpu, sizeof fingerprint->cpu, "arm-%lu-%lu", implementer, part);
+    snprintf(fingerprint->name, sizeof fingerprint->name, "implementer 0x%02lx part 0x%03lx",
+             implementer, part);
+}
+
 #else
 #include <sys/utsname.h>
 

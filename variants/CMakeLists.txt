@@ -31,6 +31,8 @@ set(avx2_options -mavx2 -mfma -mf16c)
 set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(native_isas avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(native_isas neon)
 endif()
 set(ELEMTUNE_ISAS "${native_isas}" CACHE STRING "The ISAs to build kernels for, besides scalar")
 

@@ -1,0 +1,21 @@
+# Cross-compiles for 64-bit Arm with Debian's compiler, against what tools/fetch-arm-sysroot unpacks.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_CXX_COMPILER aarch64-linux-gnu-g++)
+
+if(NOT CMAKE_SYSROOT)
+  cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH top)
+  set(CMAKE_SYSROOT ${top}/build-arm/sysroot)
+endif()
+if(NOT EXISTS ${CMAKE_SYSROOT})
+  message(FATAL_ERROR "${CMAKE_SYSROOT} is missing: run tools/fetch-arm-sysroot")
+endif()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(kind LIBRARY INCLUDE PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})
+set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig)
+
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -cpu neoverse-n1 -L ${CMAKE_SYSROOT})

@@ -1,0 +1,215 @@
+/* Whether two machines give the same bits, NaN payloads aside:
+ *
+ *     same_bits record SAMPLES | ssh other same_bits replay
+ *
+ * A recording holds its inputs, because drawing them uses libm, which differs between machines. It
+ * covers the reproducible tier of every op and dtype, and each vector algorithm by its name. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/memory.h"
+#include "runtime/rules.h"
+#include "tuner/verify/samples.h"
+
+/* In a recording, the arrays of `n` operands and then of `n` results follow it. */
+typedef struct {
+    elt_op op;
+    elt_dtype dtype;
+    uint64_t n;
+    char algorithm[ELT_MAX_NAME + 1]; /* empty for the reproducible tier */
+} heading;
+
+typedef struct {
+    subject cell;
+    elt_nan_to_num_params params;
+    size_t n;
+    void *in[2];
+    char *expected, *results;
+} batch;
+
+static void start_batch(batch *b, elt_op op, elt_dtype dtype, size_t n) {
+    b->cell = subject_of(op, dtype, &b->params);
+    b->n = n;
+    b->in[0] = allocate(n, b->cell.in->bytes);
+    b->in[1] = allocate(n, b->cell.in->bytes);
+    b->expected = allocate(n, b->cell.out->bytes);
+    b->results = allocate(n, b->cell.out->bytes);
+}
+
+static void free_batch(batch *b) {
+    free(b->in[0]);
+    free(b->in[1]);
+    free(b->expected);
+    free(b->results);
+}
+
+/* Runs the variant, or with NULL the reproducible tier as a user would call it. */
+static bool compute(batch *b, const elt_variant *v) {
+    const subject *s = &b->cell;
+    const void *params = s->def->inputs == 0 ? b->in[0] : s->params;
+    memset(b->results, 0xa5, b->n * s->out->bytes);
+    if (v)
+        return elt_run_variant(v, b->n, b->in[0], b->in[1], b->results, params) == ELT_OK;
+
+    elt_call call = ELT_CALL_INIT;
+    call.op = s->op;
+    call.n = b->n;
+    call.tier = ELT_TIER_REPRODUCIBLE;
+    call.params = params;
+    for (uint32_t k = 0; k < s->def->inputs; k++)
+        call.in[k] = (elt_input){b->in[k], s->dtype, 1};
+    call.out = (elt_output){b->results, s->result_dtype, 1};
+    return elt_apply(&call) == ELT_OK;
+}
+
+static bool is_vector_code(const elt_variant *v) {
+    return v->def.isa != ELT_ISA_SCALAR && elt_variant_runs_here(v);
+}
+
+/* ---- Recording ---- */
+
+static void draw_inputs(batch *b, size_t samples) {
+    const subject *s = &b->cell;
+    if (has_few_inputs(s)) {
+        b->n = every_sample(s, b->in);
+        return;
+    }
+    random_source source = {(uint64_t)s->op << 32 | (uint64_t)s->dtype};
+    b->n = special_samples(s, b->in);
+    for (int typical = 0; typical < 2; typical++, b->n += samples / 2) {
+        const size_t used = b->n * s->in->bytes;
+        void *const rest[2] = {(char *)b->in[0] + used, (char *)b->in[1] + used};
+        (typical ? typical_samples : hard_samples)(s, &source, samples / 2, rest);
+    }
+}
+
+static bool record_batch(batch *b, const elt_variant *v) {
+    const subject *s = &b->cell;
+    heading head = {s->op, s->dtype, b->n, ""};
+    snprintf(head.algorithm, sizeof head.algorithm, "%s", v ? v->def.algorithm : "");
+    const bool computed = compute(b, v);
+    fwrite(&head, sizeof head, 1, stdout);
+    for (int k = 0; k < operand_count(s); k++)
+        fwrite(b->in[k], s->in->bytes, b->n, stdout);
+    fwrite(b->results, s->out->bytes, b->n, stdout);
+    return computed;
+}
+
+static bool record_cell(elt_op op, elt_dtype dtype, size_t samples) {
+    batch b;
+    start_batch(&b, op, dtype, MAX_EVERY_SAMPLE + samples);
+    draw_inputs(&b, samples);
+    bool fine = record_batch(&b, NULL);
+    const char *previous = "";
+    ELT_FOR_EACH_VARIANT(v, op, dtype) {
+        if (is_vector_code(v) && strcmp(v->def.algorithm, previous) != 0) {
+            fine &= record_batch(&b, v);
+            previous = v->def.algorithm;
+        }
+    }
+    free_batch(&b);
+    return fine;
+}
+
+static bool record(size_t samples) {
+    bool fine = true;
+    for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++)
+        for (elt_op op = 1; op < elt_op_end(); op++)
+            if (elt_first_variant(op, dtype))
+                fine &= record_cell(op, dtype, samples);
+    return fine && fflush(stdout) == 0 && !ferror(stdout);
+}
+
+/* ---- Replaying ---- */
+
+static elt_wide element(elt_dtype dtype, const void *array, size_t i) {
+    elt_wide x;
+    read_elements(dtype, 1, (const char *)array + i * elt_dtype_info(dtype)->bytes, &x);
+    return x;
+}
+
+static bool same_part(long double x, long double y) {
+    return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
+}
+
+static bool agrees_at(const batch *b, size_t i, const char *name) {
+    const subject *s = &b->cell;
+    if (memcmp(b->results + i * s->out->bytes, b->expected + i * s->out->bytes, s->out->bytes) == 0)
+        return true;
+    const elt_wide here = element(s->result_dtype, b->results, i);
+    const elt_wide there = element(s->result_dtype, b->expected, i);
+    if (same_part(here.re, there.re) && same_part(here.im, there.im))
+        return true;
+
+    const operands x = {{element(s->dtype, b->in[0], i), element(s->dtype, b->in[1], i)}};
+    char input[3 * NUMBER_TEXT_SIZE], got[NUMBER_TEXT_SIZE], wanted[NUMBER_TEXT_SIZE];
+    describe_operands(s, &x, input, sizeof input);
+    describe_number(s->out, here, got);
+    describe_number(s->out, there, wanted);
+    printf("%s %s %s: at %s it gives %s, not %s\n", s->def->name, s->in->name, name, input, got,
+           wanted);
+    return false;
+}
+
+static bool agrees(batch *b, const elt_variant *v) {
+    const char *name = v ? v->def.name : "reproducible";
+    if (!compute(b, v)) {
+        printf("%s %s %s: the call failed\n", b->cell.def->name, b->cell.in->name, name);
+        return false;
+    }
+    for (size_t i = 0; i < b->n; i++)
+        if (!agrees_at(b, i, name))
+            return false;
+    return true;
+}
+
+static bool algorithm_agrees(batch *b, const char *algorithm) {
+    bool found = false, fine = true;
+    ELT_FOR_EACH_VARIANT(v, b->cell.op, b->cell.dtype) {
+        if (is_vector_code(v) && strcmp(v->def.algorithm, algorithm) == 0) {
+            found = true;
+            fine &= agrees(b, v);
+        }
+    }
+    if (!found)
+        printf("%s %s: no vector variant of '%s' runs here\n", b->cell.def->name, b->cell.in->name,
+               algorithm);
+    return found && fine;
+}
+
+static bool replay_batch(const heading *head) {
+    batch b;
+    start_batch(&b, head->op, head->dtype, head->n);
+    bool whole = true;
+    for (int k = 0; k < operand_count(&b.cell); k++)
+        whole &= fread(b.in[k], b.cell.in->bytes, b.n, stdin) == b.n;
+    whole &= fread(b.expected, b.cell.out->bytes, b.n, stdin) == b.n;
+    if (!whole)
+        puts("the recording is cut short");
+    const bool fine =
+        whole && (*head->algorithm ? algorithm_agrees(&b, head->algorithm) : agrees(&b, NULL));
+    free_batch(&b);
+    return fine;
+}
+
+static bool replay(void) {
+    size_t batches = 0, different = 0;
+    for (heading head; fread(&head, sizeof head, 1, stdin) == 1; batches++)
+        different += !replay_batch(&head);
+    printf("Batches replayed: %zu. Different: %zu.\n", batches, different);
+    return batches > 0 && different == 0;
+}
+
+int main(int argc, char **argv) {
+    elt_op any;
+    if (elt_find_op("sin", &any) != ELT_OK) /* the first call fills the registry */
+        return 2;
+    if (argc == 3 && strcmp(argv[1], "record") == 0)
+        return record(strtoul(argv[2], NULL, 10)) ? 0 : 1;
+    if (argc == 2 && strcmp(argv[1], "replay") == 0)
+        return replay() ? 0 : 1;
+    fputs("Usage: same_bits record SAMPLES >FILE, or same_bits replay <FILE\n", stderr);
+    return 2;
+}

@@ -25,7 +25,14 @@ static const struct {
 };
 enum { FINGERPRINT_FIELDS = sizeof fingerprint_fields / sizeof *fingerprint_fields };
 
+/* A band may be an array of its values, which halves the time that a table takes to parse. */
+static const char *const band_keys[] = {"from", "variant", "threads", "runner_up",
+                                        "margin_permille"};
+
 static json_t *member(json_t *object, const char *wanted) {
+    for (size_t i = 0; json_is_array(object) && i < sizeof band_keys / sizeof *band_keys; i++)
+        if (strcmp(band_keys[i], wanted) == 0)
+            return json_array_get(object, i);
     json_t *value = json_object_get(object, wanted);
     if (value)
         return value;

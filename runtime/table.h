@@ -4,8 +4,8 @@
  *     {"format": "elemtune-table", "version": 1,
  *      "fingerprint": {"arch": ..., "cpu": ..., "name": ..., "isa": ...},
  *      "entries": [{"op": "sin", "dtype": "f32", "device": "cpu", "tier": "accurate",
- *                   "bands": [{"from": 0, "variant": "avx512-poly-x1", "threads": 1,
- *                              "runner_up": "avx512-poly-x4", "margin_permille": 31}]}]}
+ *                   "bands": [[0, "avx512-poly-x1", 1, "avx512-poly-x4", 31],
+ *                             {"from": 64, "variant": "avx512-poly-x4", "threads": 1}]}]}
  *
  * The runtime ignores other keys, which the tuner uses for its own records. */
 #pragma once

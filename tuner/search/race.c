@@ -14,6 +14,8 @@ enum {
     CALLS_ALLOWED = 14 /* so that a race of long calls is not cut to the least */
 };
 #define ALLOWANCE_NS 2.5e6
+#define MOST_ALLOWANCE_NS 100e6
+#define LONG_CALL_NS 3e6
 #define SETTLED_SPREAD 0.01
 
 typedef struct {
@@ -94,9 +96,13 @@ static bool is_settled(const standings *s) {
 static size_t next_batch(const standings *s, const trial *trials, double effort) {
     if (is_settled(s) || s->rounds + BATCH > MAX_ROUNDS)
         return 0;
-    /* Wake-ups scatter both ways, so they need a median. */
-    const size_t least = trials->cold ? ENOUGH_FOR_MEDIAN : LEAST_ROUNDS;
-    const double allowance = effort * (ALLOWANCE_NS + CALLS_ALLOWED * typical_ns(s, s->leader));
+    /* Wake-ups scatter both ways, so they need a median. A long call evens out its own noise. */
+    const double call_ns = typical_ns(s, s->leader);
+    const size_t least = call_ns > LONG_CALL_NS ? FIRST_BATCH
+                         : trials->cold         ? ENOUGH_FOR_MEDIAN
+                                                : LEAST_ROUNDS;
+    const double allowance =
+        effort * fmin(ALLOWANCE_NS + CALLS_ALLOWED * call_ns, MOST_ALLOWANCE_NS);
     const double affordable = floor((allowance - s->spent_ns) / round_ns(s, trials));
     return (size_t)fmin(BATCH,
                         fmax(affordable, s->rounds < least ? (double)(least - s->rounds) : 0));

@@ -9,7 +9,7 @@ enum { DENSE_BELOW = 1024, SPARSE_FROM_BYTES = 256 << 10 };
 #define AMORTISED_NS 40e3 /* in a call this long, fixed costs no longer show */
 #define HOPELESS 1.15
 #define LONG_CALL_NS 1e6
-#define SLOWER_THAN_MEMORY 3.0 /* bytes per nanosecond */
+#define SLOWER_THAN_MEMORY 4.0 /* bytes per nanosecond */
 
 size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]) {
     /* Long calls are dear, so those rungs are 4 times apart, counted down from the top. */

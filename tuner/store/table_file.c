@@ -85,22 +85,15 @@ json_t *table_new(void) {
                      "entries");
 }
 
-/* Every program parses the table at start-up, so usual values are left unsaid. */
-static json_t *unless_usual(int64_t value, int64_t usual) {
-    return value == usual ? NULL : json_integer(value);
-}
-
 static json_t *band_json(const elt_plan *plan, size_t index) {
     const elt_band *band = &plan->bands[index];
-    json_t *json = json_pack("{sIssso*}", "from", (json_int_t)band_from(plan, index), "variant",
-                             band->variant->def.name, "threads", unless_usual(band->threads, 1));
-    if (band->runner_up) {
-        json_object_set_new(json, "runner_up", json_string(band->runner_up->def.name));
-        json_object_set_new(json, "margin_permille", json_integer(band->margin_permille));
-    }
-    return json;
+    const json_int_t from = (json_int_t)band_from(plan, index);
+    return band->runner_up ? json_pack("[Isisi]", from, band->variant->def.name, band->threads,
+                                       band->runner_up->def.name, band->margin_permille)
+                           : json_pack("[Isi]", from, band->variant->def.name, band->threads);
 }
 
+/* Every program parses the table at start-up, so usual values are left unsaid. */
 void table_add(json_t *table, const char *device, contest s, const elt_plan *plan, provenance p) {
     json_t *bands = json_array();
     for (size_t i = 0; i < band_count(plan); i++)
@@ -111,7 +104,7 @@ void table_add(json_t *table, const char *device, contest s, const elt_plan *pla
                   elt_dtype_info(s.dtype)->name, "device", strcmp(device, "cpu") ? device : NULL,
                   "tier", s.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(s.tier), "stamp",
                   (json_int_t)p.stamp, "threads_tried", (json_int_t)p.threads_tried, "workload",
-                  unless_usual(p.workload, 0), "bands", bands));
+                  p.workload ? json_integer(p.workload) : NULL, "bands", bands));
 }
 
 void table_add_stale(json_t *table, const elt_table *from, const elt_table_entry *entry) {

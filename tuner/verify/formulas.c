@@ -282,7 +282,10 @@ int complex_minus_sin(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
     return mpc_neg(result, result, rounding);
 }
 
+/* By its factors, since a rounded z^2 would lose a tiny imaginary part's square beside 1. */
 int complex_one_minus_square(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
-    mpc_sqr(result, z, rounding);
-    return mpc_ui_sub(result, 1, result, rounding);
+    COMPLEX_VARIABLE(sum);
+    mpc_add_ui(sum, z, 1, rounding);
+    mpc_ui_sub(result, 1, z, rounding);
+    return mpc_mul(result, result, sum, rounding);
 }

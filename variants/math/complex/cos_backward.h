@@ -1,0 +1,21 @@
+/* cos_backward(g, x) = -g conj(sin x).
+ *
+ * In c128 a factor or a partial product may overflow although the result does not. So a result
+ * that is not finite is computed again from scaled factors. */
+#pragma once
+
+#include "math/complex/sinh.h"
+
+LANE_FN cresult ccos_backward_poly(vcomplex g, vcomplex x) {
+    const cresult sine = csin_poly(x);
+    const vcomplex w = c_times_conjugate(c_make(-g.re, -g.im), sine.value);
+    return c_except_where(BY_DTYPE(sine.rare, m_or(sine.rare, part_is_not_finite(w.re + w.im))), w);
+}
+
+RARE_FN vcomplex ccos_backward_rare(vcomplex g, vcomplex x) {
+    vreal excess;
+    const vhyperbolic h = hyperbolic_anywhere(x.im, &excess);
+    const vcomplex sine = c_swap(sinh_from(h, circular_anywhere(x.re)));
+    return c_select(c_is_not_finite(x), c_make(REAL_NAN, REAL_NAN),
+                    scaled_times_conjugate(c_make(-g.re, -g.im), sine, excess));
+}

@@ -8,24 +8,24 @@ LANE_FN vreal v_zip_second(vreal even, vreal odd) { return REAL_OP(unpackhi)(eve
 LANE_FN vreal v_in_memory_order(vreal x) { return (vreal)_mm256_permute4x64_pd((__m256d)x, 0xd8); }
 
 #if LANE_BITS == 64
-LANE_FN __m256 evens_then_odds(vbits floats) {
-    return _mm256_permutevar8x32_ps((__m256)floats, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+/* Converting whole pairs and unzipping the doubles needs no shuffle across the register's halves.
+ */
+LANE_FN vreal widened_half(vbits floats, int half) {
+    __m128 pairs;
+    __builtin_memcpy(&pairs, (const char *)&floats + half * sizeof pairs, sizeof pairs);
+    return _mm256_cvtps_pd(pairs);
 }
 
 LANE_FN vreal v_widen_even(vbits floats) {
-    return _mm256_cvtps_pd(_mm256_castps256_ps128(evens_then_odds(floats)));
+    return v_unzip_even(widened_half(floats, 0), widened_half(floats, 1));
 }
 
 LANE_FN vreal v_widen_odd(vbits floats) {
-    return _mm256_cvtps_pd(_mm256_extractf128_ps(evens_then_odds(floats), 1));
-}
-
-LANE_FN vbits b_narrow_joined(vreal first, vreal second) {
-    return (vbits)_mm256_setr_m128(_mm256_cvtpd_ps(first), _mm256_cvtpd_ps(second));
+    return v_unzip_odd(widened_half(floats, 0), widened_half(floats, 1));
 }
 
 LANE_FN vbits b_narrow_zipped(vreal even, vreal odd) {
-    return (vbits)_mm256_permutevar8x32_ps((__m256)b_narrow_joined(even, odd),
-                                           _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    return (vbits)_mm256_setr_m128(_mm256_cvtpd_ps(v_zip_first(even, odd)),
+                                   _mm256_cvtpd_ps(v_zip_second(even, odd)));
 }
 #endif

@@ -30,8 +30,4 @@ LANE_FN vbits b_narrow_zipped(vreal even, vreal odd) {
     const __m512i order = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
     return (vbits)_mm512_permutex2var_ps(narrowed(even), order, narrowed(odd));
 }
-
-LANE_FN vbits b_narrow_joined(vreal first, vreal second) {
-    return (vbits)_mm512_insertf32x8(narrowed(first), _mm512_cvtpd_ps(second), 1);
-}
 #endif

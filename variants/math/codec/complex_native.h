@@ -17,6 +17,4 @@ LANE_FN void encode(vbits *raw, vcomplex z) {
     raw[1] = v_bits(v_zip_second(z.re, z.im));
 }
 
-LANE_FN vbits encode_reals(const vreal *vectors) { return v_bits(v_in_memory_order(vectors[0])); }
-
 #include "math/codec/complex_shapes.h"

@@ -1,6 +1,5 @@
 /* The shapes of complex ops, over any codec whose decode() and encode() turn CODEC_REGISTERS
- * registers into one complex vector and back, and whose encode_reals() packs the real results of
- * two registers into one. */
+ * registers into one complex vector and back. */
 #pragma once
 
 #include "math/complex/vcomplex.h"
@@ -9,7 +8,7 @@
 /* Only once a shape is inlined can the compiler see which math it calls, and inline that too. */
 #define SHAPE_FN LANE_FN __attribute__((always_inline))
 
-enum { COMPLEX_BYTES = CODEC_REGISTERS * sizeof(real), VECTORS_IN_TWO = 2 / CODEC_REGISTERS };
+enum { COMPLEX_BYTES = CODEC_REGISTERS * sizeof(real) };
 
 LANE_FN step_layout complex_layout(int inputs) {
     return make_layout(inputs, LANES, COMPLEX_BYTES, COMPLEX_BYTES);
@@ -17,9 +16,6 @@ LANE_FN step_layout complex_layout(int inputs) {
 
 LANE_FN step_layout unary_layout(void) { return complex_layout(1); }
 LANE_FN step_layout binary_layout(void) { return complex_layout(2); }
-LANE_FN step_layout to_real_layout(void) {
-    return make_layout(1, VECTORS_IN_TWO * LANES, COMPLEX_BYTES, COMPLEX_BYTES / 2);
-}
 
 LANE_FN bool must_settle(step_input in, vmask rare) {
     return in.settle && __builtin_expect(m_any(rare), 0);
@@ -49,17 +45,19 @@ SHAPE_FN step_output binary(step_input in, cresult (*math)(vcomplex, vcomplex),
     return encoded(result);
 }
 
+#if CODEC_REGISTERS == 2
+LANE_FN step_layout to_real_layout(void) {
+    return make_layout(1, LANES, COMPLEX_BYTES, COMPLEX_BYTES / 2);
+}
+
 SHAPE_FN step_output to_real(step_input in, vresult (*math)(vcomplex), vreal (*rare)(vcomplex)) {
+    const vcomplex z = decode(in.a.reg);
+    vresult result = math(z);
+    if (rare && must_settle(in, result.rare))
+        result.value = v_select(result.rare, rare(z), result.value);
     step_output output = empty_output();
-    vreal y[VECTORS_IN_TWO];
-    UNROLLED for (int i = 0; i < VECTORS_IN_TWO; i++) {
-        const vcomplex z = decode(in.a.reg + i);
-        const vresult result = math(z);
-        y[i] = result.value;
-        if (rare && must_settle(in, result.rare))
-            y[i] = v_select(result.rare, rare(z), y[i]);
-        output.rare = m_or(output.rare, result.rare);
-    }
-    output.out.reg[0] = encode_reals(y);
+    output.out.reg[0] = v_bits(v_in_memory_order(result.value));
+    output.rare = result.rare;
     return output;
 }
+#endif

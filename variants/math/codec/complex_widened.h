@@ -9,6 +9,5 @@
 
 LANE_FN vcomplex decode(const vbits *raw) { return c_make(v_widen_even(*raw), v_widen_odd(*raw)); }
 LANE_FN void encode(vbits *raw, vcomplex z) { *raw = b_narrow_zipped(z.re, z.im); }
-LANE_FN vbits encode_reals(const vreal *vectors) { return b_narrow_joined(vectors[0], vectors[1]); }
 
 #include "math/codec/complex_shapes.h"

@@ -14,8 +14,7 @@ LANE_FN vresult cabs_sqrt(vcomplex z) {
     const vcomplex size = c_abs_parts(z);
     const vreal a = v_max(size.re, size.im), b = v_min(size.im, size.re);
     const vreal rest = v_min(b, a - b);
-    const vreal just_below_a = v_real(v_bits(a) - 1); /* NaN for 0, which is not rare */
-    const vmask rare = m_or(v_not_le(a + b, ABS_LIMIT), v_lt(just_below_a, 1 / ABS_LIMIT));
+    const vmask rare = m_or(v_not_le(a + b, ABS_LIMIT), is_tiny(a, 1 / ABS_LIMIT));
     return except_where(rare, v_sqrt(v_fma(a, v_max(a, b + b), rest * rest)));
 }
 

@@ -1,54 +1,53 @@
-/* atan2(y, x) as a whole number of eighths of a turn, plus or minus the arctangent of a slope of at
- * most tan(pi/8). c128 carries the rounding errors of that slope along. */
+/* atan2(y, x) as a whole number of eighths of a turn, plus the arctangent of a slope within 0.55.
+ *
+ * The slope is the smaller part over the larger, or past 0.55 their difference over their sum.
+ * There the difference is exact, and the angle is over 1/2, so that rounding the sum costs only
+ * 0.27 ULP. The error of the division is carried along. */
 #pragma once
 
-#include "math/complex/logarithm.h"
-#include "math/double_word.h"
+#include "math/common/split_horner.h"
+#include "math/complex/vcomplex.h"
 
-/* The slope's error is exact, and its inverse normal, for parts that are 0 or within this factor
- * of 1. */
-#define ANGLE_PART_LIMIT 0x1p450
+#include "math/complex/generated/angle.h"
 
-/* For y >= 0. `o` is the fold of (|x|, y). */
-LANE_FN vreal plain_angle(voctant o, vreal x, vreal y) {
-    return unfold_half_plane(unfold_quadrant(octant_angle(o), v_abs(x), y, PI / 2), x, PI);
+/* Both parts are lifted so far that the division's remainder is exact even if they are subnormal.
+ * The few that could then overflow are rare, and are lowered first. */
+#define ANGLE_LIFT BY_WIDTH(0x1p50f, 0x1p110)
+#define ANGLE_PART_LIMIT BY_WIDTH(0x1p75f, 0x1p910)
+#define ANGLE_LOWERING BY_WIDTH(0x1p-53f, 0x1p-114)
+
+/* About 0.85/x, as the bits of a number are nearly its logarithm. The 0.85 stands for the
+ * arctangent's derivative, which lies between 0.77 and 1. */
+LANE_FN vreal remainder_weight(vreal x) {
+    return v_real(v_bits(v_splat((real)1)) + v_bits(v_splat((real)0.81)) - v_bits(x));
 }
 
-LANE_FN vreal compensated_angle(voctant o, vreal x, vreal y) {
-    const vreal rise = rise_of(o), run = run_of(o);
-    const vreal rise_lo = o.smaller - v_fma(o.upper, o.larger, rise);
-    const vreal run_lo = v_fma(o.upper, o.smaller, o.larger - run);
-    const vdouble slope = dw_divide(dw_make(rise, rise_lo), dw_make(run, run_lo));
-    const vreal square = slope.hi * slope.hi;
-    const vreal tail =
-        v_fma(square, v_fms(slope.hi, series(square, ARCTANGENT), slope.lo), slope.lo);
-
-    const vreal eighths = unfold_half_plane(unfold_quadrant(o.upper, v_abs(x), y, 2), x, 4);
-    const vreal sign = v_flip(v_select(v_gt(y, v_abs(x)), -1.0, 1.0), v_sign(x));
-    const vreal base = eighths * (PI / 4); /* exact, as the last three bits of PI are 0 */
-    const vreal head = v_fma(sign, slope.hi, base), head_lo = v_fma(sign, slope.hi, base - head);
-    return head + v_fma(sign, tail, v_fma(eighths, PI_LO / 4, head_lo));
-}
-
-LANE_FN vmask is_tiny_part(vreal magnitude) {
-    return v_lt(v_real(v_bits(magnitude) - 1), 1 / ANGLE_PART_LIMIT); /* 0 turns into NaN */
+/* eighths pi/4 + atan(rise / run) */
+LANE_FN vreal eighths_plus_arctangent(vreal eighths, vreal rise, vreal run) {
+    const vreal t = rise / run, square = t * t;
+    const vreal head = v_fma(eighths, EIGHTH_TURN_HI, t);
+    vreal tail = v_fma(eighths, EIGHTH_TURN_LO, v_fms(eighths, EIGHTH_TURN_HI, head) + t);
+    tail = v_fma(v_fnma(t, run, rise), remainder_weight(run), tail);
+    return head + v_fma(t * square, v_long_polynomial(square, ANGLE_SERIES), tail);
 }
 
 LANE_FN vresult cangle_poly(vcomplex z) {
-    const vreal y = v_abs(z.im);
-    voctant o = fold_quadrant(v_abs(z.re), y);
-    const vmask rare =
-        m_or(v_gt(o.larger, ANGLE_PART_LIMIT), BY_DTYPE(m_none(), is_tiny_part(o.smaller)));
-    o.larger = v_max(REAL_MIN, o.larger); /* no 0/0 */
-    const vreal angle = BY_DTYPE(plain_angle, compensated_angle)(o, z.re, y);
-    return except_where(rare, v_flip(angle, v_sign(z.im)));
+    const vreal x = v_abs(z.re), y = v_abs(z.im);
+    /* A NaN in either part reaches one of these. REAL_MIN changes only a zero, to avoid 0/0. */
+    const vreal size = v_max(y, x), larger = v_fma(size, ANGLE_LIFT, REAL_MIN);
+    const vreal smaller = v_min(x, y) * ANGLE_LIFT;
+    const vreal upper = v_keep(v_gt(smaller, size * (ANGLE_SPLIT * ANGLE_LIFT)), 1);
+    const vreal fall = v_fms(upper, larger, smaller), run = v_fma(upper, smaller, larger);
+
+    /* But for its sign, the angle is 0, 2, -2 or 4 eighths less that in the first octant. */
+    const vreal side = v_select_by_sign(z.re, -2, 2);
+    const vreal axis = v_select_by_sign(x - y, side, 2 - side);
+    return except_where(v_gt(size, ANGLE_PART_LIMIT),
+                        v_copysign(eighths_plus_arctangent(axis - upper, fall, run), z.im));
 }
 
 RARE_FN vreal cangle_rare(vcomplex z) {
-    const vcomplex direction = c_make(direction_at_infinity(z.re), direction_at_infinity(z.im));
-    const vcomplex unit =
-        c_select(c_is_infinite(z), c_flip_like(direction, z), c_scale_by(z, -c_exponent(z)));
-    const vreal slope = z.im / z.re; /* rounded just once if it is subnormal */
-    const vmask flat = m_and(v_gt(z.re, 0.0), v_lt(v_abs(slope), 0x1p-60));
-    return v_select(flat, slope, cangle_poly(unit).value);
+    const vcomplex direction = c_flip_like(direction_at_infinity(z), z);
+    const vcomplex lowered = c_times(z, v_splat(ANGLE_LOWERING));
+    return cangle_poly(c_select(c_is_infinite(z), direction, lowered)).value;
 }

@@ -44,9 +44,8 @@ LANE_FN varcsine arcsine(vcomplex z) {
 RARE_FN varcsine arcsine_rare(vcomplex z) {
     const vmask infinite = c_is_infinite(z), near_one = v_lt(z.re + z.im, 2.0);
     const vreal excess = c_exponent(z) - 100, root = v_sqrt(z.im);
-    const vcomplex direction = c_make(direction_at_infinity(z.re), direction_at_infinity(z.im));
-    varcsine w =
-        arcsine(c_select(infinite, c_times(direction, v_splat(0x1p100)), c_scale_by(z, -excess)));
+    const vcomplex far = c_times(direction_at_infinity(z), v_splat(0x1p100));
+    varcsine w = arcsine(c_select(infinite, far, c_scale_by(z, -excess)));
     w.im = v_select(infinite, REAL_INFINITY, v_select(near_one, root, v_fma(excess, LN2, w.im)));
     const vmask imaginary = v_eq(z.re, 0.0); /* whose real part is known even if y is NaN */
     w.p = v_select(imaginary, 1.0, v_select(near_one, root, w.p));
@@ -59,7 +58,7 @@ LANE_FN cresult asin_from(varcsine w, vcomplex z) {
 }
 
 LANE_FN cresult acos_from(varcsine w, vcomplex z) {
-    return c_except_where(w.rare, c_make(unfold_half_plane(quadrant_angle(w.q, w.p), z.re, PI),
+    return c_except_where(w.rare, c_make(unfold_half_plane(quadrant_angle(w.q, w.p), z.re),
                                          v_flip(w.im, v_sign(-z.im))));
 }
 

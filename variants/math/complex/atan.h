@@ -14,7 +14,7 @@
 LANE_FN cresult atanh_in_quadrant(vcomplex z) {
     const vreal x = z.re, y = z.im;
     const vreal to_pole = c_norm(c_make(1 - x, y)), inside = v_fnma(y, y, v_fnma(x, x, 1.0));
-    const vreal angle = unfold_half_plane(quadrant_angle(v_abs(inside), y + y), inside, PI);
+    const vreal angle = unfold_half_plane(quadrant_angle(v_abs(inside), y + y), inside);
     return c_except_where(m_or(v_not_le(x + y, ATANH_LIMIT), v_lt(to_pole, 0x1p-900)),
                           c_make(half_log1p_of_ratio(4 * x, to_pole) * 0.5, angle * 0.5));
 }

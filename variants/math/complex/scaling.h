@@ -27,3 +27,9 @@ LANE_FN vreal scale_by(vreal x, vreal n) {
 LANE_FN vcomplex c_scale_by(vcomplex z, vreal n) {
     return c_make(scale_by(z.re, n), scale_by(z.im, n));
 }
+
+/* a conj(b) 2^n, for any a and a moderate b. */
+LANE_FN vcomplex scaled_times_conjugate(vcomplex a, vcomplex b, vreal n) {
+    const vreal exponent = c_exponent(a);
+    return c_scale_by(c_times_conjugate(c_scale_by(a, -exponent), b), n + exponent);
+}

@@ -16,11 +16,10 @@ LANE_FN vreal v_zip_second(vreal even, vreal odd);
 LANE_FN vreal v_in_memory_order(vreal unzipped);
 
 #if LANE_BITS == 64
-/* Between a register of 2 LANES floats and two vectors of doubles, in the order of memory. */
+/* Between a register of 2 LANES floats and two vectors of doubles, in an order of the ISA's. */
 LANE_FN vreal v_widen_even(vbits floats);
 LANE_FN vreal v_widen_odd(vbits floats);
 LANE_FN vbits b_narrow_zipped(vreal even, vreal odd);
-LANE_FN vbits b_narrow_joined(vreal first, vreal second);
 #endif
 
 /* ---- What the algorithms use ---- */
@@ -60,6 +59,17 @@ LANE_FN vmask part_is_not_finite(vreal x) { return v_not_le(v_abs(x), REAL_MAX);
 LANE_FN vmask c_is_infinite(vcomplex z) { return m_or(v_is_infinite(z.re), v_is_infinite(z.im)); }
 LANE_FN vmask c_is_not_finite(vcomplex z) {
     return m_or(part_is_not_finite(z.re), part_is_not_finite(z.im));
+}
+
+/* 0 < magnitude <= limit. Zeros are common, and turn into NaN here. */
+LANE_FN vmask is_tiny(vreal magnitude, real limit) {
+    return v_lt(v_real(v_bits(magnitude) - 1), limit);
+}
+
+/* The limit of (|x| + i|y|) / max(|x|, |y|), for an infinite z = x + iy. NaN stays. */
+LANE_FN vcomplex direction_at_infinity(vcomplex z) {
+    return c_make(v_select(v_is_infinite(z.re), 1, v_abs(z.re) * 0),
+                  v_select(v_is_infinite(z.im), 1, v_abs(z.im) * 0));
 }
 
 /* As vresult. */

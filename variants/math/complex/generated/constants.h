@@ -39,5 +39,4 @@ LANE_TABLE real PERIOD_ONE[] = {
 };
 #define LN2 (0x1.62e42fefa39efp-1)
 #define PI (0x1.921fb54442d18p1)
-#define PI_LO (0x1.1a62633145c07p-53)
 #define TAN_EIGHTH_PI (0x1.a827999fcef32p-2)

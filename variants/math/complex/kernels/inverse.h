@@ -1,7 +1,6 @@
 /* The kernels of c64 and c128 for the inverse functions. */
 #pragma once
 
-#include "math/complex/angle.h"
 #include "math/complex/asin.h"
 #include "math/complex/atan.h"
 #include "math/complex/rsqrt.h"
@@ -9,7 +8,6 @@
 /* clang-format off */
 #define KERNELS(X) \
     X(ACOS,  poly,     unary,   cacos_poly,      cacos_rare,  4, PORTABLE) \
-    X(ANGLE, poly,     to_real, cangle_poly,     cangle_rare, 2, PORTABLE) \
     X(ASIN,  poly,     unary,   casin_poly,      casin_rare,  4, PORTABLE) \
     X(ATAN,  poly,     unary,   catan_poly,      catan_rare,  BY_REGISTERS(3, 2), PORTABLE) \
     X(RSQRT, sqrt,     unary,   crsqrt_sqrt,     crsqrt_rare, 2, PORTABLE) \

@@ -15,7 +15,8 @@
 #include "bench/stats.h"
 #include "bench/workload.h"
 
-#define SAMPLE_NS 30e3
+/* Many short samples beat a few long ones. The timer's bias makes a change of 5% read as 4.9%. */
+#define SAMPLE_NS 20e3
 
 enum { PAGE = 4096, LINE = 64, SHORTEST_PINNED = 64 };
 

@@ -1,4 +1,5 @@
-/* cos x = sin(x + pi/2). The right angle joins the count that reduces x, so it costs no rounding. */
+/* cos x = sin(x + pi/2). The right angle joins the count that reduces x, so it costs no rounding.
+ */
 #pragma once
 
 #include "math/common/sin.h"

@@ -24,10 +24,13 @@ LANE_FN vreduced reduce_angle(vreal x, real sectors, real first) {
 
 /* For the fast tier: x less n sectors, in one word. */
 LANE_FN vreal less_sectors(vreal x, vreal n, real sectors) {
-    UNROLLED for (int i = 0; i < COUNT_OF(RIGHT_ANGLE_PARTS); i++)
-        x = v_fnma(n, RIGHT_ANGLE_PARTS[i] / sectors, x);
+    UNROLLED for (int i = 0; i < COUNT_OF(RIGHT_ANGLE_PARTS); i++) x =
+        v_fnma(n, RIGHT_ANGLE_PARTS[i] / sectors, x);
     return x;
 }
 
 /* The sign bit where the whole number that ROUNDING_SHIFT has left in `shifted` is odd. */
 LANE_FN vbits sign_if_odd(vreal shifted) { return v_bits(shifted) << (LANE_BITS - 1); }
+
+/* a b, but +0 for -0. Times a negative coefficient that makes -0, which changes no sum's sign. */
+LANE_FN vreal product_or_plus_zero(vreal a, vreal b) { return v_fma(a, b, 0); }

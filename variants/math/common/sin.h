@@ -21,14 +21,17 @@ LANE_FN __attribute__((always_inline)) vreal sin_of_reduced(vreduced x) {
     const vreal r = x.angle.hi, square = r * r;
     const int last = COUNT_OF(SIN_COS_TAILS) - 1;
     vreal tail = v_lookup(SIN_COS_TAILS[last], x.quadrant);
-    UNROLLED for (int i = last - 1; i >= 0; i--)
-        tail = v_fma(tail, square, v_lookup(SIN_COS_TAILS[i], x.quadrant));
+    UNROLLED for (int i = last - 1; i >= 0; i--) tail =
+        v_fma(tail, square, v_lookup(SIN_COS_TAILS[i], x.quadrant));
     const vreal head = v_lookup(SIN_COS_HEADS, x.quadrant);
     const vreal v = v_fms(r, head, v_fma(r * square, tail, -x.angle.lo));
 
-    const vreal sine = v_lookup(QUADRANT_SIN, x.quadrant);
-    const vreal cosine = v_lookup(QUADRANT_COS, x.quadrant);
-    return v_fma(v_fnma(r, sine, cosine), v, sine);
+    /* The bits are the same either way, but four entries are dear where lanes are few. */
+    const int entries = LANES >= 8 ? 4 : 2;
+    const vreal sine = v_lookup_in(QUADRANT_SIN, entries, x.quadrant);
+    const vreal cosine = entries == 4 ? v_lookup(QUADRANT_COS, x.quadrant) : 1 - sine;
+    const vreal y = v_fma(v_fnma(r, sine, cosine), v, sine);
+    return entries == 4 ? y : v_flip(y, x.quadrant >> 1 << (LANE_BITS - 1));
 }
 
 LANE_FN vresult sin_poly(vreal x) {
@@ -39,11 +42,8 @@ RARE_FN vreal sin_rare(vreal x) { return sin_of_reduced(reduce_huge_angle(x)); }
 
 /* sin(x - n pi), negated by `sign`. */
 LANE_FN vreal sin_less_half_turns(vreal x, vreal n, vbits sign) {
-    const vreal r = less_sectors(x, n, (real)0.5), square = r * r;
-    /* Adding 0 makes a zero product positive, so that a zero r keeps its sign. */
-    const vreal tail = v_fma(square, v_polynomial(square, SIN_FAST_TAIL), 0);
-    const vreal signed_r = v_flip(r, sign);
-    return v_fma(signed_r, tail, signed_r);
+    const vreal r = v_flip(less_sectors(x, n, (real)0.5), sign), square = r * r;
+    return v_fma(product_or_plus_zero(r, square), v_polynomial(square, SIN_FAST_TAIL), r);
 }
 
 LANE_FN vresult sin_fast(vreal x) {

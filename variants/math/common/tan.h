@@ -4,10 +4,12 @@
  *
  * A pole is just a run of 0. A first quotient is cut so short that its products with rise and run
  * are exact; its residual is then all but exact too, and corrects it.
- * `fast` reduces by pi/2, to a single word, and divides r by r cot r or the other way round. */
+ * `fast` reduces by pi/2, to a single word, where tan r is a ratio p / q of polynomials. In odd
+ * quadrants it divides the other way round. */
 #pragma once
 
 #include "math/common/reduce_angle.h"
+#include "math/common/split_horner.h"
 
 #include "math/common/generated/tan.h"
 
@@ -32,7 +34,7 @@ LANE_FN vreal tan_past_slope(vreal rise, vreal run, vdouble r, vreal tail) {
 
 LANE_FN vreal tan_of_octant(vreduced x) {
     return tan_past_slope(v_lookup(TAN_RISES, x.quadrant), v_lookup(TAN_RUNS, x.quadrant), x.angle,
-                          v_polynomial(x.angle.hi * x.angle.hi, TAN_TAIL));
+                          v_long_polynomial(x.angle.hi * x.angle.hi, TAN_TAIL));
 }
 
 LANE_FN vresult tan_poly(vreal x) {
@@ -50,8 +52,10 @@ RARE_FN vreal tan_rare(vreal x) {
 LANE_FN vresult tan_fast(vreal x) {
     const vreal shifted = v_fma(x, RIGHT_ANGLES_PER_RADIAN, ROUNDING_SHIFT);
     const vreal r = less_sectors(x, shifted - ROUNDING_SHIFT, 1);
-    const vreal r_cot_r = v_polynomial(r * r, COT_FAST);
+    const vreal square = r * r;
+    const vreal p = v_fma(product_or_plus_zero(r, square), v_polynomial(square, TAN_FAST_ABOVE), r);
+    const vreal q = v_fma(square, v_polynomial(square, TAN_FAST_BELOW), 1);
     const vreal odd = v_real(sign_if_odd(shifted));
     return except_where(is_huge_angle(x),
-                        v_select_by_sign(odd, r_cot_r, r) / v_select_by_sign(odd, -r, r_cot_r));
+                        v_select_by_sign(odd, q, p) / v_select_by_sign(odd, -p, q));
 }

@@ -1,32 +1,129 @@
 /* Made by tools/generate-coefficients common/huge_angle. */
 #pragma once
 
-LANE_TABLE uint64_t TWO_OVER_PI_BITS[] = {
-    0,
-    11743562013128004905u,
-    18169587780923219392u,
-    15808362127397457985u,
-    18325537948574664033u,
-    13196794004601950944u,
-    452944820249399836u,
-    18311050168422213438u,
-    16754012890938950788u,
-    16833452818741296705u,
-    4148332274289687028u,
-    11278244420634880059u,
-    2303758334597371919u,
-    17235013589178936607u,
-    7869616827067468215u,
-    5712322887342352941u,
-    8441921394348257659u,
-    4397547296490951402u,
-    7780917995555872008u,
-    6197850593633725355u,
-};
 #if LANE_BITS == 32
-#define RIGHT_ANGLE_HI (0x1.921fb6p0f)
-#define RIGHT_ANGLE_LO (-0x1.777a5cp-25f)
+enum { ANGLE_SPAN_BITS = 4 };
+LANE_TABLE real TURNS_PER_RADIAN[][8] = {
+    {
+        0x1p-2f,
+        0x1.45f4p13f,
+        -0x1.9f248p16f,
+        0x1.b9391p20f,
+        0x1.1054a8p20f,
+        0x1.4fe138p19f,
+        0x1.3abe9p19f,
+        -0x1.705658p19f,
+    },
+    {
+        -0x1.7419f2p-4f,
+        -0x1.f246c6p-4f,
+        0x1.391054p-4f,
+        0x1.529fc2p-6f,
+        -0x1.ec5418p-9f,
+        0x1.5f47d4p-4f,
+        -0x1.596448p-7f,
+        -0x1.11f924p-5f,
+    },
+    {
+        -0x1.1b1bbep-30f,
+        -0x1.df56bp-29f,
+        0x1.4fe13ap-29f,
+        0x1.d5f47ep-32f,
+        0x1.f534dep-34f,
+        0x1.a6ee06p-29f,
+        0x1.b6c52cp-35f,
+        -0x1.d6a66cp-30f,
+    },
+    {
+        -0x1.5ac07cp-55f,
+        -0x1.ec5418p-57f,
+        0x1.7d1f54p-54f,
+        -0x1.65912p-57f,
+        -0x1.f924ecp-61f,
+        0x1.b6295ap-54f,
+        -0x1.9b0ef2p-60f,
+        -0x1.de37ep-57f,
+    },
+};
+#define TURN_HI (0x1.921fb6p2f)
+#define TURN_LO (-0x1.777a5cp-23f)
 #else
-#define RIGHT_ANGLE_HI (0x1.921fb54442d18p0)
-#define RIGHT_ANGLE_LO (0x1.1a62633145c07p-54)
+enum { ANGLE_SPAN_BITS = 5 };
+LANE_TABLE real TURNS_PER_RADIAN[][32] = {
+    {
+        0x1p-2,
+        0x1.45f306dcp29,
+        -0x1.9f246c6efab58p48,
+        0x1.054a7f09d5f48p48,
+        0x1.d5f47d4d37704p48,
+        -0x1.6447e493ad4cep49,
+        0x1.4acc9e21c821p47,
+        0x1.c820ff28b1d6p47,
+        -0x1.d38a84288753cp49,
+        -0x1.0ea79236e4718p48,
+        0x1.1b8e909374b8p48,
+        0x1.ba5c00c925dd4p49,
+        0x1.25dd413a3243ap49,
+        -0x1.cdbc603c429c6p49,
+        -0x1.0a71a76b2c608p47,
+        0x1.34e7dd1046beap49,
+        0x1.1afa975da2428p47,
+        -0x1.2edec598e3f64p48,
+        -0x1.c7eca5d040df8p47,
+        -0x1.037d8cdc538cp45,
+        -0x1.c538cf9598c16p49,
+        -0x1.98c16c6f740e8p49,
+        0x1.17e2ef7e4a0ecp48,
+        -0x1.b5f13801dap48,
+        -0x1.da00087e99fcp48,
+        0x1.6603fbcbc462cp48,
+        0x1.e2316b414da3ep49,
+        0x1.4da3eda6cfd9ep49,
+        -0x1.30261b069ec92p49,
+        0x1.6136e9e8c7ecep49,
+        0x1.8fd9a797fa8b4p48,
+        -0x1.5d28ad84538p42,
+    },
+    {
+        -0x1.7419f246c6efbp-4,  0x1.391054a7f09d6p-4,  -0x1.ec54170565912p-9,
+        -0x1.596447e493ad5p-7,  -0x1.24eb53361de38p-5, 0x1.e21c820ff28b2p-5,
+        -0x1.ae9c5421443aap-10, -0x1.0a21d4f246dc9p-5, -0x1.236e4716f6c8bp-4,
+        0x1.09374b801924cp-4,   0x1.924bba8274648p-8,  0x1.3a32439fc3bd6p-7,
+        -0x1.e214e34ed658cp-10, -0x1.3b5963045df73p-4, -0x1.77dca0ad144bbp-6,
+        0x1.75da24274ce38p-5,   -0x1.6638fd94ba082p-6, -0x1.2e8206fb19b8ap-4,
+        0x1.cc8eb1cc1a99dp-5,   -0x1.f2b3182d8dee8p-4, -0x1.8dee81d1081b6p-4,
+        -0x1.081b5f13801dap-4,  0x1.ff897ffde0598p-6,  -0x1.0fd33f8086877p-5,
+        -0x1.0d0ee74a5f593p-6,  0x1.6829b47db4dap-4,   0x1.b4d9fb3c9f2c2p-4,
+        0x1.3e584dba7a32p-5,    0x1.3d18fd9a797fbp-4,  -0x1.8680574a2b611p-4,
+        0x1.d49eeb1faf97cp-4,   -0x1.41a0e84c2f8c6p-6,
+    },
+    {
+        0x1.29fc2757d1f53p-58,  -0x1.70565911f924fp-61, 0x1.b6c52b3278872p-67,
+        0x1.93c439041fe51p-62,  0x1.07f9458eaf7afp-60,  -0x1.508510ea79237p-60,
+        0x1.b7246e3a424ddp-66,  0x1.d2126e9700325p-61,  -0x1.1ff9b6d115f63p-58,
+        -0x1.15f62e6de301ep-58, 0x1.cfe1deb1cb12ap-62,  0x1.cb129a73ee882p-62,
+        -0x1.177dca0ad144cp-66, 0x1.f52ebb4484e9ap-58,  -0x1.ec598e3f652e8p-60,
+        0x1.35a2fbf209cc9p-61,  0x1.04e64758e60d5p-60,  -0x1.c67cacc60b638p-58,
+        -0x1.6c6f740e8840ep-63, -0x1.d1081b5f13802p-60, 0x1.d8ffc4bffef03p-61,
+        -0x1.0fd33f8086877p-69, 0x1.fde5e2316b415p-63,  -0x1.d297d64b824b2p-60,
+        0x1.f6d367ecf27cbp-62,  -0x1.30d834f648b0cp-58, 0x1.b74f463f669e6p-58,
+        -0x1.32c3402ba515bp-59, -0x1.d28ad84538142p-58, -0x1.38141a0e84c3p-58,
+        0x1.7b3d0739f78a5p-58,  -0x1.0eb5ada2b2809p-63,
+    },
+    {
+        0x1.377036d8a5665p-112,  0x1.2b3278872084p-115,   0x1.07f9458eaf7afp-124,
+        0x1.8eaf7aef1586ep-116,  -0x1.d4f246dc8e2dfp-117, 0x1.b8e909374b802p-116,
+        0x1.700324977504fp-121,  -0x1.a22bec5cdbc6p-115,  0x1.921cfe1deb1cbp-114,
+        -0x1.0a71a76b2c609p-113, -0x1.63045df7282b4p-116, 0x1.afa975da24275p-117,
+        0x1.213a671c09ad1p-120,  -0x1.c7eca5d040df6p-113, -0x1.037d8cdc538dp-115,
+        -0x1.4e33e566305b2p-117, -0x1.8c16c6f740e88p-115, 0x1.17e2ef7e4a0ecp-112,
+        0x1.41d8ffc4bffefp-117,  0x1.2fffbc0b301fep-115,  -0x1.9fc04343b9d29p-116,
+        -0x1.d297d64b824b2p-124, -0x1.2e092c98130d8p-118, -0x1.8130d834f648bp-114,
+        0x1.36e9e8c7ecd3dp-119,  0x1.8fd9a797fa8b6p-112,  -0x1.5d28ad8453814p-118,
+        -0x1.14e050683a131p-116, 0x1.7c5ecf41ce7dep-112,  0x1.ce7de294a4baap-112,
+        0x1.497535fdafd89p-113,  -0x1.0277039517bd5p-117,
+    },
+};
+#define TURN_HI (0x1.921fb54442d18p2)
+#define TURN_LO (0x1.1a62633145c07p-52)
 #endif

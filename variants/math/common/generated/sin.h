@@ -9,9 +9,9 @@ LANE_TABLE real SIN_COS_TAILS[][2] = {
 };
 LANE_TABLE real SIN_FAST_TAIL[] = {
     -0x1.555546p-3f,
-    0x1.110ddap-7f,
-    -0x1.9f426p-13f,
-    0x1.5b3ddap-19f,
+    0x1.110dep-7f,
+    -0x1.9f4318p-13f,
+    0x1.5b44f6p-19f,
 };
 #else
 LANE_TABLE real SIN_COS_TAILS[][2] = {

@@ -41,7 +41,6 @@ static fraction quarter_turns_of_power(int exponent) {
 
 /* The best m is the last denominator of the continued fraction that fits. */
 double worst_angle(int precision, int exponent) {
-
     const fraction limit = (fraction)1 << precision;
     fraction dividend = ~(fraction)0, divisor = quarter_turns_of_power(exponent);
     fraction previous = 0, best = 1;

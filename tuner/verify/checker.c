@@ -118,24 +118,29 @@ static bool is_unwritten(const char *bytes) {
     return (unsigned char)bytes[0] == UNWRITTEN && memcmp(bytes, bytes + 1, FENCE_BYTES - 1) == 0;
 }
 
-static void run_piece(checker *c, size_t first, size_t n) {
+static char *input_at(const checker *c, int operand, size_t i) {
+    return c->inputs[operand] ? (char *)c->inputs[operand] + i * c->subject.in->bytes : NULL;
+}
+
+static void run_variant(checker *c, size_t variant, size_t first, size_t n, char *out) {
     const subject *s = &c->subject;
     const variant_runner *runner = c->trial->runner;
-    char *a = (char *)c->inputs[0] + first * s->in->bytes;
-    const char *b = s->def->inputs > 1 ? (char *)c->inputs[1] + first * s->in->bytes : NULL;
+    const char *a = input_at(c, 0, first);
     const bool fills = s->def->inputs == 0;
-    for (size_t i = 1; fills && i < n; i++)
-        memcpy(a + i * s->in->bytes, a, s->in->bytes);
+    memset(out, UNWRITTEN, n * s->out->bytes + FENCE_BYTES);
+    if (runner->run(runner->state, c->trial->variants[variant], n, fills ? NULL : a,
+                    input_at(c, 1, first), out, fills ? a : s->params) != ELT_OK)
+        fail_call(&c->verdicts[variant], n, "returned an error");
+    else if (!is_unwritten(out + n * s->out->bytes))
+        fail_call(&c->verdicts[variant], n, "wrote past the end of its output");
+}
 
-    for (size_t v = 0; v < c->trial->count; v++) {
-        char *out = c->results[v] + first * s->out->bytes;
-        memset(out, UNWRITTEN, n * s->out->bytes + FENCE_BYTES);
-        if (runner->run(runner->state, c->trial->variants[v], n, fills ? NULL : a, b, out,
-                        fills ? a : s->params) != ELT_OK)
-            fail_call(&c->verdicts[v], n, "returned an error");
-        else if (!is_unwritten(out + n * s->out->bytes))
-            fail_call(&c->verdicts[v], n, "wrote past the end of its output");
-    }
+static void run_piece(checker *c, size_t first, size_t n) {
+    const subject *s = &c->subject;
+    for (size_t i = 1; s->def->inputs == 0 && i < n; i++) /* fill has one value for a call */
+        memcpy(input_at(c, 0, first + i), input_at(c, 0, first), s->in->bytes);
+    for (size_t v = 0; v < c->trial->count; v++)
+        run_variant(c, v, first, n, c->results[v] + first * s->out->bytes);
 }
 
 void checker_run(checker *c, size_t n, random_source *source) {
@@ -168,8 +173,7 @@ static void screen_slice(checker *c) {
     const subject *s = &c->subject;
     struct slice *slice = c->slice;
     for (int k = 0; k < operand_count(s); k++) {
-        read_elements(s->dtype, slice->n, (char *)c->inputs[k] + slice->first * s->in->bytes,
-                      slice->numbers);
+        read_elements(s->dtype, slice->n, input_at(c, k, slice->first), slice->numbers);
         for (size_t i = 0; i < slice->n; i++)
             slice->x[i].in[k] = slice->numbers[i];
     }
@@ -248,10 +252,28 @@ static uint64_t fingerprint(const elt_dtype_def *dtype, const char *element, elt
     return mix(mix(0, parts[0]), parts[1]);
 }
 
-static uint64_t fingerprint_at(const checker *c, size_t variant, size_t i, elt_wide *number) {
-    const char *element = slice_results(c, variant) + i * c->subject.out->bytes;
-    read_elements(c->subject.result_dtype, 1, element, number);
-    return fingerprint(c->subject.out, element, *number);
+/* Fails a variant unless its result for input i has the bits of `other`, which came from `whom`. */
+static void compare_bits(checker *c, size_t variant, size_t i, const char *other,
+                         const char *whom) {
+    const subject *s = &c->subject;
+    const char *own = c->results[variant] + i * s->out->bytes;
+    elt_wide mine, theirs;
+    read_elements(s->result_dtype, 1, own, &mine);
+    read_elements(s->result_dtype, 1, other, &theirs);
+    if (fingerprint(s->out, own, mine) == fingerprint(s->out, other, theirs))
+        return;
+
+    operands x = {0};
+    for (int k = 0; k < operand_count(s); k++)
+        read_elements(s->dtype, 1, input_at(c, k, i), &x.in[k]);
+    char input[INPUT_TEXT_SIZE], got[NUMBER_TEXT_SIZE], wanted[NUMBER_TEXT_SIZE];
+    describe_operands(s, &x, input, sizeof input);
+    describe_number(s->out, mine, got);
+    describe_number(s->out, theirs, wanted);
+    verdict *v = &c->verdicts[variant];
+    snprintf(v->failure, sizeof v->failure, "%.*s(%s) gave %s, but %.*s, which must agree, gave %s",
+             ELT_MAX_NAME, s->def->name, input, got, ELT_MAX_NAME, whom, wanted);
+    v->passed = false;
 }
 
 static bool same_results(const checker *c, size_t a, size_t b) {
@@ -264,19 +286,20 @@ static void compare_with_twin(checker *c, size_t variant) {
     verdict *v = &c->verdicts[variant];
     if (v->hash == c->verdicts[twin].hash)
         return;
-    for (size_t i = 0; i < c->slice->n && v->passed && c->verdicts[twin].passed; i++) {
-        elt_wide mine, theirs;
-        if (fingerprint_at(c, variant, i, &mine) == fingerprint_at(c, twin, i, &theirs))
-            continue;
-        char input[INPUT_TEXT_SIZE], got[NUMBER_TEXT_SIZE], wanted[NUMBER_TEXT_SIZE];
-        describe_operands(&c->subject, &c->slice->x[i], input, sizeof input);
-        describe_number(c->subject.out, mine, got);
-        describe_number(c->subject.out, theirs, wanted);
-        snprintf(v->failure, sizeof v->failure,
-                 "%.*s(%s) gave %s, but %.*s, which must agree, gave %s", ELT_MAX_NAME,
-                 c->subject.def->name, input, got, ELT_MAX_NAME, c->trial->variants[twin]->def.name,
-                 wanted);
-        v->passed = false;
+    const size_t end = c->slice->first + c->slice->n;
+    for (size_t i = c->slice->first; i < end && v->passed && c->verdicts[twin].passed; i++)
+        compare_bits(c, variant, i, c->results[twin] + i * c->subject.out->bytes,
+                     c->trial->variants[twin]->def.name);
+}
+
+void checker_run_alone(checker *c, size_t n) {
+    _Alignas(sizeof(elt_c128)) char alone[sizeof(elt_c128) + FENCE_BYTES];
+    for (size_t v = 0; v < c->trial->count; v++) {
+        for (size_t i = 0; i < n && c->verdicts[v].passed; i++) {
+            run_variant(c, v, i, 1, alone);
+            if (c->verdicts[v].passed)
+                compare_bits(c, v, i, alone, "a call on that element alone");
+        }
     }
 }
 

@@ -42,7 +42,11 @@ void checker_run(checker *c, size_t n, random_source *source);
 /* Judges the first n results of every variant. */
 void checker_judge(checker *c, size_t n);
 
-/* The largest estimated error that needs no second look: it is neither near the bound nor a record.
+/* Runs the first n inputs again, each in a call of its own, and fails a variant whose bits change.
+ */
+void checker_run_alone(checker *c, size_t n);
+
+/* The largest estimated error that needs no second look, being neither a record nor near the bound.
  */
 double checker_tolerance(const checker *c, size_t variant);
 

@@ -118,8 +118,7 @@ static void compute_values(sweep *w) {
     const int sign = symmetry(w);
     if (sign == 0) {
         screen_f32(&w->checker->subject, BLOCK, w->x.numbers, w->values);
-        /* Next to zero, where a sign could be wrong within the tolerance, nothing is plainly near.
-         */
+        /* Next to zero a sign could be wrong within the tolerance, so nothing is plainly near. */
         for (size_t i = 0; i < BLOCK * w->parts; i++)
             w->scales[i] = fabs(w->values[i]) > FLT_MIN ? 1 / float_ulp(w->values[i]) : INFINITY;
     }

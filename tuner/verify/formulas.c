@@ -195,8 +195,7 @@ int complex_angle(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
     return MPC_INEX(mpc_arg(RE(result), z, MPC_RND_RE(rounding)), 0);
 }
 
-/* MPC predates the correction to Annex G by which tanh(0 + i inf) and tanh(0 + i NaN) keep the 0.
- */
+/* MPC predates the change to Annex G by which tanh(0 + i inf) and tanh(0 + i NaN) keep the 0. */
 int complex_tanh(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
     const int inexact = mpc_tanh(result, z, rounding);
     if (mpfr_zero_p(RE(z)))

@@ -1,5 +1,4 @@
-/* Real numbers at which elementary functions tend to go wrong, worked out from a format's limits.
- */
+/* Real numbers at which elementary functions tend to go wrong, from a format's limits. */
 #pragma once
 
 #include "bench/random.h"

@@ -11,6 +11,7 @@
 #include "tuner/verify/samples.h"
 
 enum { BATCH = 4096, QUICK_SAMPLES = 2 * BATCH, MAX_SAMPLE_SHARES = 64, BATCHES_A_SHARE = 8 };
+enum { LONE_CALLS = 256 }; /* in each share, to show a result that depends on its neighbours */
 
 /* The work is cut into shares, each with verdicts of its own: first the fixed inputs, then the
  * samples, then the exhaustive sweep. */
@@ -69,6 +70,8 @@ static void check_samples(const work *w, size_t share, verdict verdicts[]) {
         const size_t n = w->samples - first < BATCH ? w->samples - first : BATCH;
         draw_batch(c, &source, n);
         check_batch(c, n, &source);
+        if (first == share * BATCH)
+            checker_run_alone(c, n < LONE_CALLS ? n : LONE_CALLS);
     }
     checker_free(c);
 }

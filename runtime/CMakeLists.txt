@@ -1,5 +1,6 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED CMAKE_FIND_ROOT_PATH_BOTH)
 set(dependencies PkgConfig::JANSSON ${PTHREADPOOL_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS} m)
 set(link_names jansson pthreadpool pthread ${CMAKE_DL_LIBS} m)
 
@@ -12,6 +13,7 @@ target_include_directories(elemtune_headers INTERFACE $<BUILD_INTERFACE:${PROJEC
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(elemtune_runtime OBJECT ${sources})
 target_include_directories(elemtune_runtime PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+target_include_directories(elemtune_runtime SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(elemtune_runtime PRIVATE ${dependencies})
 set_source_files_properties(convert.c PROPERTIES COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 set_source_files_properties(locate.c PROPERTIES COMPILE_DEFINITIONS

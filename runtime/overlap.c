@@ -13,9 +13,7 @@ bool elt_measure_extent(const void *data, size_t bytes, int64_t stride, size_t n
            !__builtin_add_overflow(extent->start, (size_t)reach + bytes, &extent->end);
 }
 
-static size_t greatest_common_divisor(size_t a, size_t b) {
-    return b ? greatest_common_divisor(b, a % b) : a;
-}
+size_t elt_common_divisor(size_t a, size_t b) { return b ? elt_common_divisor(b, a % b) : a; }
 
 /* Drops the elements that end at or before `address`. */
 static void skip_to(elt_extent *e, uintptr_t address) {
@@ -27,7 +25,7 @@ bool elt_extents_overlap(elt_extent a, elt_extent b) {
     if (a.end <= b.start || b.end <= a.start)
         return false;
     /* Elements keep their places within this period, as the columns of a matrix do. */
-    const size_t period = greatest_common_divisor(a.step, b.step);
+    const size_t period = elt_common_divisor(a.step, b.step);
     const size_t gap = (b.start % period + period - a.start % period) % period;
     if (gap >= a.bytes && gap + b.bytes <= period)
         return false;

@@ -17,3 +17,6 @@ bool elt_measure_extent(const void *data, size_t bytes, int64_t stride, size_t n
 
 /* Exact: arrays that only interleave do not overlap. */
 bool elt_extents_overlap(elt_extent a, elt_extent b);
+
+/* The greatest. */
+size_t elt_common_divisor(size_t a, size_t b);

@@ -26,6 +26,7 @@ expect 0 cc link/main.c $(pkg-config --static --cflags --libs elemtune |
 gets_the_winner ./static
 
 cat >headers.c <<'END'
+#include <elemtune/dlpack.h>
 #include <elemtune/plugin.h>
 elt_call call = ELT_CALL_INIT;
 elt_nan_to_num_params params = ELT_NAN_TO_NUM_PARAMS_INIT;

@@ -175,5 +175,29 @@ CELL_TEST(exp2_of_an_integer_is_exact) {
         check_value(cell, (operands){{{n, 0}}}, (elt_wide){ldexpl(1, n), 0});
 }
 
+/* The fault: a peak one ULP too high is within the bound, but acos of it is NaN. */
+CELL_TEST(sin_and_cos_never_pass_one) {
+    enum { POINTS = 8192 };
+    const subject *s = &cell->subject;
+    if ((s->op != ELT_OP_SIN && s->op != ELT_OP_COS) || s->in->kind != ELT_KIND_REAL)
+        return;
+    const arrays x = new_arrays(s, POINTS);
+    for (int i = 0; i < POINTS; i++) {
+        const long double offset = ldexpl(4.0L * i / POINTS - 2, -s->in->precision / 2);
+        const elt_wide near_peak = {(s->op == ELT_OP_SIN ? PI / 2 : 0) + offset, 0};
+        write_elements(s->dtype, 1, &near_peak, slice_of(s, x, i, 1).in[0]);
+    }
+    FOR_EACH_TESTED(v, cell) {
+        run(s, v, x);
+        elt_wide y = {0, 0};
+        for (int i = 0; i < POINTS && y.re <= 1; i++)
+            read_elements(s->result_dtype, 1, slice_of(s, x, i, 1).out, &y);
+        if (y.re > 1)
+            complain(v, "gave %La near a peak", y.re);
+    }
+    free_arrays(x);
+}
+
 TEST_GROUP(special_values, cmocka_unit_test(the_listed_values), cmocka_unit_test(nan_stays_nan),
-           cmocka_unit_test(exp2_of_an_integer_is_exact))
+           cmocka_unit_test(exp2_of_an_integer_is_exact),
+           cmocka_unit_test(sin_and_cos_never_pass_one))

@@ -14,8 +14,18 @@ LANE_FN vcomplex sin_of_pi_times(vcomplex z, vreal x, vsplit pi_y) {
     return c_swap(sinh_from(hyperbolic(pi_y), t));
 }
 
+/* above / (pi z). c128 divides the remainder too, or so many roundings would near its bound. */
 LANE_FN vcomplex over_pi_times(vcomplex above, vcomplex z) {
-    return c_times_conjugate(above, c_times(z, (1 / PI) / c_norm(z)));
+    const vcomplex turn = c_times(z, (1 / PI) / c_norm(z)), w = c_times_conjugate(above, turn);
+#if BY_DTYPE(64, 128) == 64
+    return w;
+#else
+    const vcomplex below = c_times(z, v_splat(PI));
+    const vcomplex left = c_make(v_fma(w.im, below.im, v_fnma(w.re, below.re, above.re)),
+                                 v_fnma(w.re, below.im, v_fnma(w.im, below.re, above.im)));
+    const vcomplex correction = c_times_conjugate(left, turn);
+    return c_make(w.re + correction.re, w.im + correction.im);
+#endif
 }
 
 LANE_FN cresult csinc_poly(vcomplex z) {

@@ -11,10 +11,6 @@ LANE_FN vreal v_in_memory_order(vreal x) { return x; }
 LANE_FN vreal v_widen_even(vbits floats) { return vcvt_f64_f32((float32x2_t)vmovn_u64(floats)); }
 LANE_FN vreal v_widen_odd(vbits floats) { return v_widen_even(floats >> 32); }
 
-LANE_FN vbits b_narrow_joined(vreal first, vreal second) {
-    return (vbits)vcvt_high_f32_f64(vcvt_f32_f64(first), second);
-}
-
 LANE_FN vbits b_narrow_zipped(vreal even, vreal odd) {
     const float32x2x2_t zipped = vzip_f32(vcvt_f32_f64(even), vcvt_f32_f64(odd));
     return (vbits)vcombine_f32(zipped.val[0], zipped.val[1]);

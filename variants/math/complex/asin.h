@@ -22,21 +22,24 @@ LANE_FN vcomplex half_radicand(vcomplex z) {
     return c_make(0.5 * v_fma(z.im, z.im, v_fnma(z.re, z.re, 1.0)), z.re * z.im);
 }
 
-/* From the larger part of sqrt(1 - z^2). The smaller is xy over it, and xy itself may underflow. */
-LANE_FN varcsine arcsine_from(vcomplex z, vreal larger, vreal x_over_larger) {
+/* From the two parts of sqrt(1 - z^2) and from z, all times a factor whose square is `unit`. */
+LANE_FN varcsine arcsine_from(vcomplex z, vreal larger, vreal smaller, vcomplex scaled,
+                              vreal unit) {
     const vcomplex u = half_radicand(z);
-    const vreal x = z.re, y = z.im, smaller = y * x_over_larger;
     const vreal b = v_select_by_sign(u.re, larger, smaller);
-    const vreal p = v_select_by_sign(u.re, smaller, larger) + y, q = b + x;
-    const varcsine w = {p, q, half_log1p_of_ratio(v_fma(y, p, b * q), v_splat(0.5)),
-                        m_or(v_not_le(x + y, ASIN_LIMIT), v_lt(c_norm(u), 0x1p-900))};
+    const vreal p = v_select_by_sign(u.re, smaller, larger) + scaled.im, q = b + scaled.re;
+    const varcsine w = {p, q, half_log1p_of_ratio(v_fma(scaled.im, p, b * q), 0.5 * unit),
+                        m_or(v_not_le(z.re + z.im, ASIN_LIMIT), v_lt(c_norm(u), 0x1p-900))};
     return w;
 }
 
+/* The root's smaller part is xy over its larger. c64 multiplies all else by the larger instead; in
+ * c128 those products might underflow. */
 LANE_FN varcsine arcsine(vcomplex z) {
     const vcomplex u = half_radicand(z);
-    const vreal larger = v_sqrt(v_sqrt(c_norm(u)) + v_abs(u.re));
-    return arcsine_from(z, larger, z.re / larger);
+    const vreal square = v_sqrt(c_norm(u)) + v_abs(u.re), larger = v_sqrt(square);
+    return BY_DTYPE(arcsine_from(z, square, u.im, c_times(z, larger), square),
+                    arcsine_from(z, larger, z.im * (z.re / larger), z, v_splat(1.0)));
 }
 
 /* Far out, doubling z only adds ln 2 to Im asin z. At 1 + iy with a tiny y, acos is sqrt(y)(1 - i).
@@ -71,7 +74,7 @@ RARE_FN vcomplex cacos_rare(vcomplex z) { return acos_from(arcsine_rare(c_abs_pa
 LANE_FN varcsine arcsine_by_estimate(vcomplex z) {
     const vcomplex u = half_radicand(z);
     const vroot larger = root_by_estimate(root_by_estimate(c_norm(u)).root + v_abs(u.re));
-    return arcsine_from(z, larger.root, z.re * larger.inverse);
+    return arcsine_from(z, larger.root, z.im * (z.re * larger.inverse), z, v_splat(1.0));
 }
 
 LANE_FN cresult casin_estimate(vcomplex z) {

@@ -22,7 +22,7 @@
     X(ERFC,         poly,   unary,  erfc_poly,         NULL,              STEPS, PORTABLE) \
     X(EXP2,         poly,   unary,  exp2_poly,         NULL,              STEPS, PORTABLE) \
     X(EXPM1,        poly,   unary,  expm1_poly,        NULL,              STEPS, PORTABLE) \
-    X(RSQRT,        divide, unary,  rsqrt_divide,      NULL,              STEPS, PORTABLE) \
+    X(RSQRT,        poly,   unary,  rsqrt_poly,        rsqrt_rare,        STEPS, PORTABLE) \
     X(SIN,          poly,   unary,  sin_poly,          sin_rare,          STEPS, PORTABLE) \
     X(SINC,         poly,   unary,  sinc_poly,         NULL,              STEPS, PORTABLE) \
     X(SINH,         poly,   unary,  sinh_poly,         NULL,              STEPS, PORTABLE) \
@@ -39,7 +39,7 @@
     X(ERFC,  poly) \
     X(EXP2,  poly) \
     X(EXPM1, poly) \
-    X(RSQRT, divide) \
+    X(RSQRT, poly) \
     X(SIN,   poly) \
     X(SINC,  poly) \
     X(SINH,  poly) \

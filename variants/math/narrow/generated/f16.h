@@ -21,6 +21,7 @@ LANE_TABLE real EXP2_POLY[] = {0x1.8faeecp-25f, 0x1.62e44ep-1f, 0x1.ebf626p-3f,
                                0x1.c60cep-5f,   0x1.3e166ep-7f, 0x1.ca00b6p-10f};
 LANE_TABLE real EXPM1_POLY[] = {0x1p+0f, 0x1.fffee4p-2f, 0x1.555bd4p-3f, 0x1.56c49p-5f,
                                 0x1.0bdc6ap-7f};
+LANE_TABLE real RSQRT_POLY[] = {0x1.1ec706p+0f, -0x1.67e0c8p-1f, 0x1.536d3ep-1f, -0x1.63b06ap-1f};
 LANE_TABLE real SIN_POLY[] = {0x1.000002p+0f, -0x1.5555b8p-3f, 0x1.11161ap-7f, -0x1.9fe898p-13f,
                               0x1.5c171cp-19f};
 LANE_TABLE real SINC_POLY[] = {0x1p+0f, -0x1.a519dap+0f, 0x1.9f84c8p-1f, -0x1.840288p-3f,

@@ -136,6 +136,22 @@ CELL_TEST(rounding_replacements_twice) {
     }
 }
 
+/* The fault: rounding a NaN with a full payload carries into the sign, and leaves a zero. */
+CELL_TEST(carrying_out_of_a_nan) {
+    subject s = cell->subject;
+    if (s.op != ELT_OP_NAN_TO_NUM || !elt_is_float(s.in))
+        return;
+    const double full = nan("0x7ffffffffffff");
+    const elt_nan_to_num_params given = {sizeof given, full, -full, full};
+    elt_nan_to_num_params rounded;
+    s.params = elt_kernel_params(s.op, s.dtype, &given, &rounded);
+    FOR_EACH_TESTED(v, cell) {
+        if (!isnan(result_for(&s, v, (operands){{{NAN, 0}}}).re) ||
+            !isnan(result_for(&s, v, (operands){{{INFINITY, 0}}}).re))
+            complain(v, "a replacement that is NaN did not stay so");
+    }
+}
+
 TEST_GROUP(faults, cmocka_unit_test(overflowing_before_the_result_does),
            cmocka_unit_test(overflowing_before_a_power_of_two_does),
            cmocka_unit_test(nan_from_an_infinite_step),
@@ -149,4 +165,4 @@ TEST_GROUP(faults, cmocka_unit_test(overflowing_before_the_result_does),
            cmocka_unit_test(flushing_subnormal_powers_of_two),
            cmocka_unit_test(flushing_subnormal_exponentials),
            cmocka_unit_test(flushing_subnormal_tails),
-           cmocka_unit_test(rounding_replacements_twice))
+           cmocka_unit_test(rounding_replacements_twice), cmocka_unit_test(carrying_out_of_a_nan))

@@ -9,6 +9,7 @@ typedef struct {
     real nan, posinf, neginf;
 } replacements;
 
+/* For f32 and f64. */
 LANE_FN step_layout replacing_layout(void) { return real_layout(1); }
 
 LANE_FN step_output replacing(step_input in, vreal (*math)(vreal, replacements), const void *rare) {
@@ -16,9 +17,7 @@ LANE_FN step_output replacing(step_input in, vreal (*math)(vreal, replacements),
     const elt_nan_to_num_params *params = (const elt_nan_to_num_params *)in.params;
     const replacements with = {(real)params->nan, (real)params->posinf, (real)params->neginf};
     step_output output = empty_output();
-    vreal y[CODEC_VECTORS];
-    UNROLLED for (int i = 0; i < CODEC_VECTORS; i++) y[i] = math(decode(in.a.reg[0], i), with);
-    output.out.reg[0] = encode(y);
+    output.out.reg[0] = v_bits(math(v_real(in.a.reg[0]), with));
     return output;
 }
 

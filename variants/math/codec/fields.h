@@ -1,8 +1,6 @@
 /* Elements of any real or integer dtype, left as they are: bit fields of 64-bit lanes. */
 #pragma once
 
-#include <string.h>
-
 #include "math/step.h"
 
 typedef vbits (*field_fn)(vbits x, int width);
@@ -24,7 +22,8 @@ LANE_FN step_output single_register(vbits y) {
 /* The element that fill's params hold, in every field. Our machines are little-endian. */
 LANE_FN vbits repeated_element(const void *element, int width) {
     ubits bits = 0;
-    memcpy(&bits, element, width / 8);
+    UNROLLED for (int i = 0; i < width / 8; i++) bits |= (ubits)((const uint8_t *)element)[i]
+                                                         << 8 * i;
     return b_splat(bits * field_ones(width));
 }
 

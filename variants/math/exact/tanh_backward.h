@@ -6,7 +6,8 @@
 
 LANE_FN vresult tanh_backward_fma(vreal g, vreal y) {
     const vreal slope = v_fnma(y, y, 1);
-    return except_where(v_eq(slope, -REAL_INFINITY), g * slope);
+    const bool can_overflow = CODEC_DTYPE != ELT_F16;
+    return except_where(can_overflow ? v_eq(slope, -REAL_INFINITY) : m_none(), g * slope);
 }
 
 /* y^2 overflows, though the result need not. Beside it the 1 does not count. */

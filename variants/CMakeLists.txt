@@ -24,10 +24,14 @@ function(add_kernel_lists isa sources)
 endfunction()
 
 # The loops unroll by hand, and GCC interleaves the copies only with its first scheduling pass on.
-set(lane_options -Wdouble-promotion -fno-tree-vectorize
-    "$<$<C_COMPILER_ID:GNU>:-fschedule-insns$<SEMICOLON>-fsched-pressure>")
+# Its flatten does not reach math that is passed as a pointer, so the limit on inlining is raised.
+set(lane_options -Wdouble-promotion -fno-tree-vectorize)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(APPEND lane_options -fschedule-insns -fsched-pressure --param=max-inline-insns-single=2000)
+endif()
 
-set(avx2_options -mavx2 -mfma -mf16c)
+# GCC 12 would build each integer constant in three instructions, which short calls feel.
+set(avx2_options -mavx2 -mfma -mf16c $<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
 set(avx512_options ${avx2_options} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(native_isas avx2 avx512)

@@ -106,23 +106,18 @@ LANE_FN vreal v_lookup_in(const real *table, int count, vbits index) {
 
 /* ---- Memory, for the loops ---- */
 
-LANE_FN __m256i first_words(size_t bytes) {
-    static const int32_t window[16] __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return (__m256i)b_load(window + 8 - bytes / 4);
-}
-
-/* These touch only `bytes` bytes, fewer than a register's. Masks go by 32-bit words, so two bytes
- * left over come in as the filler, and an odd length passes through the stack. */
+/* These touch only `bytes` bytes, fewer than a register's. Masks go by 32-bit words, so the bytes
+ * after the last whole word travel in the filler. */
 LANE_FN vbits b_load_first(const void *from, size_t bytes) {
-    __m256i filler = _mm256_set1_epi8(FILLER_BYTE);
-    if (bytes % 2 != 0) {
-        __builtin_memcpy(&filler, from, bytes);
-        return (vbits)filler;
-    }
-    if (bytes % 4 != 0)
-        filler = _mm256_broadcastw_epi16(_mm_loadu_si16((const char *)from + bytes - 2));
-    const __m256i wanted = first_words(bytes);
-    return (vbits)(_mm256_maskload_epi32(from, wanted) | _mm256_andnot_si256(wanted, filler));
+    static const int32_t window[16] __attribute__((aligned(64))) = {-1, -1, -1, -1, -1, -1, -1, -1};
+    const __m256i words = (__m256i)b_load(window + 8 - bytes / 4);
+    const uint8_t *end = (const uint8_t *)from + bytes;
+    uint32_t filler = FILLER_BYTE * 0x01010101U;
+    if (bytes & 1)
+        filler = filler << 8 | *--end;
+    if (bytes & 2)
+        filler = filler << 16 | (uint32_t)end[-1] << 8 | end[-2];
+    return (vbits)(_mm256_maskload_epi32(from, words) | (~words & _mm256_set1_epi32((int)filler)));
 }
 
 /* In pieces, since a masked store is microcoded on AMD before Zen 4. */

@@ -15,8 +15,9 @@
 
 enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VARIANT_RIVAL };
 
-/* Past most last-level caches. The tuner measures the real crossover. */
-#define STREAM_FROM_BYTES ((size_t)32 << 20)
+/* With its input, such an output overflows most last-level caches. The tuner measures the real
+ * crossover. */
+#define STREAM_FROM_BYTES ((size_t)16 << 20)
 
 #if LANES_EXTENDED
 #define IF_EXTENDED(rows) rows
@@ -41,13 +42,15 @@ enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VAR
         return body;                                                                    \
     }
 
-#define DEFINE_KERNELS(name, shape, math, rare, unroll)                                          \
-    static inline step_output name##_step(step_input in) { return shape(in, math, rare); }       \
-    KERNEL(name##_plain, loop_plain(shape##_layout(), name##_step, s))                           \
-    KERNEL(name##_stream,                                                                        \
-           loop_unrolled(shape##_layout(), name##_step, s, unroll, true, name##_plain))          \
-    IF_UNROLLED_##unroll(KERNEL(name##_unrolled, loop_unrolled(shape##_layout(), name##_step, s, \
-                                                               unroll, false, name##_plain)))
+#define DEFINE_KERNELS(name, shape, math, rare, unroll)                                        \
+    static inline step_output name##_step(step_input in) { return shape(in, math, rare); }     \
+    KERNEL(name##_settling, loop_settling(shape##_layout(), name##_step, s))                   \
+    KERNEL(name##_plain, loop_plain(shape##_layout(), name##_step, s, name##_settling))        \
+    KERNEL(name##_stream, loop_unrolled(shape##_layout(), name##_step, s, unroll, true,        \
+                                        name##_plain, name##_settling))                        \
+    IF_UNROLLED_##unroll(                                                                      \
+        KERNEL(name##_unrolled, loop_unrolled(shape##_layout(), name##_step, s, unroll, false, \
+                                              name##_plain, name##_settling)))
 
 #define VARIANT(op, dtype, algorithm, loop, kernel, flags, from) \
     {sizeof(elt_variant_def),                                    \

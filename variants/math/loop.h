@@ -8,9 +8,9 @@
 enum {
     MAX_UNROLL = 8,
     CACHE_LINE = 64,
-    PREFETCH_BYTES = 2048,   /* how far a streaming loop reads ahead */
+    PREFETCH_BYTES = 512,    /* how far a streaming loop reads ahead */
     ALIGN_FROM_BYTES = 2048, /* on shorter outputs, split stores cost less than a head */
-    RARE_RUN = 8 /* rare lanes come in crowds, so this many steps go the plain way after one */
+    RARE_RUN = 8 /* rare lanes come in crowds, so this many steps are settled after one */
 };
 
 typedef struct {
@@ -19,6 +19,8 @@ typedef struct {
     char *out;
     const void *params;
 } span;
+
+static inline size_t fewer(size_t a, size_t b) { return a < b ? a : b; }
 
 static inline span advance(step_layout layout, span s, size_t count) {
     s.n -= count;
@@ -72,14 +74,41 @@ static inline step_output take_step(step_layout layout, step_fn step, span s, si
     return step(in);
 }
 
-/* One step at a time. The other loops leave their heads, tails and rare lanes to this one. */
-static inline elt_status loop_plain(step_layout layout, step_fn step, span s) {
-    const size_t whole = layout.elements;
-    for (; s.n >= whole; s = advance(layout, s, whole))
-        store_block(layout, s.out, whole, take_step(layout, step, s, whole, true).out, false);
-    if (s.n > 0)
-        store_block(layout, s.out, s.n, take_step(layout, step, s, s.n, true).out, false);
+static inline elt_status call_kernel(elt_kernel kernel, span s, size_t count) {
+    return kernel(count, s.a, s.b, s.out, s.params, NULL);
+}
+
+/* The only loop that computes rare lanes. The others call nothing but kernels, so they keep their
+ * constants in registers, and a short call needs no stack frame. */
+static inline elt_status loop_settling(step_layout layout, step_fn step, span s) {
+    while (s.n > 0) {
+        const size_t count = fewer(s.n, layout.elements);
+        store_block(layout, s.out, count, take_step(layout, step, s, count, true).out, false);
+        s = advance(layout, s, count);
+    }
     return ELT_OK;
+}
+
+/* False, with nothing stored, if a lane is rare. */
+static inline bool try_step(step_layout layout, step_fn step, span s, size_t count) {
+    const step_output done = take_step(layout, step, s, count, false);
+    if (__builtin_expect(m_any(done.rare), 0))
+        return false;
+    store_block(layout, s.out, count, done.out, false);
+    return true;
+}
+
+/* One step at a time. The unrolled loops leave their heads and tails to this one. */
+static inline elt_status loop_plain(step_layout layout, step_fn step, span s, elt_kernel settling) {
+    const size_t whole = layout.elements;
+    if (__builtin_expect(s.n >= whole, 0)) { /* the shortest calls feel a jump most */
+        for (; s.n >= whole; s = advance(layout, s, whole))
+            if (!try_step(layout, step, s, whole))
+                return call_kernel(settling, s, s.n);
+    }
+    if (__builtin_expect(s.n == 0, 0))
+        return ELT_OK;
+    return try_step(layout, step, s, s.n) ? ELT_OK : call_kernel(settling, s, s.n);
 }
 
 static inline void prefetch_inputs(step_layout layout, span s, size_t count) {
@@ -89,6 +118,13 @@ static inline void prefetch_inputs(step_layout layout, span s, size_t count) {
         if (layout.inputs > 1)
             __builtin_prefetch(s.b + at + PREFETCH_BYTES);
     }
+}
+
+static inline void store_steps(step_layout layout, span s, const step_output *done, int steps,
+                               bool stream) {
+    const size_t whole = layout.elements;
+    UNROLLED for (int u = 0; u < steps; u++)
+        store_block(layout, advance(layout, s, u * whole).out, whole, done[u].out, stream);
 }
 
 /* Takes `unroll` steps at once until it meets a rare lane or the tail, and returns what is left.
@@ -107,33 +143,41 @@ static inline span run_until_rare(step_layout layout, step_fn step, span s, int 
         }
         if (__builtin_expect(m_any(rare), 0))
             break;
-        UNROLLED for (int u = 0; u < unroll; u++)
-            store_block(layout, advance(layout, s, u * whole).out, whole, done[u].out, stream);
+        if (stream)
+            store_steps(layout, s, done, unroll, true);
+        else
+            store_steps(layout, s, done, unroll, false);
     }
     return s;
 }
 
-static inline span hand_over(step_layout layout, elt_kernel plain, span s, size_t count) {
-    count = count < s.n ? count : s.n;
+static inline span hand_over(step_layout layout, elt_kernel kernel, span s, size_t count) {
+    count = fewer(count, s.n);
     if (count > 0)
-        plain(count, s.a, s.b, s.out, s.params, NULL);
+        call_kernel(kernel, s, count);
     return advance(layout, s, count);
 }
 
 static inline size_t bytes_to_alignment(const char *p) { return -(uintptr_t)p % CACHE_LINE; }
 
+/* Complex elements may straddle every line. In place, each line has just been read anyway, and a
+ * streaming store to it is slower than a plain one. */
+static inline bool suits_streaming(span s) {
+    return bytes_to_alignment(s.out) == 0 && s.out != s.a && s.out != s.b;
+}
+
 static inline elt_status loop_unrolled(step_layout layout, step_fn step, span s, int unroll,
-                                       bool stream, elt_kernel plain) {
+                                       bool stream, elt_kernel plain, elt_kernel settling) {
     if (stream || s.n * layout.out_bytes >= ALIGN_FROM_BYTES)
         s = hand_over(layout, plain, s, bytes_to_alignment(s.out) / layout.out_bytes);
-    /* Complex elements may straddle every line, and then cannot be streamed. */
-    if (stream && bytes_to_alignment(s.out) != 0)
-        s = hand_over(layout, plain, s, s.n);
-    while (s.n > 0) {
+    stream = stream && suits_streaming(s);
+    for (;;) {
         s = run_until_rare(layout, step, s, unroll, stream);
-        s = hand_over(layout, plain, s, (size_t)RARE_RUN * layout.elements);
+        if (s.n < (size_t)unroll * layout.elements)
+            break;
+        s = hand_over(layout, settling, s, (size_t)RARE_RUN * layout.elements);
     }
     if (stream)
         stream_fence();
-    return ELT_OK;
+    return s.n > 0 ? call_kernel(plain, s, s.n) : ELT_OK;
 }

@@ -62,8 +62,8 @@ static inline elt_status load_each(span s) {
 }
 
 KERNEL(read_by_loads, load_each(s))
-KERNEL(read_by_gather, loop_plain(unary_layout(), gather_step, s))
-KERNEL(read_by_stream, loop_unrolled(unary_layout(), gather_step, s, 2, true, read_by_gather))
+KERNEL(read_by_gather, loop_plain(unary_layout(), gather_step, s, NULL))
+KERNEL(read_by_stream, loop_unrolled(unary_layout(), gather_step, s, 2, true, read_by_gather, NULL))
 
 #define DEFINE_LOOKUP(op, algorithm, reader)                                                      \
     static elt_status op##_lookup_##reader(size_t n, const void *a, const void *b, void *out,     \

@@ -3,39 +3,80 @@
 #include <string.h>
 
 #include "runtime/rules.h"
+#include "runtime/settings.h"
 #include "variants/narrow.h"
 
-/* `expression` converts one element, x. */
-#define CONVERSION(name, from_type, to_type, expression)      \
-    void name(size_t n, const void *from, void *to) {         \
-        for (size_t i = 0; i < n; i++) {                      \
-            const from_type x = ((const from_type *)from)[i]; \
-            ((to_type *)to)[i] = expression;                  \
-        }                                                     \
+/* The compiler vectorises these loops. On x86 it does so twice, since the baseline is narrow. */
+#ifdef __x86_64__
+#define FOR_WIDE_CPUS __attribute__((target("avx2")))
+static bool cpu_is_wide(void) {
+    return elt_isa_includes(elt_get_settings()->widest_isa, ELT_ISA_AVX2);
+}
+#else
+#define FOR_WIDE_CPUS
+static bool cpu_is_wide(void) { return false; }
+#endif
+
+#define FROM_LOOP(linkage, name)                                                          \
+    FOR_WIDE_CPUS static                                                                  \
+        __attribute__((flatten)) void name##_wide(size_t n, const void *from, void *to) { \
+        name##_loop(n, from, to);                                                         \
+    }                                                                                     \
+    linkage void name(size_t n, const void *from, void *to) {                             \
+        cpu_is_wide() ? name##_wide(n, from, to) : name##_loop(n, from, to);              \
     }
 
+/* `expression` converts one element, x. */
+#define CONVERSION(linkage, name, from_type, to_type, expression)                  \
+    static inline void name##_loop(size_t n, const from_type *from, to_type *to) { \
+        for (size_t i = 0; i < n; i++) {                                           \
+            const from_type x = from[i];                                           \
+            to[i] = expression;                                                    \
+        }                                                                          \
+    }                                                                              \
+    FROM_LOOP(linkage, name)
+
+/* AVX2 converts no 64-bit integers, but most fit in 32 bits. If one does not, all go again. */
+#define LONG_CONVERSION(linkage, name, from_type, to_type, expression)                      \
+    static inline void name##_loop(size_t n, const from_type *restrict from, to_type *to) { \
+        const uint64_t bias = (from_type)-1 > 0 ? 0 : 1U << 31;                             \
+        uint64_t seen = 0;                                                                  \
+        for (size_t i = 0; i < n; i++) {                                                    \
+            seen |= from[i] + bias;                                                         \
+            to[i] = (to_type)(int32_t)from[i];                                              \
+        }                                                                                   \
+        if (seen > INT32_MAX + bias)                                                        \
+            for (size_t i = 0; i < n; i++) {                                                \
+                const from_type x = from[i];                                                \
+                to[i] = expression;                                                         \
+            }                                                                               \
+    }                                                                                       \
+    FROM_LOOP(linkage, name)
+
 /* clang-format off */
-CONVERSION(elt_widen_bf16, elt_bf16, float, bf16_to_float(x))
-CONVERSION(elt_widen_f16, elt_f16, float, f16_to_float(x))
-CONVERSION(elt_narrow_bf16, float, elt_bf16, round_to_bf16(x))
-CONVERSION(elt_narrow_f16, float, elt_f16, round_to_f16(x))
-static CONVERSION(f32_to_f64, float, double, x)
-static CONVERSION(f64_to_f32, double, float, (float)x)
-static CONVERSION(f32_to_c64, float, elt_c64, ((elt_c64){x, 0}))
-static CONVERSION(f64_to_c128, double, elt_c128, ((elt_c128){x, 0}))
-static CONVERSION(c64_to_c128, elt_c64, elt_c128, ((elt_c128){x.re, x.im}))
-static CONVERSION(c128_to_c64, elt_c128, elt_c64, ((elt_c64){(float)x.re, (float)x.im}))
+CONVERSION(extern, elt_widen_bf16, elt_bf16, float, bf16_to_float(x))
+CONVERSION(extern, elt_widen_f16, elt_f16, float, f16_to_float(x))
+CONVERSION(extern, elt_narrow_bf16, float, elt_bf16, round_to_bf16(x))
+CONVERSION(extern, elt_narrow_f16, float, elt_f16, round_to_f16(x))
+CONVERSION(static, f32_to_f64, float, double, x)
+CONVERSION(static, f64_to_f32, double, float, (float)x)
+CONVERSION(static, f32_to_c64, float, elt_c64, ((elt_c64){x, 0}))
+CONVERSION(static, f64_to_c128, double, elt_c128, ((elt_c128){x, 0}))
+CONVERSION(static, c64_to_c128, elt_c64, elt_c128, ((elt_c128){x.re, x.im}))
+CONVERSION(static, c128_to_c64, elt_c128, elt_c64, ((elt_c64){(float)x.re, (float)x.im}))
 
 #define INTEGERS(X) \
-    X(BOOL, uint8_t, x != 0) \
-    X(I8, int8_t, x) X(I16, int16_t, x) X(I32, int32_t, x) X(I64, int64_t, x) \
-    X(U8, uint8_t, x) X(U16, uint16_t, x) X(U32, uint32_t, x) X(U64, uint64_t, x)
+    X(BOOL, uint8_t,  x != 0, CONVERSION) \
+    X(I8,   int8_t,   x,      CONVERSION)      X(U8,  uint8_t,  x, CONVERSION) \
+    X(I16,  int16_t,  x,      CONVERSION)      X(U16, uint16_t, x, CONVERSION) \
+    X(I32,  int32_t,  x,      CONVERSION)      X(U32, uint32_t, x, CONVERSION) \
+    X(I64,  int64_t,  x,      LONG_CONVERSION) X(U64, uint64_t, x, LONG_CONVERSION)
 
-#define DEFINE_INTEGER(ID, type, value) \
-    static CONVERSION(ID##_to_f32, type, float, (float)(value)) \
-    static CONVERSION(ID##_to_f64, type, double, (double)(value)) \
-    static CONVERSION(ID##_to_bits, type, uint64_t, (uint64_t)(value)) \
-    static CONVERSION(ID##_from_bits, uint64_t, type, (type)x)
+#define DEFINE_INTEGER(ID, type, value, TO_FLOAT) \
+    TO_FLOAT(static, ID##_to_f32, type, float, (float)(value)) \
+    TO_FLOAT(static, ID##_to_f64, type, double, (double)(value)) \
+    CONVERSION(static, ID##_to_bits, type, uint64_t, (uint64_t)(value)) \
+    CONVERSION(static, ID##_from_bits, uint64_t, type, (type)x)
 INTEGERS(DEFINE_INTEGER)
 
 #define LIST_INTEGER(ID, ...) [ELT_##ID] = {ID##_to_f32, ID##_to_f64, ID##_to_bits, ID##_from_bits},

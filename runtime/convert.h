@@ -8,8 +8,8 @@ enum { ELT_MAX_ELEMENT_BYTES = 16 };
 /* Whether `to` holds every value of `from`. As in NumPy, f64 is taken to hold 64-bit integers. */
 bool elt_casts_safely(elt_dtype from, elt_dtype to);
 
-/* Converts contiguous elements. The cast is safe, or from an integer to a float, or from a
- * dtype's compute dtype to it (f32 to bf16, say), which rounds to nearest. */
+/* Converts contiguous elements into a separate array. The cast is safe, or from an integer to a
+ * float, or from a dtype's compute dtype to it (f32 to bf16, say), which rounds to nearest. */
 void elt_cast(size_t n, elt_dtype from, const void *in, elt_dtype to, void *out);
 
 /* The conversions of the built-in 16-bit dtypes. */

@@ -93,6 +93,17 @@ static __attribute__((noinline)) elt_status run_block(const elt_job *job, size_t
     return status;
 }
 
+static size_t block_elements(const elt_job *job) {
+    const elt_dtype dtypes[] = {job->in[0].dtype, job->in[1].dtype, job->out.dtype,
+                                job->variant->def.dtype,
+                                elt_kernel_result(job->variant->def.op, job->variant->def.dtype)};
+    size_t widest = 1;
+    for (size_t i = 0; i < sizeof dtypes / sizeof *dtypes; i++)
+        if (dtypes[i] && elt_dtype_info(dtypes[i])->bytes > widest)
+            widest = elt_dtype_info(dtypes[i])->bytes;
+    return sizeof(block) / widest;
+}
+
 elt_status elt_run_job(const void *job_pointer, size_t first, size_t count) {
     const elt_job *job = job_pointer;
     if (elt_job_is_direct(job, job->variant->def.op, job->variant->def.dtype))
@@ -100,8 +111,8 @@ elt_status elt_run_job(const void *job_pointer, size_t first, size_t count) {
                                input_at(&job->in[1], first), output_at(&job->out, first),
                                job->params);
     elt_status status = ELT_OK;
-    for (size_t done = 0; done < count && status == ELT_OK; done += ELT_BLOCK_ELEMENTS)
-        status = run_block(job, first + done,
-                           count - done < ELT_BLOCK_ELEMENTS ? count - done : ELT_BLOCK_ELEMENTS);
+    const size_t most = count <= ELT_BLOCK_ELEMENTS ? count : block_elements(job);
+    for (size_t done = 0; done < count && status == ELT_OK; done += most)
+        status = run_block(job, first + done, count - done < most ? count - done : most);
     return status;
 }

@@ -4,7 +4,8 @@
 
 #include "runtime/registry.h"
 
-/* Enough to amortise a kernel call, while all the buffers together stay in L1. */
+/* Enough to amortise a kernel call, while all the buffers together stay in L1. Blocks of narrower
+ * dtypes than the widest hold more. */
 enum { ELT_BLOCK_ELEMENTS = 256 };
 
 typedef struct {

@@ -15,13 +15,21 @@ static inline float float_of_bits(uint32_t bits) {
 
 static inline float bf16_to_float(elt_bf16 x) { return float_of_bits((uint32_t)x << 16); }
 
+static inline uint32_t bits_of_float(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+/* Without branches, so that a loop over it vectorises. */
 static inline float f16_to_float(elt_f16 x) {
-    const uint32_t sign = (uint32_t)(x & 0x8000) << 16, magnitude = x & 0x7fff;
-    if (magnitude >= 0x7c00)
-        return float_of_bits(sign | 0x7f800000 | magnitude << 13);
-    if (magnitude < 0x400)
-        return copysignf((float)magnitude * 0x1p-24f, float_of_bits(sign));
-    return float_of_bits(sign | ((magnitude << 13) + ((127U - 15) << 23)));
+    const uint32_t bits = x, rebias = (127U - 15) << 23;
+    const int32_t magnitude = x & 0x7fff;
+    const uint32_t subnormal = bits_of_float((float)magnitude * 0x1p-24f);
+    const uint32_t other = ((uint32_t)magnitude << 13) + (magnitude < 0x7c00 ? rebias : 2 * rebias);
+    const uint32_t is_subnormal = -(uint32_t)(magnitude < 0x400);
+    return float_of_bits((bits & 0x8000) << 16 | (subnormal & is_subnormal) |
+                         (other & ~is_subnormal));
 }
 
 /* Rounds once, to nearest even, into a 16-bit format with this many fraction bits. */

@@ -46,6 +46,32 @@ static void integers_promote(void **state) {
     assert_true(kept == INT64_MAX);
 }
 
+/* Each stands among small integers, which take a quicker way, and at every place in a vector. */
+static void long_integers_round_once(void **state) {
+    (void)state;
+    enum { N = 41 };
+    for (int bit = 0; bit < 64; bit++) {
+        const uint64_t power = (uint64_t)1 << bit, past_tie = power + (power >> 24) + 1;
+        const uint64_t cases[] = {power - 1, power, past_tie, -power, -power - 1, -past_tie};
+        for (size_t c = 0; c < sizeof cases / sizeof *cases; c++) {
+            uint64_t x[N];
+            for (int i = 0; i < N; i++)
+                x[i] = i == bit % N ? cases[c] : (uint64_t)i;
+            float singles[2][N];
+            double doubles[2][N];
+            for (int is_signed = 0; is_signed < 2; is_signed++) {
+                elt_cast(N, is_signed ? ELT_I64 : ELT_U64, x, ELT_F32, singles[is_signed]);
+                elt_cast(N, is_signed ? ELT_I64 : ELT_U64, x, ELT_F64, doubles[is_signed]);
+            }
+            for (int i = 0; i < N; i++) {
+                assert_true(singles[0][i] == (float)x[i] && doubles[0][i] == (double)x[i]);
+                assert_true(singles[1][i] == (float)(int64_t)x[i]);
+                assert_true(doubles[1][i] == (double)(int64_t)x[i]);
+            }
+        }
+    }
+}
+
 static void mixed_inputs_meet_in_a_common_dtype(void **state) {
     (void)state;
     const double g = 1 + 0x1p-40;
@@ -85,43 +111,46 @@ static void safe_casts_keep_values(void **state) {
     }
 }
 
-enum { LONG = 700, MAX_STRIDE = 3, ROOM = LONG * MAX_STRIDE * ELT_MAX_ELEMENT_BYTES + 1 };
+/* Arrays of this many bytes take more than two blocks, whatever the dtype. */
+enum { LONG = 700 * ELT_MAX_ELEMENT_BYTES, MAX_STRIDE = 3, ROOM = LONG * MAX_STRIDE + 1 };
 
-static char *first_element(char *room, size_t bytes, int64_t stride, size_t misalignment) {
-    return room + misalignment + (stride < 0 ? (LONG - 1) * (size_t)-stride * bytes : 0);
+static char *first_element(char *room, size_t n, size_t bytes, int64_t stride,
+                           size_t misalignment) {
+    return room + misalignment + (stride < 0 ? (n - 1) * (size_t)-stride * bytes : 0);
 }
 
 static void check_strides(elt_op op, elt_dtype dtype, elt_dtype result, random_source *random) {
     static _Alignas(16) char in[2][ROOM], out[ROOM], expected[ROOM];
-    static elt_c128 packed_in[2][LONG], packed_out[LONG];
+    static _Alignas(16) char packed_in[2][LONG], packed_out[LONG];
     const size_t in_bytes = elt_dtype_info(dtype)->bytes, out_bytes = elt_dtype_info(result)->bytes;
-    elt_call strided = make_call(op, LONG, dtype, NULL, result, NULL);
-    elt_call packed = make_call(op, LONG, dtype, NULL, result, packed_out);
+    const size_t n = LONG / (in_bytes > out_bytes ? in_bytes : out_bytes);
+    elt_call strided = make_call(op, n, dtype, NULL, result, NULL);
+    elt_call packed = make_call(op, n, dtype, NULL, result, packed_out);
     strided.params = packed.params = op == ELT_OP_FILL ? in[0] : NULL;
 
     for (int i = 0; i < 2; i++) {
         const int64_t stride = (int64_t)random_below(random, 2 * MAX_STRIDE + 1) - MAX_STRIDE;
         for (size_t byte = 0; byte < ROOM; byte++) /* below 1 in every dtype, so no NaN results */
             in[i][byte] = (char)(0x30 + random_below(random, 12));
-        const char *data = first_element(in[i], in_bytes, stride, random_below(random, 2));
-        for (ptrdiff_t k = 0; k < LONG; k++)
-            memcpy((char *)packed_in[i] + k * in_bytes, data + k * stride * (ptrdiff_t)in_bytes,
-                   in_bytes);
+        const char *data = first_element(in[i], n, in_bytes, stride, random_below(random, 2));
+        for (ptrdiff_t k = 0; k < (ptrdiff_t)n; k++)
+            memcpy(packed_in[i] + k * in_bytes, data + k * stride * (ptrdiff_t)in_bytes, in_bytes);
         strided.in[i] = (elt_input){data, dtype, stride};
         packed.in[i].data = packed_in[i];
     }
     const int64_t stride = (int64_t[]){-3, -1, 1, 2}[random_below(random, 4)];
     const size_t misalignment = random_below(random, 2);
-    strided.out = (elt_output){first_element(out, out_bytes, stride, misalignment), result, stride};
+    strided.out =
+        (elt_output){first_element(out, n, out_bytes, stride, misalignment), result, stride};
 
     memset(out, 0x55, ROOM);
     memset(expected, 0x55, ROOM);
     assert_ok(elt_apply(&strided));
     assert_ok(elt_apply(&packed));
-    for (ptrdiff_t k = 0; k < LONG; k++)
-        memcpy(first_element(expected, out_bytes, stride, misalignment) +
+    for (ptrdiff_t k = 0; k < (ptrdiff_t)n; k++)
+        memcpy(first_element(expected, n, out_bytes, stride, misalignment) +
                    k * stride * (ptrdiff_t)out_bytes,
-               (char *)packed_out + k * out_bytes, out_bytes);
+               packed_out + k * out_bytes, out_bytes);
     if (memcmp(out, expected, ROOM) != 0)
         fail_msg("%s on %s", elt_op_info(op)->name, elt_dtype_info(dtype)->name);
 }
@@ -155,6 +184,7 @@ static void interleaved_and_in_place_views(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(result_dtypes),
                                        cmocka_unit_test(integers_promote),
+                                       cmocka_unit_test(long_integers_round_once),
                                        cmocka_unit_test(mixed_inputs_meet_in_a_common_dtype),
                                        cmocka_unit_test(safe_casts_keep_values),
                                        cmocka_unit_test(strides_and_misalignment_change_no_bit),

@@ -4,6 +4,7 @@ project(elemtune VERSION 0.1.0 LANGUAGES C
 
 option(ELEMTUNE_BUILD_COMMAND "Build the elemtune command" ${PROJECT_IS_TOP_LEVEL})
 option(ELEMTUNE_BUILD_TESTS "Build the tests" ${ELEMTUNE_BUILD_COMMAND})
+option(ELEMTUNE_CUDA "Build the CUDA module if the CUDA Toolkit is found" ${ELEMTUNE_BUILD_COMMAND})
 option(ELEMTUNE_WERROR "Treat compiler warnings as errors" OFF)
 set(ELEMTUNE_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 
@@ -13,11 +14,20 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+include(cmake/KernelRevision.cmake)
+include(cmake/CudaModule.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(variants)
 add_subdirectory(runtime)
+if(ELEMTUNE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    add_subdirectory(variants/cuda)
+  endif()
+endif()
 if(ELEMTUNE_BUILD_COMMAND)
   enable_language(CXX)
   add_subdirectory(bench)

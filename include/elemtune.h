@@ -139,7 +139,12 @@ typedef enum elt_tier {
     ELT_TIER_REPRODUCIBLE = 2 /* accurate, and the same bits on every machine with fma */
 } elt_tier;
 
-typedef enum elt_device { ELT_DEVICE_CPU = 0, ELT_DEVICE_CUDA = 1 } elt_device;
+typedef enum elt_device {
+    ELT_DEVICE_CPU = 0,
+    ELT_DEVICE_CUDA = 1, /* arrays in device memory; the call only queues the work on its stream */
+    ELT_DEVICE_OFFLOAD = 2 /* arrays in host memory, sent to the GPU where the table says that it
+                              pays; the results are those of the reproducible tier */
+} elt_device;
 
 /* Element i lies at data + i * stride, in elements. A stride may be negative, or 0 on an input. */
 typedef struct elt_input {
@@ -163,7 +168,7 @@ typedef struct elt_call {
     const void *params; /* fill: one element of out.dtype; nan_to_num: its params or NULL */
     elt_tier tier;
     int32_t threads;   /* the most that this call may use; 0 for the process's limit */
-    elt_device device; /* where the arrays are; params are always in host memory */
+    elt_device device; /* params are in host memory whatever the device */
     int32_t device_index;
     void *stream; /* a cudaStream_t */
 } elt_call;
@@ -189,8 +194,8 @@ ELT_API elt_status elt_load_table_memory(const void *json, size_t length);
 /* The variants that can run on this CPU, from index 0 until ELT_ERROR_UNKNOWN. */
 ELT_API elt_status elt_variant_name(elt_op op, elt_dtype dtype, size_t index, const char **name);
 
-/* Sends every size of an op and dtype to one variant, in each tier that it satisfies, whatever the
- * table says. A null variant removes the pin. */
+/* Sends every size of an op and dtype to one variant, on its device and in each tier that it
+ * satisfies, whatever the table says. A null variant removes the pins. */
 ELT_API elt_status elt_pin(elt_op op, elt_dtype dtype, const char *variant);
 
 /* The strings live as long as the process. */

@@ -3,6 +3,7 @@
 
 #include "runtime/check.h"
 #include "runtime/error.h"
+#include "runtime/gpu.h"
 #include "runtime/job.h"
 #include "runtime/record.h"
 #include "runtime/rules.h"
@@ -19,10 +20,8 @@ typedef struct {
 
 static int32_t least(int32_t a, int32_t b) { return a < b ? a : b; }
 
-static elt_status choose(const elt_call *call, elt_dtype dtype, choice *c) {
-    if (call->device != ELT_DEVICE_CPU)
-        return elt_fail(ELT_ERROR_DEVICE, "this build of elemtune has no CUDA module");
-    const elt_status status = elt_find_plan(call->op, dtype, call->tier, &c->plan);
+static elt_status choose_on_cpu(const elt_call *call, elt_dtype dtype, elt_tier tier, choice *c) {
+    const elt_status status = elt_find_plan(&elt_cpu, call->op, dtype, tier, &c->plan);
     if (status != ELT_OK)
         return status;
 
@@ -39,6 +38,38 @@ static elt_status choose(const elt_call *call, elt_dtype dtype, choice *c) {
         c->band = elt_band_for(c->plan, ELT_BLOCK_ELEMENTS);
     c->job.variant = c->band->variant;
     return ELT_OK;
+}
+
+static elt_status choose_on_gpu(const elt_call *call, elt_dtype dtype, choice *c) {
+    const elt_target *target;
+    elt_status status = elt_open_gpu(call->device, call->device_index, &target);
+    if (status == ELT_OK)
+        status = elt_find_plan(target, call->op, dtype, call->tier, &c->plan);
+    if (status != ELT_OK)
+        return status;
+    c->band = elt_band_for(c->plan, call->n);
+    c->job.variant = c->band->variant;
+    c->threads = 1;
+    return ELT_OK;
+}
+
+/* The CPU gives the same bits, so it serves wherever the GPU cannot. */
+static elt_status choose_either(const elt_call *call, elt_dtype dtype, choice *c) {
+    const elt_status status = choose_on_cpu(call, dtype, ELT_TIER_REPRODUCIBLE, c);
+    choice gpu = {0};
+    if (status == ELT_OK && elt_may_offload() && elt_job_is_direct(&c->job, call->op, dtype) &&
+        choose_on_gpu(call, dtype, &gpu) == ELT_OK && elt_variant_offloads(gpu.job.variant) &&
+        elt_same_bits(gpu.job.variant, c->job.variant))
+        *c = gpu;
+    return status;
+}
+
+static elt_status choose(const elt_call *call, elt_dtype dtype, choice *c) {
+    if (call->device == ELT_DEVICE_CPU)
+        return choose_on_cpu(call, dtype, call->tier, c);
+    if (call->device == ELT_DEVICE_CUDA)
+        return choose_on_gpu(call, dtype, c);
+    return choose_either(call, dtype, c);
 }
 
 elt_status elt_apply(const elt_call *call) {
@@ -59,6 +90,8 @@ elt_status elt_apply(const elt_call *call) {
     c.job.params = call->op == ELT_OP_FILL
                        ? memcpy(&value, call->params, elt_dtype_info(dtype)->bytes)
                        : elt_kernel_params(call->op, dtype, call->params, &replacements);
+    if (c.job.variant->def.isa == ELT_ISA_CUDA)
+        return elt_run_on_gpu(c.job.variant, call, c.job.params);
     return elt_parallel(c.threads, call->n, elt_run_job, &c.job);
 }
 

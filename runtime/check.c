@@ -51,7 +51,7 @@ elt_status elt_result_dtype(elt_op op, elt_dtype input, elt_dtype *result) {
 static elt_status check_options(const elt_call *call) {
     if ((unsigned)call->tier >= ELT_TIER_COUNT)
         return elt_fail(ELT_ERROR_ARGUMENT, "tier %d is not one of elt_tier", (int)call->tier);
-    if ((unsigned)call->device > ELT_DEVICE_CUDA)
+    if ((unsigned)call->device >= ELT_DEVICE_COUNT)
         return elt_fail(ELT_ERROR_ARGUMENT, "device %d is not one of elt_device",
                         (int)call->device);
     if (call->threads < 0)

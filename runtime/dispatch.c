@@ -1,12 +1,13 @@
 #include "runtime/dispatch.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "runtime/error.h"
 #include "runtime/rules.h"
 
-elt_plan_slot elt_plans[ELT_TIER_COUNT][ELT_MAX_OPS][ELT_MAX_DTYPES];
+elt_target elt_cpu;
 elt_plan_slot elt_quick_plans[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
 typedef struct kept_plan {
@@ -15,7 +16,7 @@ typedef struct kept_plan {
 } kept_plan;
 
 static struct {
-    const elt_variant *pin;
+    const elt_variant *pins[ELT_DEVICE_COUNT];
     kept_plan *kept; /* every plan that it has had, so that loading a table again costs no memory */
 } cells[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
@@ -24,7 +25,22 @@ typedef struct {
 } cell_rows;
 
 void elt_set_pin(elt_op op, elt_dtype dtype, const elt_variant *variant) {
-    cells[op][dtype].pin = variant;
+    for (elt_device device = ELT_DEVICE_CPU; (int)device < ELT_DEVICE_COUNT; device++)
+        if (!variant || elt_variant_runs_on(variant, device))
+            cells[op][dtype].pins[device] = variant;
+}
+
+const elt_target *elt_gpu_target(elt_device device, const char *model) {
+    char name[ELT_TARGET_NAME_SIZE];
+    elt_target_name(device, model, name);
+    elt_target **link = &elt_cpu.next;
+    while (*link && strcmp((*link)->name, name) != 0)
+        link = &(*link)->next;
+    if (!*link && (*link = calloc(1, sizeof **link))) {
+        (*link)->device = device;
+        memcpy((*link)->name, name, sizeof name);
+    }
+    return *link;
 }
 
 static bool same_plan(const elt_plan *a, const elt_plan *b) {
@@ -56,11 +72,11 @@ static void pass_over(elt_notes *notes, const elt_table_entry *entry, const char
     elt_note(notes, "%s", elt_last_error());
 }
 
-static void index_rows(const elt_table *table, cell_rows (*rows)[ELT_MAX_DTYPES],
-                       elt_notes *notes) {
+static void index_rows(const elt_table *table, const elt_target *target,
+                       cell_rows (*rows)[ELT_MAX_DTYPES], elt_notes *notes) {
     for (size_t i = 0; i < table->entry_count; i++) {
         const elt_table_entry *entry = &table->entries[i];
-        if (strcasecmp(entry->device, "cpu") != 0)
+        if (strcasecmp(entry->device, target->name) != 0)
             continue;
         const elt_op op = elt_op_named(entry->op);
         const elt_dtype dtype = elt_dtype_named(entry->dtype);
@@ -77,53 +93,62 @@ static void index_rows(const elt_table *table, cell_rows (*rows)[ELT_MAX_DTYPES]
     }
 }
 
-static bool choose_plan(elt_op op, elt_dtype dtype, elt_tier tier, const cell_rows *rows,
-                        elt_notes *notes, elt_plan *plan) {
-    const elt_variant *pin = cells[op][dtype].pin;
+static bool choose_plan(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                        const cell_rows *rows, elt_notes *notes, elt_plan *plan) {
+    const elt_variant *pin = cells[op][dtype].pins[device];
     if (pin && elt_variant_serves(pin, tier)) {
         elt_pinned_plan(pin, plan);
         return true;
     }
     const elt_table_entry *own = rows->of_tier[tier], *accurate = rows->of_tier[ELT_TIER_ACCURATE];
-    if (own && elt_table_plan(op, dtype, tier, own, plan) == ELT_OK)
+    if (own && elt_table_plan_on(device, op, dtype, tier, own, plan) == ELT_OK)
         return true;
     if (own)
         pass_over(notes, own, elt_last_error());
-    if (!elt_default_plan(op, dtype, tier, plan))
+    if (!elt_default_plan_on(device, op, dtype, tier, plan))
         return false;
 
     /* A tier with no row takes the accurate one if it may, unless it has something faster. */
     elt_plan borrowed;
     if (!own && accurate && !(plan->bands[0].variant->def.flags & ELT_VARIANT_FAST) &&
-        elt_table_plan(op, dtype, tier, accurate, &borrowed) == ELT_OK)
+        elt_table_plan_on(device, op, dtype, tier, accurate, &borrowed) == ELT_OK)
         *plan = borrowed;
     return true;
 }
 
-static bool publish_cell(elt_op op, elt_dtype dtype, const cell_rows *rows, bool quick,
+static bool publish_cell(elt_target *target, elt_op op, elt_dtype dtype, const cell_rows *rows,
                          elt_notes *notes) {
     for (elt_tier tier = ELT_TIER_ACCURATE; (int)tier < ELT_TIER_COUNT; tier++) {
         elt_plan plan;
-        if (!choose_plan(op, dtype, tier, rows, notes, &plan))
+        if (!choose_plan(target->device, op, dtype, tier, rows, notes, &plan))
             continue;
         const elt_plan *kept = keep(op, dtype, &plan);
         if (!kept)
             return false;
-        elt_plans[tier][op][dtype] = kept;
+        target->plans[tier][op][dtype] = kept;
     }
-    if (quick)
-        elt_quick_plans[op][dtype] = elt_plans[ELT_TIER_ACCURATE][op][dtype];
     return true;
 }
 
-elt_status elt_publish_plans(const elt_table *table, bool quick, elt_notes *notes) {
+static bool publish_target(elt_target *target, const elt_table *table, elt_notes *notes) {
     cell_rows(*rows)[ELT_MAX_DTYPES] = calloc((size_t)elt_op_end(), sizeof *rows);
     bool fine = rows != NULL;
     if (fine)
-        index_rows(table, rows, notes);
+        index_rows(table, target, rows, notes);
     for (elt_op op = 1; op < elt_op_end(); op++)
         for (elt_dtype dtype = 1; fine && dtype < elt_dtype_end(); dtype++)
-            fine = publish_cell(op, dtype, &rows[op][dtype], quick, notes);
+            fine = publish_cell(target, op, dtype, &rows[op][dtype], notes);
     free(rows);
-    return fine ? ELT_OK : elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    return fine;
+}
+
+elt_status elt_publish_plans(const elt_table *table, bool quick, elt_notes *notes) {
+    elt_target_name(ELT_DEVICE_CPU, NULL, elt_cpu.name);
+    for (elt_target *target = &elt_cpu; target; target = target->next)
+        if (!publish_target(target, table, notes))
+            return elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    for (elt_op op = 1; quick && op < elt_op_end(); op++)
+        for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++)
+            elt_quick_plans[op][dtype] = elt_cpu.plans[ELT_TIER_ACCURATE][op][dtype];
+    return ELT_OK;
 }

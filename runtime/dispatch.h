@@ -7,10 +7,17 @@
 
 typedef _Atomic(const elt_plan *) elt_plan_slot;
 
-/* NULL where no variant serves. */
-extern elt_plan_slot elt_plans[ELT_TIER_COUNT][ELT_MAX_OPS][ELT_MAX_DTYPES];
+/* The CPU, or one way of using one model of GPU. */
+typedef struct elt_target {
+    elt_device device;
+    char name[ELT_TARGET_NAME_SIZE];
+    elt_plan_slot plans[ELT_TIER_COUNT][ELT_MAX_OPS][ELT_MAX_DTYPES]; /* NULL where none serves */
+    struct elt_target *next;
+} elt_target;
 
-/* The accurate plans again, but NULL whenever calls have more to do than run a kernel. */
+extern elt_target elt_cpu;
+
+/* The CPU's accurate plans again, but NULL whenever calls have more to do than run a kernel. */
 extern __attribute__((visibility("hidden")))
 elt_plan_slot elt_quick_plans[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
@@ -18,5 +25,9 @@ elt_plan_slot elt_quick_plans[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
 void elt_set_pin(elt_op op, elt_dtype dtype, const elt_variant *variant);
 
-/* Plans every cell from its pin, else `table`, else the default. Notes the rows it cannot use. */
+/* The target for a model of GPU, which is planned from now on. NULL if memory runs out. */
+const elt_target *elt_gpu_target(elt_device device, const char *model);
+
+/* Plans every cell of every target from its pin, else `table`, else the default. Notes the rows it
+ * cannot use. */
 elt_status elt_publish_plans(const elt_table *table, bool quick, elt_notes *notes);

@@ -18,11 +18,12 @@ static int plugin_count;
 
 typedef struct {
     elt_host hooks; /* first, so that a hook can find the rest */
+    int plugin;     /* 0 for what is built in, which is not checked */
     bool refused;
     char reason[512]; /* of the first refusal */
 } registration;
 
-static bool adding_builtins(void) { return plugin_count == 0; }
+static bool is_built_in(const elt_host *host) { return ((const registration *)host)->plugin == 0; }
 
 /* Names end up in tables, file names and reports, so they are kept plain. */
 static bool is_name(const char *name) {
@@ -82,6 +83,8 @@ static const char *variant_fault(const elt_variant_def *def) {
         return "algorithm must be " NAME_RULE;
     if ((unsigned)def->isa > ELT_ISA_CUDA)
         return "isa is not one of elt_isa";
+    if (def->flags >= 2 * ELT_VARIANT_RIVAL)
+        return "flags has bits that this library does not know";
     return def->kernel ? NULL : "kernel is needed";
 }
 
@@ -105,7 +108,7 @@ static elt_status noted(elt_host *host, elt_status status) {
 static elt_status add_dtype(elt_host *host, const elt_dtype_def *def, elt_dtype *id) {
     elt_dtype unwanted;
     elt_status status = elt_check_size("elt_dtype_def", def ? def->size : 0, sizeof *def);
-    if (status == ELT_OK && !adding_builtins())
+    if (status == ELT_OK && !is_built_in(host))
         status = check("dtype", def->name, dtype_fault(def));
     return noted(host, status ? status : elt_stage_dtype(def, id ? id : &unwanted));
 }
@@ -113,16 +116,17 @@ static elt_status add_dtype(elt_host *host, const elt_dtype_def *def, elt_dtype 
 static elt_status add_op(elt_host *host, const elt_op_def *def, elt_op *id) {
     elt_op unwanted;
     elt_status status = elt_check_size("elt_op_def", def ? def->size : 0, sizeof *def);
-    if (status == ELT_OK && !adding_builtins())
+    if (status == ELT_OK && !is_built_in(host))
         status = check("op", def->name, op_fault(def));
     return noted(host, status ? status : elt_stage_op(def, id ? id : &unwanted));
 }
 
 static elt_status add_variant(elt_host *host, const elt_variant_def *def) {
     elt_status status = elt_check_size("elt_variant_def", def ? def->size : 0, sizeof *def);
-    if (status == ELT_OK && !adding_builtins())
+    if (status == ELT_OK && !is_built_in(host))
         status = check("variant", def->name, variant_fault(def));
-    return noted(host, status ? status : elt_stage_variant(def, plugin_count, false));
+    const int plugin = ((const registration *)host)->plugin;
+    return noted(host, status ? status : elt_stage_variant(def, plugin, false));
 }
 
 static elt_status find_dtype(elt_host *host, const char *name, elt_dtype *id) {
@@ -149,15 +153,10 @@ static elt_status check_plugin(const elt_plugin *plugin) {
     return check("plugin", plugin->name, fault);
 }
 
-elt_status elt_add_plugin(const elt_plugin *plugin) {
-    for (int i = 0; i < plugin_count; i++)
-        if (plugins[i] == plugin)
-            return ELT_OK;
-    if (check_plugin(plugin) != ELT_OK)
-        return ELT_ERROR_PLUGIN;
-
+static elt_status run_init(const elt_plugin *plugin, int number) {
     registration r = {
-        .hooks = {sizeof(elt_host), add_dtype, add_op, add_variant, find_dtype, find_op}};
+        .hooks = {sizeof(elt_host), add_dtype, add_op, add_variant, find_dtype, find_op},
+        .plugin = number};
     const elt_status status = plugin->init(&r.hooks);
     if (r.refused || status != ELT_OK) {
         elt_drop_staged();
@@ -167,6 +166,17 @@ elt_status elt_add_plugin(const elt_plugin *plugin) {
                         status);
     }
     elt_commit_staged();
+    return ELT_OK;
+}
+
+elt_status elt_add_to_builtins(const elt_plugin *plugin) { return run_init(plugin, 0); }
+
+elt_status elt_add_plugin(const elt_plugin *plugin) {
+    for (int i = 0; i < plugin_count; i++)
+        if (plugins[i] == plugin)
+            return ELT_OK;
+    if (check_plugin(plugin) != ELT_OK || run_init(plugin, plugin_count) != ELT_OK)
+        return ELT_ERROR_PLUGIN;
     plugins[plugin_count++] = plugin;
     return elt_inherit_ops();
 }

@@ -9,3 +9,6 @@ extern const elt_plugin elt_builtins;
  * does nothing. The caller holds the state lock. */
 elt_status elt_add_plugin(const elt_plugin *plugin);
 elt_status elt_add_plugin_file(const char *path);
+
+/* For our own variants that load late. They rank as built-ins, whatever has registered since. */
+elt_status elt_add_to_builtins(const elt_plugin *plugin);

@@ -13,7 +13,7 @@ static elt_status run_inherited(size_t n, const void *a, const void *b, void *ou
     const elt_dtype compute = elt_dtype_info(self->def.dtype)->compute;
     const elt_plan *plan;
     const elt_status status = elt_find_plan(
-        op, compute,
+        &elt_cpu, op, compute,
         self->def.flags & ELT_VARIANT_PORTABLE ? ELT_TIER_REPRODUCIBLE : ELT_TIER_ACCURATE, &plan);
     if (status != ELT_OK)
         return status;

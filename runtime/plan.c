@@ -27,8 +27,8 @@ static void append_band(elt_plan *plan, size_t from, elt_band band) {
     last[1] = band;
 }
 
-static bool is_usable(const elt_variant *v, elt_tier tier) {
-    return elt_variant_runs_here(v) && elt_variant_serves(v, tier);
+static bool is_usable(const elt_variant *v, elt_device device, elt_tier tier) {
+    return elt_variant_runs_on(v, device) && elt_variant_serves(v, tier);
 }
 
 /* Whether `later` takes the default from `earlier`. */
@@ -38,16 +38,19 @@ static bool outranks(const elt_variant *later, const elt_variant *earlier) {
         return !later_is_rival;
     if (later->inherited != earlier->inherited)
         return earlier->inherited;
-    return later->plugin == earlier->plugin && later->def.isa >= earlier->def.isa;
+    if (later->plugin != earlier->plugin)
+        return later->plugin < earlier->plugin;
+    return later->def.isa >= earlier->def.isa;
 }
 
 /* The default for outputs of `bytes` bytes among the variants that give `leader`'s bits. Lowers
  * `next` to the size at which the answer may change. */
-static const elt_variant *default_at(const elt_variant *leader, elt_tier tier, size_t bytes,
-                                     size_t *next) {
+static const elt_variant *default_at(const elt_variant *leader, elt_device device, elt_tier tier,
+                                     size_t bytes, size_t *next) {
     const elt_variant *best = NULL;
     ELT_FOR_EACH_VARIANT(v, leader->def.op, leader->def.dtype) {
-        if (v->def.isa != leader->def.isa || !elt_same_bits(v, leader) || !is_usable(v, tier))
+        if (v->def.isa != leader->def.isa || !elt_same_bits(v, leader) ||
+            !is_usable(v, device, tier))
             continue;
         if (v->def.default_from > bytes)
             *next = v->def.default_from < *next ? v->def.default_from : *next;
@@ -57,10 +60,11 @@ static const elt_variant *default_at(const elt_variant *leader, elt_tier tier, s
     return best ? best : leader;
 }
 
-bool elt_default_plan(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan) {
+bool elt_default_plan_on(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                         elt_plan *plan) {
     const elt_variant *leader = NULL;
     ELT_FOR_EACH_VARIANT(v, op, dtype) {
-        if ((!leader || outranks(v, leader)) && is_usable(v, tier))
+        if ((!leader || outranks(v, leader)) && is_usable(v, device, tier))
             leader = v;
     }
     if (!leader)
@@ -70,9 +74,9 @@ bool elt_default_plan(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan)
     const size_t element = output_bytes(leader);
     elt_band previous = {0};
     for (size_t bytes = 0, next; bytes != SIZE_MAX; bytes = next) {
-        const bool threaded = bytes >= THREADS_FROM_BYTES;
-        next = threaded ? SIZE_MAX : THREADS_FROM_BYTES;
-        const elt_band band = {.variant = default_at(leader, tier, bytes, &next),
+        next = bytes >= THREADS_FROM_BYTES ? SIZE_MAX : THREADS_FROM_BYTES;
+        const bool threaded = bytes >= THREADS_FROM_BYTES && device == ELT_DEVICE_CPU;
+        const elt_band band = {.variant = default_at(leader, device, tier, bytes, &next),
                                .threads = threaded ? ELT_MAX_THREADS : 1};
         if (band.variant != previous.variant || band.threads != previous.threads)
             append_band(plan, bytes / element, band);
@@ -88,18 +92,19 @@ void elt_pinned_plan(const elt_variant *variant, elt_plan *plan) {
                 (elt_band){.variant = variant, .threads = ELT_MAX_THREADS});
 }
 
-static const char *band_fault(const elt_variant *v, elt_tier tier, const elt_variant *first) {
+static const char *band_fault(const elt_variant *v, elt_device device, elt_tier tier,
+                              const elt_variant *first) {
     if (!v)
         return "is not registered";
-    if (!elt_variant_runs_here(v))
+    if (!elt_variant_runs_on(v, device))
         return "cannot run here";
     if (!elt_variant_serves(v, tier))
         return "does not serve this tier, or was replaced";
     return !first || elt_same_bits(v, first) ? NULL : "gives other bits than the first band";
 }
 
-elt_status elt_table_plan(elt_op op, elt_dtype dtype, elt_tier tier, const elt_table_entry *entry,
-                          elt_plan *plan) {
+elt_status elt_table_plan_on(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                             const elt_table_entry *entry, elt_plan *plan) {
     *plan = (elt_plan){.source = ELT_FROM_TABLE};
     for (const elt_table_band *row = entry->bands; row < entry->bands + entry->band_count; row++) {
         const elt_band band = {
@@ -107,7 +112,7 @@ elt_status elt_table_plan(elt_op op, elt_dtype dtype, elt_tier tier, const elt_t
             .runner_up = row->runner_up ? elt_variant_named(op, dtype, row->runner_up) : NULL,
             .threads = row->threads,
             .margin_permille = row->margin_permille};
-        const char *fault = band_fault(band.variant, tier, plan->bands[0].variant);
+        const char *fault = band_fault(band.variant, device, tier, plan->bands[0].variant);
         if (fault)
             return elt_fail(ELT_ERROR_TABLE, "the variant '%.80s' %s", row->variant, fault);
         append_band(plan, row->from, band);

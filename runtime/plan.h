@@ -27,12 +27,20 @@ static inline const elt_band *elt_band_for(const elt_plan *plan, size_t n) {
 }
 
 /* What serves without a table. False if no variant can. */
-bool elt_default_plan(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan);
+bool elt_default_plan_on(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                         elt_plan *plan);
+static inline bool elt_default_plan(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan) {
+    return elt_default_plan_on(ELT_DEVICE_CPU, op, dtype, tier, plan);
+}
 
 /* Fails, with the reason, unless each band's variant is known, runs here, serves the tier and
  * gives the same bits as the others. */
-elt_status elt_table_plan(elt_op op, elt_dtype dtype, elt_tier tier, const elt_table_entry *entry,
-                          elt_plan *plan);
+elt_status elt_table_plan_on(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                             const elt_table_entry *entry, elt_plan *plan);
+static inline elt_status elt_table_plan(elt_op op, elt_dtype dtype, elt_tier tier,
+                                        const elt_table_entry *entry, elt_plan *plan) {
+    return elt_table_plan_on(ELT_DEVICE_CPU, op, dtype, tier, entry, plan);
+}
 
 /* The default's threads, with one variant for every size. */
 void elt_pinned_plan(const elt_variant *variant, elt_plan *plan);

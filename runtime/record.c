@@ -16,14 +16,14 @@
 #include "runtime/notes.h"
 #include "runtime/rules.h"
 
-enum { DEVICES = 2, OCTAVES = 64 };
+enum { OCTAVES = 64 };
 
 typedef struct {
     _Atomic uint64_t calls, elements;
 } counter;
 
 typedef struct {
-    counter at[DEVICES][ELT_TIER_COUNT][OCTAVES];
+    counter at[ELT_DEVICE_COUNT][ELT_TIER_COUNT][OCTAVES];
 } cell_counters;
 
 /* Mapped, so that only the pages of cells in use take memory. */
@@ -45,11 +45,11 @@ static void append_rows(json_t *rows, elt_op op, elt_dtype dtype, elt_device dev
         const counter *c = &cells[op][dtype].at[device][tier][octave];
         if (c->calls > 0)
             json_array_append_new(
-                rows, json_pack("{ss ss ss ss sI sI sI}", "op", elt_op_info(op)->name, "dtype",
-                                elt_dtype_info(dtype)->name, "device",
-                                device == ELT_DEVICE_CPU ? "cpu" : "cuda", "tier",
-                                elt_tier_name(tier), "from", (json_int_t)1 << octave, "calls",
-                                (json_int_t)c->calls, "elements", (json_int_t)c->elements));
+                rows,
+                json_pack("{ss ss ss ss sI sI sI}", "op", elt_op_info(op)->name, "dtype",
+                          elt_dtype_info(dtype)->name, "device", elt_device_name(device), "tier",
+                          elt_tier_name(tier), "from", (json_int_t)1 << octave, "calls",
+                          (json_int_t)c->calls, "elements", (json_int_t)c->elements));
     }
 }
 
@@ -75,7 +75,7 @@ static void write_record(void) {
     json_t *rows = json_array();
     for (elt_op op = 1; op < elt_op_end(); op++)
         for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++)
-            for (int device = 0; device < DEVICES; device++)
+            for (int device = 0; device < ELT_DEVICE_COUNT; device++)
                 for (int tier = 0; tier < ELT_TIER_COUNT; tier++)
                     append_rows(rows, op, dtype, (elt_device)device, (elt_tier)tier);
     json_t *record =

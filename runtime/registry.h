@@ -7,6 +7,10 @@
 #include "elemtune/plugin.h"
 
 enum { ELT_MAX_OPS = 128, ELT_MAX_DTYPES = 32, ELT_MAX_NAME = 63, ELT_TIER_COUNT = 3 };
+enum { ELT_DEVICE_COUNT = 3 };
+
+/* A flag of built-in variants alone: a CUDA variant that takes host arrays. */
+enum { ELT_VARIANT_OFFLOADS = 1 << 30 };
 
 typedef struct elt_variant {
     elt_variant_def def;

@@ -45,6 +45,13 @@ bool elt_variant_runs_here(const elt_variant *v) {
     return elt_isa_includes(elt_get_settings()->widest_isa, v->def.isa);
 }
 
+bool elt_variant_runs_on(const elt_variant *v, elt_device device) {
+    if (v->def.isa == ELT_ISA_CUDA)
+        return device == (elt_variant_offloads(v) ? ELT_DEVICE_OFFLOAD : ELT_DEVICE_CUDA);
+    return device != ELT_DEVICE_CUDA && elt_variant_runs_here(v) &&
+           (device == ELT_DEVICE_CPU || elt_variant_serves(v, ELT_TIER_REPRODUCIBLE));
+}
+
 static bool meets(const elt_variant *v, elt_tier tier) {
     if (v->def.flags & ELT_VARIANT_FAST)
         return tier == ELT_TIER_FAST;
@@ -61,7 +68,10 @@ static bool replaces(const elt_variant *later, const elt_variant *v, elt_tier ti
 }
 
 bool elt_variant_serves(const elt_variant *v, elt_tier tier) {
-    for (const elt_variant *later = v->next; later; later = later->next)
+    /* The CUDA module may have loaded after the plugin that replaces its variants. */
+    const elt_variant *first =
+        v->def.isa == ELT_ISA_CUDA ? elt_first_variant(v->def.op, v->def.dtype) : v->next;
+    for (const elt_variant *later = first; later; later = later->next)
         if (replaces(later, v, tier))
             return false;
     return meets(v, tier);
@@ -103,4 +113,9 @@ bool elt_tier_named(const char *name, elt_tier *tier) {
         }
     }
     return false;
+}
+
+const char *elt_device_name(elt_device device) {
+    static const char *const names[ELT_DEVICE_COUNT] = {"cpu", "cuda", "offload"};
+    return names[device];
 }

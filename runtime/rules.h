@@ -18,6 +18,13 @@ double elt_max_ulp(elt_op op, elt_dtype dtype, elt_tier tier);
 /* Whether this CPU, within ELEMTUNE_ISA, can run it. Device variants are not for the CPU. */
 bool elt_variant_runs_here(const elt_variant *v);
 
+static inline bool elt_variant_offloads(const elt_variant *v) {
+    return v->def.flags & ELT_VARIANT_OFFLOADS;
+}
+
+/* Whether calls for that device may use it. */
+bool elt_variant_runs_on(const elt_variant *v, elt_device device);
+
 /* Whether it meets the tier's promise and no plugin has replaced it. */
 bool elt_variant_serves(const elt_variant *v, elt_tier tier);
 
@@ -31,3 +38,4 @@ const void *elt_kernel_params(elt_op op, elt_dtype dtype, const void *given,
 /* Names as tables and flags spell them. The lookups ignore case, and give false for no match. */
 const char *elt_tier_name(elt_tier tier);
 bool elt_tier_named(const char *name, elt_tier *tier);
+const char *elt_device_name(elt_device device);

@@ -3,9 +3,10 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
-#include "runtime/dispatch.h"
 #include "runtime/error.h"
+#include "runtime/gpu.h"
 #include "runtime/host.h"
 #include "runtime/locate.h"
 #include "runtime/record.h"
@@ -22,6 +23,12 @@ static const char *notes = "";
 /* Why calls fail under ELEMTUNE_STRICT, until a table is loaded. */
 static _Atomic(const char *) strict_failure;
 
+static struct {
+    _Atomic(const elt_target *) targets[ELT_DEVICE_COUNT];
+    _Atomic(const char *) failure;
+} gpus[ELT_MAX_GPUS];
+static _Atomic bool may_offload;
+
 static void lock(void) { pthread_mutex_lock(&state_lock); }
 static void unlock(void) { pthread_mutex_unlock(&state_lock); }
 
@@ -36,11 +43,20 @@ static elt_status publish(void) {
     return status;
 }
 
+static bool has_offload_rows(void) {
+    const char *prefix = elt_device_name(ELT_DEVICE_OFFLOAD);
+    for (size_t i = 0; i < table.entry_count; i++)
+        if (strncasecmp(table.entries[i].device, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
 /* Takes ownership of `loaded`. */
 static elt_status adopt_table(const elt_table *loaded, const char *path) {
     elt_table_free(&table);
     table = *loaded;
     table_path = table.json ? elt_intern(path) : NULL;
+    may_offload |= has_offload_rows();
     const elt_status status = publish();
     char line[PATH_MAX + 32];
     snprintf(line, sizeof line, "using %s", table_path ? table_path : "the built-in defaults");
@@ -135,13 +151,16 @@ static elt_status set_pin(elt_op op, elt_dtype dtype, const char *name) {
     if (elt_check_op(op) != ELT_OK || elt_check_dtype(dtype) != ELT_OK)
         return ELT_ERROR_UNKNOWN;
     const char *op_name = elt_op_info(op)->name, *dtype_name = elt_dtype_info(dtype)->name;
+    if (name && strncasecmp(name, "cuda-", strlen("cuda-")) == 0 && elt_add_cuda_module())
+        return ELT_ERROR_DEVICE;
     const elt_variant *v = name ? elt_variant_named(op, dtype, name) : NULL;
     if (name && !v)
         return elt_fail(ELT_ERROR_UNKNOWN, "%s on %s has no variant '%.80s'", op_name, dtype_name,
                         name);
-    if (v && !elt_variant_runs_here(v))
+    if (v && v->def.isa != ELT_ISA_CUDA && !elt_variant_runs_here(v))
         return elt_fail(ELT_ERROR_UNSUPPORTED, "%s on %s: '%s' needs %s, which is not in use here",
                         op_name, dtype_name, name, elt_isa_name(v->def.isa));
+    may_offload |= v && elt_variant_offloads(v);
     elt_set_pin(op, dtype, v);
     return ELT_OK;
 }
@@ -165,6 +184,42 @@ elt_status elt_load_plugin(const char *path) {
     return end_change(elt_add_plugin_file(path));
 }
 
+elt_status elt_load_cuda(void) {
+    begin_change();
+    return end_change(elt_add_cuda_module());
+}
+
+static elt_status add_gpu(elt_device device, int32_t index) {
+    elt_gpu gpu;
+    if (elt_add_cuda_module() != ELT_OK || elt_cuda_checked(elt_cuda()->describe(index, &gpu))) {
+        gpus[index].failure = elt_intern(elt_last_error());
+        return ELT_ERROR_DEVICE;
+    }
+    const elt_target *target = elt_gpu_target(device, gpu.model);
+    const elt_status status = target ? publish() : elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    if (status == ELT_OK)
+        gpus[index].targets[device] = target;
+    return status;
+}
+
+elt_status elt_open_gpu(elt_device device, int32_t index, const elt_target **target) {
+    if (index < 0 || index >= ELT_MAX_GPUS)
+        return elt_fail(ELT_ERROR_ARGUMENT, "device_index must be from 0 to %d, not %d",
+                        ELT_MAX_GPUS - 1, index);
+    if ((*target = gpus[index].targets[device]))
+        return ELT_OK;
+    const char *failure = gpus[index].failure;
+    if (failure)
+        return elt_fail(ELT_ERROR_DEVICE, "%s", failure);
+    begin_change();
+    const elt_status status = add_gpu(device, index);
+    unlock();
+    *target = gpus[index].targets[device];
+    return status;
+}
+
+bool elt_may_offload(void) { return may_offload; }
+
 elt_status elt_check_op(elt_op op) {
     return elt_op_info(op) ? ELT_OK : elt_fail(ELT_ERROR_UNKNOWN, "op %d is not registered", op);
 }
@@ -174,17 +229,19 @@ elt_status elt_check_dtype(elt_dtype dtype) {
                                  : elt_fail(ELT_ERROR_UNKNOWN, "dtype %d is not registered", dtype);
 }
 
-elt_status elt_find_plan(elt_op op, elt_dtype dtype, elt_tier tier, const elt_plan **plan) {
-    *plan = elt_plans[tier][op][dtype];
+elt_status elt_find_plan(const elt_target *target, elt_op op, elt_dtype dtype, elt_tier tier,
+                         const elt_plan **plan) {
+    *plan = target->plans[tier][op][dtype];
     if (!*plan) { /* a plugin that has just registered this cell may be about to plan it */
         lock();
-        *plan = elt_plans[tier][op][dtype];
+        *plan = target->plans[tier][op][dtype];
         unlock();
     }
     if (*plan)
         return ELT_OK;
-    return elt_fail(ELT_ERROR_UNSUPPORTED, "%s on %s has no %s variant that runs on this CPU",
-                    elt_op_info(op)->name, elt_dtype_info(dtype)->name, elt_tier_name(tier));
+    return elt_fail(ELT_ERROR_UNSUPPORTED, "%s on %s has no %s variant that runs on this %s",
+                    elt_op_info(op)->name, elt_dtype_info(dtype)->name, elt_tier_name(tier),
+                    target->device == ELT_DEVICE_CUDA ? "GPU" : "CPU");
 }
 
 void elt_describe_table(const char **path, const char **table_notes) {

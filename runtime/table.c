@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "runtime/error.h"
+#include "runtime/rules.h"
 #include "runtime/threads.h"
 
 #define refuse(...) elt_fail(ELT_ERROR_TABLE, __VA_ARGS__)
@@ -221,4 +223,10 @@ elt_status elt_table_matches(const elt_table *table, const elt_fingerprint *mach
                           fingerprint_fields[i].key, theirs, ours);
     }
     return ELT_OK;
+}
+
+void elt_target_name(elt_device device, const char *model, char name[ELT_TARGET_NAME_SIZE]) {
+    const bool gpu = device != ELT_DEVICE_CPU;
+    snprintf(name, ELT_TARGET_NAME_SIZE, "%s%s%s", elt_device_name(device), gpu ? ":" : "",
+             gpu ? model : "");
 }

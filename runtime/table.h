@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     const char *op, *dtype;
-    const char *device; /* "cpu", or "cuda:" and the GPU's model */
+    const char *device; /* as elt_target_name gives it */
     const char *tier;
     size_t band_count;
     elt_table_band *bands;
@@ -39,6 +39,10 @@ typedef struct {
     size_t entry_count;
     elt_table_entry *entries; /* in the order of json's "entries" */
 } elt_table;
+
+/* "cpu", or "cuda:" or "offload:" and the GPU's model. */
+enum { ELT_TARGET_NAME_SIZE = 80 };
+void elt_target_name(elt_device device, const char *model, char name[ELT_TARGET_NAME_SIZE]);
 
 /* A table with any fault of form is refused whole, with the reason in elt_last_error(). */
 elt_status elt_table_parse(const char *text, size_t length, elt_table *table);

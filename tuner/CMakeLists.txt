@@ -15,6 +15,9 @@ string(JOIN "" rows ${rows})
 file(CONFIGURE OUTPUT commands.inc CONTENT "${rows}")
 
 add_executable(elemtune_command main.c ${commands})
-set_target_properties(elemtune_command PROPERTIES OUTPUT_NAME elemtune)
+# The run paths lead to the CUDA module.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE to_lib)
+set_target_properties(elemtune_command PROPERTIES OUTPUT_NAME elemtune BUILD_RPATH $ORIGIN/../lib
+                                                  INSTALL_RPATH $ORIGIN/${to_lib})
 target_include_directories(elemtune_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(elemtune_command PRIVATE elemtune_tuner)

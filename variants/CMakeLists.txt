@@ -1,5 +1,4 @@
 # Each file of math/lists is compiled once for each ISA, and each file of scalar once.
-include(${PROJECT_SOURCE_DIR}/cmake/KernelRevision.cmake)
 file(GLOB scalar_lists CONFIGURE_DEPENDS scalar/*.c)
 file(GLOB lane_lists CONFIGURE_DEPENDS math/lists/*.c)
 

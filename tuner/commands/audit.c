@@ -37,7 +37,8 @@ static bool plan_to_audit(session *s, contest what, elt_plan *plan) {
     if (!s->table.json)
         return s->rig.default_plan(what.op, what.dtype, what.tier, plan);
     const elt_table_entry *entry = table_find(&s->table, s->rig.device, what);
-    if (!entry || elt_table_plan(what.op, what.dtype, what.tier, entry, plan) == ELT_OK)
+    if (!entry ||
+        elt_table_plan_on(s->rig.kind, what.op, what.dtype, what.tier, entry, plan) == ELT_OK)
         return entry;
     char text[CONTEST_TEXT_SIZE];
     cli_error("%s: %s", contest_text(what, text), elt_last_error());

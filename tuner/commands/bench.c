@@ -10,6 +10,7 @@
 #include "tuner/machine/load.h"
 #include "tuner/machine/machine.h"
 #include "tuner/measure/dispatched.h"
+#include "tuner/measure/options.h"
 #include "tuner/measure/overhead.h"
 #include "tuner/store/file.h"
 #include "tuner/store/json.h"
@@ -163,7 +164,7 @@ static exit_code measure_and_write(benchmark *b) {
     const cell *cells = selected_cells(&b->cells, &count);
     if (!fits_in_memory(&b->sizes, cells, count) || (b->output && !file_check_writable(b->output)))
         return EXIT_USAGE;
-    b->rig = cpu_rig(0);
+    b->rig = measure_rig(&(measure_options){0});
     b->results = b->as_json || b->output ? results_new() : NULL;
     b->ns = allocate(MAX_VARIANTS * b->repetitions, sizeof *b->ns);
     b->typed_costs = allocate(count * b->sizes.count, sizeof *b->typed_costs);
@@ -181,6 +182,7 @@ static exit_code run(int argc, char **argv) {
     benchmark b = {.threads = 1};
     const cli_option options[] = {
         SELECTION_OPTIONS(&b.cells),
+        DEVICE_OPTION,
         {"size", "N,M", "elements in a call (default: 2048, or 16 with --dispatch)", parse_sizes,
          &b.sizes},
         {"tier", "TIER", "the variants that serve this tier (default: accurate)", parse_tier,
@@ -199,6 +201,8 @@ static exit_code run(int argc, char **argv) {
                          ELT_MAX_THREADS);
     if (b.dispatch && (b.threads > 1 || b.tier != ELT_TIER_ACCURATE))
         return cli_error("--dispatch times typed calls on one thread; drop --threads and --tier");
+    if (chosen_device().kind != ELT_DEVICE_CPU && (b.dispatch || b.threads > 1))
+        return cli_error("--dispatch and --threads are for the CPU alone; drop them or --device");
     if (b.sizes.count == 0)
         b.sizes = (size_list){1, {b.dispatch ? 16 : 2048}};
     if (b.repetitions == 0)

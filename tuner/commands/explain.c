@@ -4,6 +4,7 @@
 #include "runtime/rules.h"
 #include "runtime/threads.h"
 #include "tuner/cli.h"
+#include "tuner/measure/device.h"
 #include "tuner/measure/dispatched.h"
 
 /* A path may be any bytes, but JSON must be UTF-8. */
@@ -56,6 +57,7 @@ static exit_code run(int argc, char **argv) {
         {"tier", "TIER", "accurate (the default), fast or reproducible", parse_tier, &s.tier},
         {"threads", "N", "the most that the caller allows (default: ELEMTUNE_THREADS, or 1)",
          parse_count, &threads},
+        DEVICE_OPTION,
         {"json", NULL, "print JSON", parse_switch, &as_json},
         {0}};
     char **operands = cli_parse(argc, argv, options, 3, 3);

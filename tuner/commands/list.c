@@ -3,6 +3,7 @@
 #include "runtime/cpu.h"
 #include "runtime/rules.h"
 #include "tuner/cli.h"
+#include "tuner/measure/device.h"
 #include "tuner/store/json.h"
 
 static json_t *variant_json(const elt_variant *v) {
@@ -13,7 +14,7 @@ static json_t *variant_json(const elt_variant *v) {
     return json_pack("{sssssssssssosb}", "op", elt_op_info(v->def.op)->name, "dtype",
                      elt_dtype_info(v->def.dtype)->name, "variant", v->def.name, "algorithm",
                      v->def.algorithm, "isa", elt_isa_name(v->def.isa), "tiers", tiers, "runs_here",
-                     elt_variant_runs_here(v));
+                     runs_on_chosen_device(v));
 }
 
 static void print_json(const cell *cells, size_t count) {
@@ -35,7 +36,7 @@ static void print_json(const cell *cells, size_t count) {
 static void print_variant(const elt_variant *v) {
     printf("%-14s %-6s %-28s %-5s", elt_op_info(v->def.op)->name,
            elt_dtype_info(v->def.dtype)->name, v->def.name,
-           elt_variant_runs_here(v) ? "yes" : "no");
+           runs_on_chosen_device(v) ? "yes" : "no");
     int served = 0;
     for (int tier = 0; tier < ELT_TIER_COUNT; tier++)
         if (elt_variant_serves(v, (elt_tier)tier))
@@ -46,8 +47,10 @@ static void print_variant(const elt_variant *v) {
 static exit_code run(int argc, char **argv) {
     selection chosen = {0};
     bool as_json = false;
-    const cli_option options[] = {
-        SELECTION_OPTIONS(&chosen), {"json", NULL, "print JSON", parse_switch, &as_json}, {0}};
+    const cli_option options[] = {SELECTION_OPTIONS(&chosen),
+                                  DEVICE_OPTION,
+                                  {"json", NULL, "print JSON", parse_switch, &as_json},
+                                  {0}};
     cli_parse(argc, argv, options, 0, 0);
     size_t count;
     const cell *cells = selected_cells(&chosen, &count);
@@ -62,6 +65,6 @@ static exit_code run(int argc, char **argv) {
     return EXIT_FINE;
 }
 
-const command list_command = {"list", "", "List the variants of each op and dtype",
-                              "With each: whether this CPU runs it, and the tiers that it serves.",
-                              run};
+const command list_command = {
+    "list", "", "List the variants of each op and dtype",
+    "With each: whether the device runs it, and the tiers that it serves.", run};

@@ -6,6 +6,7 @@
 
 #include "bench/memory.h"
 #include "bench/shim.h"
+#include "runtime/rules.h"
 #include "runtime/settings.h"
 #include "tuner/machine/machine.h"
 #include "tuner/measure/options.h"
@@ -53,6 +54,8 @@ static void show_machine(const rig *r) {
             "%zu MiB of arrays.\n",
             f->name, f->isa, m->cores, m->core_kinds, m->numa_nodes, threads,
             threads > 1 ? "s" : "", r->largest_bytes >> 20);
+    if (r->kind != ELT_DEVICE_CPU)
+        fprintf(stderr, "The entries are for %s.\n", r->device);
 }
 
 static void say_how_to_use(const char *path, bool chosen_by_user) {
@@ -84,7 +87,8 @@ static exit_code run(int argc, char **argv) {
     request.rig = measure_rig(&measuring);
     request.limits = measure_limits(&measuring, start);
 
-    recording *recorded = workload ? recording_read(workload, request.rig.device) : NULL;
+    recording *recorded =
+        workload ? recording_read(workload, elt_device_name(request.rig.kind)) : NULL;
     char *path = workload && !recorded ? NULL : output_path(output);
     exit_code code = EXIT_USAGE;
     if (path) {

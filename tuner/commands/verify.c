@@ -7,7 +7,9 @@
 
 #include "bench/memory.h"
 #include "runtime/rules.h"
+#include "runtime/state.h"
 #include "tuner/cli.h"
+#include "tuner/measure/device.h"
 #include "tuner/verify/report.h"
 #include "tuner/verify/sweep.h"
 
@@ -42,7 +44,7 @@ static void show_progress(const trial *t, double done) {
 }
 
 static bool is_chosen(const request *r, const elt_variant *v) {
-    return elt_variant_runs_here(v) && (!r->variant || strcasestr(v->def.name, r->variant));
+    return runs_on_chosen_device(v) && (!r->variant || strcasestr(v->def.name, r->variant));
 }
 
 static cell_report plan_cell(const request *r, cell c) {
@@ -55,8 +57,8 @@ static cell_report plan_cell(const request *r, cell c) {
             variants[count++] = v;
     }
     /* The loosest tier, so that each variant is held to its own promise. */
-    const trial t = {c.op,  c.dtype,       ELT_TIER_FAST,       variants,
-                     count, &run_directly, .compare_bits = true};
+    const trial t = {
+        c.op, c.dtype, ELT_TIER_FAST, variants, count, &run_on_chosen_device, .compare_bits = true};
     return (cell_report){t, allocate(count, sizeof(verdict))};
 }
 
@@ -121,6 +123,7 @@ static exit_code run(int argc, char **argv) {
                             .progress = isatty(STDERR_FILENO) ? show_progress : NULL}};
     const cli_option options[] = {
         SELECTION_OPTIONS(&r.cells),
+        DEVICE_OPTION,
         {"variant", "TEXT", "only variants whose names contain this", parse_text, &r.variant},
         {"samples", "N", "random inputs for each op and dtype (50000)", parse_count,
          &r.effort.samples},
@@ -134,6 +137,10 @@ static exit_code run(int argc, char **argv) {
     cli_parse(argc, argv, options, 0, 0);
     if (r.json && r.markdown)
         return cli_error("--json and --markdown exclude each other; give one");
+    const elt_target *gpu;
+    const device d = chosen_device();
+    if (d.kind != ELT_DEVICE_CPU && elt_open_gpu(d.kind, d.index, &gpu) != ELT_OK)
+        return cli_error("%s", elt_last_error());
 
     size_t count;
     cell_report *cells = plan_cells(&r, &count);

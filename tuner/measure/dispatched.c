@@ -1,12 +1,15 @@
 #include "tuner/measure/dispatched.h"
 
 #include "runtime/state.h"
+#include "tuner/measure/device.h"
 
 elt_status call_for(contest s, size_t n, elt_call *call) {
     *call = (elt_call)ELT_CALL_INIT;
     call->op = s.op;
     call->n = n;
     call->tier = s.tier;
+    call->device = chosen_device().kind;
+    call->device_index = chosen_device().index;
     for (uint32_t i = 0; i < elt_op_info(s.op)->inputs; i++)
         call->in[i].dtype = s.dtype;
     return elt_result_dtype(s.op, s.dtype, &call->out.dtype);
@@ -21,6 +24,11 @@ elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *e
 }
 
 const elt_variant *dispatched_variant(contest s, size_t n) {
+    const device d = chosen_device();
+    const elt_target *target = &elt_cpu;
     const elt_plan *plan;
-    return elt_find_plan(s.op, s.dtype, s.tier, &plan) ? NULL : elt_band_for(plan, n)->variant;
+    if ((d.kind != ELT_DEVICE_CPU && elt_open_gpu(d.kind, d.index, &target) != ELT_OK) ||
+        elt_find_plan(target, s.op, s.dtype, s.tier, &plan) != ELT_OK)
+        return NULL;
+    return elt_band_for(plan, n)->variant;
 }

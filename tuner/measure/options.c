@@ -12,7 +12,8 @@ rig measure_rig(const measure_options *options) {
     if ((double)options->memory_mib > most_mib)
         exit(
             cli_error("--memory may be at most %.0f, half of what this process may use", most_mib));
-    return cpu_rig(options->memory_mib << 20);
+    static rig (*const rigs[ELT_DEVICE_COUNT])(size_t) = {cpu_rig, cuda_rig, offload_rig};
+    return rigs[chosen_device().kind](options->memory_mib << 20);
 }
 
 isolation_limits measure_limits(const measure_options *options, double start) {

@@ -1,7 +1,7 @@
 /* The options of the commands that measure whole fields in child processes. */
 #pragma once
 
-#include "tuner/cli.h"
+#include "tuner/measure/device.h"
 #include "tuner/measure/isolate.h"
 #include "tuner/measure/rig.h"
 
@@ -13,6 +13,7 @@ typedef struct {
 
 /* clang-format off */
 #define MEASURE_OPTIONS(o) \
+    DEVICE_OPTION, \
     {"budget", "SECONDS", "stop by then", parse_positive, &(o)->budget}, \
     {"memory", "MIB", "the largest arrays, all together (default: beyond the caches)", \
      parse_count, &(o)->memory_mib}, \

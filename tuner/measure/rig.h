@@ -17,6 +17,7 @@ typedef struct {
 #define COLD_PAUSE_NS 300e3
 
 typedef struct {
+    elt_device kind;
     const char *device;           /* as tables spell it */
     size_t largest_bytes;         /* of all of a call's arrays together */
     const int32_t *thread_counts; /* above 1, rising, and then a 0 */
@@ -42,3 +43,5 @@ static inline int32_t rig_most_threads(const rig *r) {
 
 /* `largest_bytes` may be 0, for arrays that lie beyond the caches. */
 rig cpu_rig(size_t largest_bytes);
+rig cuda_rig(size_t largest_bytes); /* these two are for the GPU that --device names */
+rig offload_rig(size_t largest_bytes);

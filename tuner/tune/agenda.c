@@ -44,10 +44,10 @@ static provenance provenance_of(const tune_request *request, const field *f) {
 }
 
 /* An entry that was tuned for a workload, or with more CPUs, is kept by a run that has neither. */
-static bool is_up_to_date(const elt_table *table, const char *device, contest s, provenance now) {
-    const elt_table_entry *entry = table_find(table, device, s);
+static bool is_up_to_date(const elt_table *table, const rig *r, contest s, provenance now) {
+    const elt_table_entry *entry = table_find(table, r->device, s);
     elt_plan plan;
-    if (!entry || elt_table_plan(s.op, s.dtype, s.tier, entry, &plan) != ELT_OK)
+    if (!entry || elt_table_plan_on(r->kind, s.op, s.dtype, s.tier, entry, &plan) != ELT_OK)
         return false;
     const provenance then = table_provenance(table, entry);
     return then.stamp == now.stamp && then.threads_tried >= now.threads_tried &&
@@ -100,7 +100,7 @@ static int most_valuable_first(const void *left, const void *right) {
 static void consider(agenda *a, const tune_request *request, const elt_table *table,
                      const field *f) {
     const provenance now = provenance_of(request, f);
-    if (!request->fresh && is_up_to_date(table, request->rig.device, f->contest, now)) {
+    if (!request->fresh && is_up_to_date(table, &request->rig, f->contest, now)) {
         a->up_to_date++;
         return;
     }

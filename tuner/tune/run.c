@@ -57,7 +57,8 @@ static void find_incumbent(const session *s, contest what, search *job) {
     const rig *r = &s->request->rig;
     r->default_plan(what.op, what.dtype, what.tier, &job->untuned);
     const elt_table_entry *entry = table_find(&s->before, r->device, what);
-    if (!entry || elt_table_plan(what.op, what.dtype, what.tier, entry, &job->incumbent) != ELT_OK)
+    if (!entry || elt_table_plan_on(r->kind, what.op, what.dtype, what.tier, entry,
+                                    &job->incumbent) != ELT_OK)
         job->incumbent = job->untuned;
 }
 

@@ -18,6 +18,8 @@ LANE_FN vbits b_narrow_f16(vreal first, vreal second);
  * it began as a bf16 or in this ISA's arithmetic. */
 LANE_FN vbits b_narrow_bf16(vreal even, vreal odd);
 
-/* For CPUs only: table[i] for each 16-bit i in `indices`. It may read one entry past the last. */
+#ifndef LANES_ARE_THREADS
+/* table[i] for each 16-bit i in `indices`. It may read one entry past the last. */
 LANE_FN vbits b_gather_16(const uint16_t *table, vbits indices);
+#endif
 #endif

@@ -1,0 +1,44 @@
+# The commands with --device, on the emulated GPUs.
+root=$(cd "$(dirname "$0")/../.." && pwd)
+. "$root/tests/test.sh"
+elemtune=$1
+
+expect 0 "$elemtune" verify --device cuda:1 --op tanh --dtype bf16,c64 --samples 2000
+shows "Variants checked: 12. Wrong: 0."
+lacks scalar
+expect 0 "$elemtune" bench --device CUDA --op exp2 --dtype f32 --repetitions 2
+shows '* cuda-gridstride '
+
+for device in cpu cuda:1 offload; do
+    expect 0 "$elemtune" tune --device $device --op conj --dtype f32 --memory 1 --output table.json
+done
+export ELEMTUNE_TABLE=table.json
+for device in cpu cuda:1; do
+    expect 0 "$elemtune" explain conj f32 100000 --device $device --json
+    shows '"source": "table"'
+done
+shows '"variant": "cuda-'
+expect 0 "$elemtune" explain conj f32 100000 --device cuda:0 --json
+shows '"source": "default"'
+expect 0 "$elemtune" tune --device cuda:1 --op conj --dtype f32 --memory 1 --output table.json
+shows 'Already up to date'
+grep -q '"offload:Emulated GPU A"' table.json || fail "no row for offloading"
+grep -q 'cuda-offload' table.measurements || fail "offloading was not measured"
+! grep -rqi emulated "$root/tables" || fail "a shipped table has emulated timings"
+
+for command in "tune --output other.json" bench verify audit "explain sin f32 1"; do
+    # shellcheck disable=SC2086
+    expect 2 env EMULATED_FAULT=driver "$elemtune" $command --device cuda
+    shows "no NVIDIA driver is installed"
+done
+for device in gpu cuda: cuda:-1 cuda:1x cuda:64 cpu:0 ""; do
+    expect 2 "$elemtune" bench --device "$device"
+    shows "needs cpu, cuda, offload"
+done
+
+# Away from its library folder, the command has no module.
+cp "$elemtune" .
+if ! ldconfig -p | grep -q libelemtune_cuda; then
+    expect 2 env -u LD_LIBRARY_PATH ./elemtune explain sin f32 1 --device cuda
+    shows "the CUDA module, which is built if the CUDA Toolkit is found, cannot be loaded"
+fi

@@ -1,0 +1,22 @@
+# Reads the module's sm_90 code, which needs no GPU.
+. "$(dirname "$0")/../test.sh"
+module=$1
+command -v cuobjdump >/dev/null || skip "cuobjdump is not installed"
+cuobjdump -list-elf "$module" | grep -q sm_90 || skip "the module was not built for sm_90"
+cuobjdump -list-ptx "$module" | grep -q '\.ptx' || fail "the module has no PTX"
+
+# One line for each kernel: its list, its name, and its counts of the instructions that matter.
+cuobjdump -sass -arch sm_90 "$module" | awk '
+    function flush() { if (name) print name, loads, stores, local }
+    /Function :/ { flush(); name = $3; loads = stores = local = 0 }
+    /LDG\.E\.128/ { loads++ }
+    /STG\.E\.128/ { stores++ }
+    / (STL|LDL)/ { local++ }
+    END { flush() }' >kernels
+
+[ "$(grep -c 6vector kernels)" -gt 100 ] || fail "too few vectorised kernels"
+# Kernels whose result is a constant need not read.
+awk '/6vector/ && ($3 < 2 || ($2 < 2 && !/FILL|ZERO/))' kernels >narrow
+[ ! -s narrow ] || fail "no 128-bit loads or stores in flight: $(cat narrow)"
+awk '!/_(f64|c64|c128)_/ && $4 > 0' kernels >spilling
+[ ! -s spilling ] || fail "16-bit or f32 kernels use local memory: $(cat spilling)"

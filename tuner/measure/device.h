@@ -1,0 +1,26 @@
+/* The device that --device names. A command works on one, the CPU unless it is told otherwise. */
+#pragma once
+
+#include "tuner/cli.h"
+#include "tuner/verify/verify.h"
+
+typedef struct {
+    elt_device kind;
+    int32_t index;
+} device;
+
+device chosen_device(void);
+
+/* Also loads the CUDA module, so that its variants are in the registry. */
+bool parse_device(const char *option, const char *value, void *target);
+
+#define DEVICE_OPTION \
+    { "device", "DEVICE", "cpu (the default), cuda[:N] or offload[:N]", parse_device, NULL }
+
+bool runs_on_chosen_device(const elt_variant *v);
+
+/* Makes the chosen GPU this thread's current one. After that, a forked child cannot use CUDA. */
+elt_status enter_chosen_gpu(void);
+
+/* Runs any variant of the chosen device on host arrays. */
+extern const variant_runner run_on_chosen_device;

@@ -1,0 +1,103 @@
+#include "cuda/device.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+static _Thread_local char message[256];
+static _Thread_local bool message_is_new;
+
+elt_status device_fail(elt_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    message_is_new = true;
+    return status;
+}
+
+elt_status device_check(cudaError_t error, const char *doing) {
+    if (error == cudaSuccess)
+        return ELT_OK;
+    return device_fail(ELT_ERROR_DEVICE, "%s failed: %s%s", doing, cudaGetErrorString(error),
+                       error == cudaErrorNoKernelImageForDevice
+                           ? "; add this GPU to CMAKE_CUDA_ARCHITECTURES and build again"
+                           : "");
+}
+
+const char *device_take_error(void) {
+    const char *taken = message_is_new ? message : NULL;
+    message_is_new = false;
+    return taken;
+}
+
+static elt_status check_present(int32_t index) {
+    int count = 0, driver = 0;
+    const cudaError_t error = cudaGetDeviceCount(&count);
+    if (error == cudaErrorInsufficientDriver && cudaDriverGetVersion(&driver) == cudaSuccess)
+        return driver == 0
+                   ? device_fail(ELT_ERROR_DEVICE, "no NVIDIA driver is installed")
+                   : device_fail(ELT_ERROR_DEVICE,
+                                 "the NVIDIA driver is for CUDA %d, and the module needs %d",
+                                 driver / 1000, CUDART_VERSION / 1000);
+    if (error != cudaSuccess && error != cudaErrorNoDevice)
+        return device_check(error, "starting CUDA");
+    if (index < 0 || index >= count)
+        return device_fail(ELT_ERROR_DEVICE, "there is no CUDA device %d; the driver sees %d",
+                           index, count);
+    return ELT_OK;
+}
+
+elt_status device_describe(int32_t index, elt_gpu *gpu) {
+    struct cudaDeviceProp properties;
+    if (check_present(index) != ELT_OK ||
+        device_check(cudaGetDeviceProperties(&properties, index), "describing the device"))
+        return ELT_ERROR_DEVICE;
+    *gpu = (elt_gpu){.l2_bytes = (size_t)properties.l2CacheSize,
+                     .memory_bytes = properties.totalGlobalMem};
+    snprintf(gpu->model, sizeof gpu->model, "%.63s", properties.name);
+    return ELT_OK;
+}
+
+elt_status device_current(int32_t *index) {
+    return device_check(cudaGetDevice(index), "asking for the current device");
+}
+
+elt_status device_make_current(int32_t index) {
+    return device_check(cudaSetDevice(index), "choosing the device");
+}
+
+elt_status device_allocate(size_t bytes, void **memory) {
+    return device_check(cudaMalloc(memory, bytes), "allocating device memory");
+}
+
+void device_release(void *memory) { cudaFree(memory); }
+
+elt_status device_copy(void *to, const void *from, size_t bytes) {
+    return device_check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "a copy");
+}
+
+static elt_status time_between(cudaEvent_t start, cudaEvent_t stop, elt_status (*launch)(void *),
+                               void *state, double *ns) {
+    float ms = 0;
+    if (device_check(cudaEventRecord(start, NULL), "timing") || launch(state) ||
+        device_check(cudaEventRecord(stop, NULL), "timing") ||
+        device_check(cudaEventSynchronize(stop), "the kernel") ||
+        device_check(cudaEventElapsedTime(&ms, start, stop), "timing"))
+        return ELT_ERROR_DEVICE;
+    *ns = ms * 1e6;
+    return ELT_OK;
+}
+
+elt_status device_time(elt_status (*launch)(void *state), void *state, double *ns) {
+    cudaEvent_t start, stop;
+    if (device_check(cudaEventCreate(&start), "timing"))
+        return ELT_ERROR_DEVICE;
+    elt_status status = device_check(cudaEventCreate(&stop), "timing");
+    if (status == ELT_OK) {
+        status = time_between(start, stop, launch, state, ns);
+        cudaEventDestroy(stop);
+    }
+    cudaEventDestroy(start);
+    return status;
+}

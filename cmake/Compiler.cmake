@@ -9,6 +9,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 set(host_options -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wvla -ffp-contract=off)
+# Left to chance, where a short loop falls in a cache line changes its speed by up to a third, and
+# an edit to one function would slow others down.
+list(APPEND host_options -falign-functions=64 -falign-loops=32)
 # The kernels need optimising even where an enclosing project sets no build type.
 if(NOT ELEMTUNE_SANITIZE)
   list(APPEND host_options $<$<NOT:$<CONFIG:Debug>>:-O2>)

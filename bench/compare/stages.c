@@ -16,7 +16,7 @@ typedef struct {
     double deadline; /* a share of the budget */
 } stage;
 
-static const stage stages[] = {{6, 3, 0.4}, {12, 5, 0.7}, {MOST_PROCESSES, 7, 0.9}};
+static const stage stages[] = {{6, 3, 0.35}, {12, 5, 0.65}, {MOST_PROCESSES, 7, 0.9}};
 enum { SCREEN = 0, STAGE_COUNT = sizeof stages / sizeof *stages };
 
 /* `seen` is the row's first observation, and the others follow at `stride`. */
@@ -67,21 +67,26 @@ static size_t run_stage(const observer *o, size_t index, double threshold, size_
     observation *seen = allocate(count * stages[index].processes, sizeof *seen);
     const size_t processes = collect(o, stages[index], rows, count, seen);
     const double risk = STAGE_RISK / (double)count;
+    const bool late = o->budget_spent(o->state) >= stages[index].deadline;
     *suspects = 0;
     for (size_t i = 0; i < count && processes; i++) {
         reading *r = &readings[rows[i]];
         *r = read_row(seen + i, count, processes, threshold, risk);
         r->stages = index + 1;
-        if (!is_cleared(r, threshold) && (index == SCREEN || !is_beyond_doubt(r, threshold, risk)))
+        if (is_cleared(r, threshold) || (index > SCREEN && is_beyond_doubt(r, threshold, risk)))
+            continue;
+        if (late && fabs(r->head.change) <= threshold) /* leave the time to likelier suspects */
+            r->visible = threshold + estimate_margin(r->head, SHOWN_RISK);
+        else
             rows[(*suspects)++] = rows[i];
     }
     free(seen);
     return processes;
 }
 
-/* Nothing is judged on the screen alone. Later, a stage that would be cut short is not begun. */
+/* Nothing is judged on the screen alone. The last stage is begun only if there is time. */
 static bool is_worth_running(const observer *o, size_t index) {
-    return index <= SCREEN + 1 || o->budget_spent(o->state) < stages[index - 1].deadline;
+    return index <= SCREEN + 1 || o->budget_spent(o->state) < stages[index].deadline;
 }
 
 /* A slowed row would have been a suspect to the end, and judged in a stage of that size. */
@@ -106,6 +111,7 @@ bool stages_run(const observer *o, size_t count, double threshold, reading *read
     if (!suspects && is_worth_running(o, STAGE_COUNT - 1))
         processes = MOST_PROCESSES;
     for (reading *r = readings; r < readings + count; r++)
-        r->visible = least_visible(r, threshold, processes, STAGE_RISK / (double)last_count);
+        r->visible = fmax(r->visible,
+                          least_visible(r, threshold, processes, STAGE_RISK / (double)last_count));
     return true;
 }

@@ -1,6 +1,7 @@
 elemtune_c_test(compare_estimate)
 elemtune_c_test(compare_stages)
 elemtune_c_test(compare_output)
+elemtune_c_test(compare_layout)
 
 # The library relinked with one kernel changed. tools/gate-rates uses it too.
 add_library(altered_kernel OBJECT altered.c)

@@ -7,9 +7,9 @@
 enum { ROWS = 300, RUNS = 40, ODD_ROW = 17 };
 
 typedef struct {
-    double noise;            /* between processes; one draw in ten is five times as wild */
-    double slowdown, bias;   /* of the odd row's head, and of its control */
-    double cost_per_process; /* as a share of the budget */
+    double noise;               /* between processes; one draw in ten is five times as wild */
+    double slowdown, bias;      /* of the odd row's head, and of its control */
+    double cost_per_row, spent; /* in each process, as shares of the budget */
     size_t processes, failing_process;
     random_source random;
 } machine;
@@ -28,18 +28,17 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
         seen[i].head = wobble(m) + odd * log1p(m->slowdown);
         seen[i].control = wobble(m) + odd * log1p(m->bias);
     }
+    m->spent += (double)count * m->cost_per_row;
     return ++m->processes != m->failing_process;
 }
 
-static double budget_spent(void *state) {
-    const machine *m = state;
-    return (double)m->processes * m->cost_per_process;
-}
+static double budget_spent(void *state) { return ((const machine *)state)->spent; }
 
 static reading readings[ROWS];
 
 static bool run(machine *m) {
     m->processes = 0;
+    m->spent = 0;
     return stages_run(&(observer){observe, budget_spent, m}, ROWS, log1p(0.03), readings);
 }
 
@@ -86,12 +85,19 @@ static void what_is_called_visible_is_caught(void **state) {
 
 static void suspects_are_measured_again_even_without_time(void **state) {
     (void)state;
-    machine m = {.noise = 0.001, .slowdown = 1, .cost_per_process = 1};
+    machine m = {.noise = 0.001, .slowdown = 1, .cost_per_row = 1};
     assert_true(run(&m));
     assert_int_equal(readings[ODD_ROW].judged, JUDGED_SLOWER);
     assert_int_equal(readings[ODD_ROW].stages, 2);
     assert_int_equal(readings[0].stages, 1);
     assert_int_equal(m.processes, 10);
+}
+
+static void a_tight_budget_goes_to_the_likeliest_suspects(void **state) {
+    (void)state;
+    const tally t = run_many((machine){.noise = 0.02, .slowdown = 0.08, .cost_per_row = 2.5e-4});
+    assert_in_range(t.caught, RUNS - 1, RUNS);
+    assert_int_equal(t.false_alarms, 0);
 }
 
 static void a_biased_control_makes_a_slowdown_unsure(void **state) {
@@ -122,6 +128,7 @@ int main(void) {
         cmocka_unit_test(a_small_slowdown_is_caught_and_a_smaller_one_passes),
         cmocka_unit_test(what_is_called_visible_is_caught),
         cmocka_unit_test(suspects_are_measured_again_even_without_time),
+        cmocka_unit_test(a_tight_budget_goes_to_the_likeliest_suspects),
         cmocka_unit_test(a_biased_control_makes_a_slowdown_unsure),
         cmocka_unit_test(a_speed_up_is_no_finding),
         cmocka_unit_test(a_failed_process_ends_the_experiment)};

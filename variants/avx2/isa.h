@@ -78,6 +78,23 @@ LANE_FN vreal v_gather(const real *table, vbits index) {
     return BY_WIDTH(_mm256_i32gather_ps, _mm256_i64gather_pd)(table, (__m256i)index, sizeof(real));
 }
 
+LANE_FN vreal load_row_parts(const real *table, const ubits *first) {
+    const __m256 low = _mm256_castps128_ps256(_mm_loadu_ps((const float *)(table + first[0])));
+    const __m256 high = _mm256_broadcast_ps((const __m128 *)(table + first[ROW_LENGTH]));
+    return (vreal)_mm256_blend_ps(low, high, 0xf0); /* on more ports than an insertion */
+}
+
+#define INTERLEAVE_LOW REAL_OP(unpacklo)
+#define INTERLEAVE_HIGH REAL_OP(unpackhi)
+#include "math/cpu_rows.h"
+
+#if LANE_BITS == 32
+/* 1/sqrt(x) with a relative error under 1.5 2^-12, whose bits differ between CPUs. A subnormal x
+ * counts as zero. */
+#define LANES_COARSE_RSQRT 1
+LANE_FN vreal v_coarse_rsqrt(vreal x) { return _mm256_rsqrt_ps(x); }
+#endif
+
 /* Chooses by the bit of `index` that is worth `weight`. */
 LANE_FN vreal select_by_bit(vbits index, int weight, vreal if_set, vreal if_clear) {
     return v_select_by_sign(v_real(index << (LANE_BITS - 1 - __builtin_ctz(weight))), if_set,

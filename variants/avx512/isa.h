@@ -66,6 +66,19 @@ LANE_FN vreal v_gather(const real *table, vbits index) {
     return BY_WIDTH(_mm512_i32gather_ps, _mm512_i64gather_pd)((__m512i)index, table, sizeof(real));
 }
 
+LANE_FN vreal load_row_parts(const real *table, const ubits *first) {
+    __m512 parts = _mm512_broadcast_f32x4(_mm_loadu_ps((const float *)(table + first[0])));
+    UNROLLED for (size_t p = 1; p < 4; p++) {
+        const __m128 part = _mm_loadu_ps((const float *)(table + first[p * ROW_LENGTH]));
+        parts = _mm512_mask_broadcast_f32x4(parts, (__mmask16)(0xf << 4 * p), part);
+    }
+    return (vreal)parts;
+}
+
+#define INTERLEAVE_LOW REAL_OP(unpacklo)
+#define INTERLEAVE_HIGH REAL_OP(unpackhi)
+#include "math/cpu_rows.h"
+
 LANE_FN vreal lookup_in_two(const real *table, vbits index) {
     return REAL_OP(permutex2var)(v_load(table), (__m512i)index, v_load(table + LANES));
 }

@@ -40,6 +40,8 @@ typedef uint64_t ubits;
 /* Adding this rounds to an integer, and leaves that integer in the sum's low bits. */
 #define ROUNDING_SHIFT BY_WIDTH(0x1.8p23f, 0x1.8p52)
 
+#define ROW_LENGTH BY_WIDTH(4, 2) /* 16 bytes of a table, for v_gather_row */
+
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 #include "isa.h"
@@ -131,6 +133,14 @@ LANE_FN vreal v_flip(vreal x, vbits sign) { return v_real(v_bits(x) ^ sign); }
 LANE_FN vreal v_copysign(vreal x, vreal from) { return v_real(v_bits(v_abs(x)) | v_sign(from)); }
 LANE_FN vmask v_is_nan(vreal x) { return v_ne(x, x); }
 LANE_FN vmask v_is_infinite(vreal x) { return v_eq(v_abs(x), REAL_INFINITY); }
+
+/* row[i] = table[first + i] for each i under ROW_LENGTH. An ISA that has a quicker way defines
+ * LANES_GATHER_ROWS and its own. */
+#ifndef LANES_GATHER_ROWS
+LANE_FN void v_gather_row(const real *table, vbits first, vreal *row) {
+    UNROLLED for (int i = 0; i < ROW_LENGTH; i++) row[i] = v_gather(table + i, first);
+}
+#endif
 
 /* c[0] + c[1] x + c[2] x^2 + ... by Horner's rule. */
 LANE_FN vreal v_horner(vreal x, const real *c, int count) {

@@ -65,6 +65,14 @@ LANE_FN vreal v_gather(const real *table, vbits index) {
     return found;
 }
 
+LANE_FN vreal load_row_parts(const real *table, const ubits *first) {
+    return v_real(b_load(table + *first));
+}
+
+#define INTERLEAVE_LOW REAL_OP(zip1)
+#define INTERLEAVE_HIGH REAL_OP(zip2)
+#include "math/cpu_rows.h"
+
 #if LANE_BITS == 32
 LANE_FN vbits b_min(vbits a, vbits b) { return (vbits)vminq_s32((vsigned)a, (vsigned)b); }
 LANE_FN vbits b_max(vbits a, vbits b) { return (vbits)vmaxq_s32((vsigned)a, (vsigned)b); }

@@ -34,7 +34,11 @@ LANE_FN vresult acos_sqrt(vreal x) { return acos_from_root(x, acos_sqrt_root(x))
 LANE_FN vresult acos_fast_sqrt(vreal x) { return acos_fast_from_root(x, acos_sqrt_root(x)); }
 
 #if LANES_EXTENDED
-LANE_FN asin_root acos_estimated_root(vreal x) { return asin_root_by_estimate(v_abs(x), acos_root_sign(x)); }
+LANE_FN asin_root acos_estimated_root(vreal x) {
+    return asin_root_by_estimate(v_abs(x), acos_root_sign(x));
+}
 LANE_FN vresult acos_estimate(vreal x) { return acos_from_root(x, acos_estimated_root(x)); }
-LANE_FN vresult acos_fast_estimate(vreal x) { return acos_fast_from_root(x, acos_estimated_root(x)); }
+LANE_FN vresult acos_fast_estimate(vreal x) {
+    return acos_fast_from_root(x, acos_estimated_root(x));
+}
 #endif

@@ -27,7 +27,11 @@ LANE_FN vresult asin_sqrt(vreal x) { return asin_from_root(x, asin_sqrt_root(x))
 LANE_FN vresult asin_fast_sqrt(vreal x) { return asin_fast_from_root(x, asin_sqrt_root(x)); }
 
 #if LANES_EXTENDED
-LANE_FN asin_root asin_estimated_root(vreal x) { return asin_root_by_estimate(v_abs(x), b_splat(0)); }
+LANE_FN asin_root asin_estimated_root(vreal x) {
+    return asin_root_by_estimate(v_abs(x), b_splat(0));
+}
 LANE_FN vresult asin_estimate(vreal x) { return asin_from_root(x, asin_estimated_root(x)); }
-LANE_FN vresult asin_fast_estimate(vreal x) { return asin_fast_from_root(x, asin_estimated_root(x)); }
+LANE_FN vresult asin_fast_estimate(vreal x) {
+    return asin_fast_from_root(x, asin_estimated_root(x));
+}
 #endif

@@ -11,7 +11,6 @@
 #include "math/common/generated/erfc_exp.h"
 
 #define ERFC_STEP_BITS 3
-#define ERFC_UNSCALE ((real)0x1p-64)
 
 typedef struct {
     vreal count; /* k */
@@ -34,4 +33,6 @@ LANE_FN vreal erfc_residue(erfc_steps k) {
     return v_fnma(k.count, ERFC_STEP_LO, v_lookup(ERFC_RESIDUES, k.bits));
 }
 
-LANE_FN vreal erfc_excess(vreal r) { return v_fma(r * r, v_long_polynomial(r, ERFC_EXP_SERIES), r); }
+LANE_FN vreal erfc_excess(vreal r) {
+    return v_fma(r * r, v_long_polynomial(r, ERFC_EXP_SERIES), r);
+}

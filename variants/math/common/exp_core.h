@@ -1,7 +1,7 @@
 /* What the exponential family shares: e^x = 2^n e^r, where r = x - n ln2. */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/common/split_horner.h"
 
 #include "math/common/generated/exp_core.h"
 
@@ -35,18 +35,10 @@ LANE_FN vreal exp_shifted_exponent(vreal x) {
     return v_fms(x, EXP_LOG2_E, EXP_OFF_CENTRE) + EXPONENT_SHIFT;
 }
 
-/* Horner's rule in x^2 over pairs of terms: as many fma as in x, in a chain half as long. */
-LANE_FN vreal horner_by_pairs(vreal x, const real *c, int count) {
-    const int top = (count - 1) / 2 * 2;
-    vreal sum = v_horner(x, c + top, count - top);
-    UNROLLED for (int i = top - 2; i >= 0; i -= 2) sum = v_fma(sum, x * x, v_horner(x, c + i, 2));
-    return sum;
-}
-
 /* e^r - 1 - rest.hi, for e^r in [3/4, 3/2]. */
 LANE_FN vreal exp_tail(exp_remainder rest) {
     const vreal r2 = rest.r * rest.r;
-    const vreal series = horner_by_pairs(rest.r, EXP_TAIL, COUNT_OF(EXP_TAIL));
+    const vreal series = v_paired_polynomial(rest.r, EXP_TAIL);
     return v_fma(r2, (real)0.5, v_fma(r2 * rest.r, series, rest.lo));
 }
 

@@ -20,7 +20,8 @@ LANE_FN hyperbolic_powers powers_near(vreal a, real sign) {
     const vreal rising = power_of_two(shifted);
     /* Their product is sign / 4, so their exponent fields have a constant sum. */
     const vbits field_sum = v_bits(v_splat(sign / 4)) + v_bits(v_splat(1));
-    const hyperbolic_powers p = {shifted - halving_shift, rising, v_real(field_sum - v_bits(rising))};
+    const hyperbolic_powers p = {shifted - halving_shift, rising,
+                                 v_real(field_sum - v_bits(rising))};
     return p;
 }
 

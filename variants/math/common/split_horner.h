@@ -1,4 +1,5 @@
-/* Long polynomials as two or four chains of multiply-adds, which keep more of a CPU busy than one. */
+/* Long polynomials as two or four chains of multiply-adds, which keep more of a CPU busy than one.
+ */
 #pragma once
 
 #include "math/lanes.h"
@@ -21,3 +22,13 @@ LANE_FN vreal v_split_horner(vreal x, const real *c, int count) {
     return sum;
 }
 #define v_long_polynomial(x, coefficients) v_split_horner(x, coefficients, COUNT_OF(coefficients))
+
+/* Horner's rule in x^2 over pairs of terms: as many fma as in x, in a chain half as long. */
+LANE_FN vreal v_paired_horner(vreal x, const real *c, int count) {
+    const int top = (count - 1) / 2 * 2;
+    vreal sum = v_horner(x, c + top, count - top);
+    UNROLLED for (int i = top - 2; i >= 0; i -= 2) sum = v_fma(sum, x * x, v_horner(x, c + i, 2));
+    return sum;
+}
+#define v_paired_polynomial(x, coefficients) \
+    v_paired_horner(x, coefficients, COUNT_OF(coefficients))

@@ -1,8 +1,7 @@
-/* Made by tools/generate-coefficients common/erfc. */
+/* Made by tools/generate-coefficients common/erfc_pieces. */
 #pragma once
 
 #if LANE_BITS == 32
-#define ERFC_LIMIT (0x1.44p3f)
 #define ERFC_PIECE_OFFSET (0x1.cp1f)
 #define ERFC_PIECE_BITS 2
 LANE_TABLE real ERFC_PIECES[][8] = {
@@ -108,7 +107,6 @@ LANE_TABLE real ERFC_PIECES[][8] = {
     },
 };
 #else
-#define ERFC_LIMIT (0x1.b4p4)
 #define ERFC_PIECE_OFFSET (0x1p1)
 #define ERFC_PIECE_BITS 2
 LANE_TABLE real ERFC_PIECES[][16] = {

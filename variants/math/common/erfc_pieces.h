@@ -9,19 +9,12 @@
  */
 #pragma once
 
+#include "math/common/erfc_core.h"
 #include "math/common/erfc_exp.h"
 
-#include "math/common/generated/erfc.h"
+#include "math/common/generated/erfc_pieces.h"
 
 enum { ERFC_CENTER_ROW, ERFC_SLOPE_ROW, ERFC_INTERCEPT_ROW, ERFC_Q_ROWS };
-
-LANE_FN vreal erfc_argument(vreal x) { return v_min(ERFC_LIMIT, v_abs(x)); }
-
-/* From 2^64 erfc(|x|). Half a sign bit is the bits of 2. */
-LANE_FN vresult erfc_reflect(vreal x, vreal scaled) {
-    const vbits sign = v_sign(x);
-    return everywhere(v_fma(scaled, v_flip(v_splat(ERFC_UNSCALE), sign), v_real(sign >> 1)));
-}
 
 /* Every second row of the table from `first` on, as a polynomial in x. */
 LANE_FN vreal erfc_alternate_rows(vbits piece, vreal x, int first) {

@@ -91,7 +91,8 @@ static void write_bands(FILE *page, const card *c) {
     for (size_t i = 0; i < c->entry->band_count; i++) {
         const elt_table_band *band = &c->entry->bands[i];
         write_key(page, c, band->variant);
-        fprintf(page, band->threads > 1 ? " &times;%d" : "", band->threads);
+        if (band->threads > 1)
+            fprintf(page, " &times;%d", band->threads);
         fprintf(page, "<td>%zu<td>", band->from);
         if (band->runner_up) {
             html_text(page, band->runner_up);

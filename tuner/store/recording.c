@@ -26,6 +26,8 @@ static bool refuse(const reader *in, const char *reason) {
     return false;
 }
 
+static bool is_count(double x) { return x >= 0 && x <= 0x1p64 && x == floor(x); }
+
 static bool add_row(reader *in, json_t *row) {
     const char *op, *dtype, *device = "cpu", *tier = "accurate";
     double from, calls, elements;
@@ -35,8 +37,8 @@ static bool add_row(reader *in, json_t *row) {
                        &elements) != 0)
         return refuse(in, error.text);
     contest s = {elt_op_named(op), elt_dtype_named(dtype), ELT_TIER_ACCURATE};
-    if (fmin(from, fmin(calls, elements)) < 0 || fmax(from, fmax(calls, elements)) > 0x1p64)
-        return refuse(in, "\"from\", \"calls\" and \"elements\" must be from 0 to 2^64");
+    if (!is_count(from) || !is_count(calls) || !is_count(elements))
+        return refuse(in, "\"from\", \"calls\" and \"elements\" must be whole, from 0 to 2^64");
     if (!elt_tier_named(tier, &s.tier))
         return refuse(in, "\"tier\" must be accurate, fast or reproducible");
     if (strcasecmp(device, in->device) != 0 || calls == 0 || elements == 0)
@@ -111,8 +113,8 @@ recording *recording_read(const char *path, const char *device) {
 }
 
 void recording_free(recording *r) {
-    for (size_t op = 0; r && op < ELT_MAX_OPS; op++)
-        for (size_t dtype = 0; dtype < ELT_MAX_DTYPES; dtype++)
+    for (elt_op op = 1; r && op < elt_op_end(); op++)
+        for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++)
             for (size_t tier = 0; tier < ELT_TIER_COUNT; tier++)
                 free(r->cells[op][dtype][tier]);
     free(r);

@@ -1,0 +1,19 @@
+foreach(name agenda machine search store)
+  elemtune_c_test(${name})
+endforeach()
+# Google Benchmark reads such variables, and they must change nothing.
+elemtune_c_test(timing ENVIRONMENT BENCHMARK_REPETITIONS=3 BENCHMARK_FILTER=none
+                BENCHMARK_ENABLE_RANDOM_INTERLEAVING=true)
+
+add_library(plugin_rivals MODULE rivals.c)
+set_target_properties(plugin_rivals PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+function(tuner_script name)
+  elemtune_test(tuner_${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh
+                $<TARGET_FILE:elemtune_command> $<TARGET_FILE:plugin_rivals> LABELS ${ARGN})
+endfunction()
+
+foreach(name faults fleet formats output resume workload)
+  tuner_script(${name})
+endforeach()
+tuner_script(slurm long unsanitized)

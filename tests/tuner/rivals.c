@@ -1,0 +1,104 @@
+/* A plugin for the tuner's tests. It adds the ops `first` and `second`, which both double a float,
+ * each with the variant scalar-slow. RIVALS lists more for them, such as "first:quick second:hang".
+ * A rival for the built-in sin can be had too. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "elemtune/plugin.h"
+
+enum { LONG = 50000 }; /* more than the verifier passes in one call */
+
+#define KERNEL(name)                                                                              \
+    static elt_status name(size_t n, const void *a, const void *b, void *out, const void *params, \
+                           const elt_context *context)
+#define ARGUMENTS n, a, b, out, params, context
+
+KERNEL(quick) {
+    (void)b, (void)params, (void)context;
+    for (size_t i = 0; i < n; i++)
+        ((float *)out)[i] = 2 * ((const float *)a)[i];
+    return ELT_OK;
+}
+
+/* Too slow for any noise to make it win. */
+KERNEL(slow) {
+    for (volatile size_t i = 0; i < 30 * n + 300; i++)
+        continue;
+    return quick(ARGUMENTS);
+}
+
+KERNEL(wrong) {
+    (void)b, (void)params, (void)context;
+    memmove(out, a, n * sizeof(float));
+    return ELT_OK;
+}
+
+KERNEL(lazy) { return n < LONG ? quick(ARGUMENTS) : ELT_OK; }
+KERNEL(error) { return n < LONG ? quick(ARGUMENTS) : ELT_ERROR_MEMORY; }
+
+KERNEL(crash) {
+    raise(SIGILL);
+    return quick(ARGUMENTS);
+}
+
+KERNEL(late_crash) { return n < LONG ? quick(ARGUMENTS) : crash(ARGUMENTS); }
+
+/* Leaves a file, so that a test can tell that the tuner has got this far. */
+KERNEL(hang) {
+    FILE *sign = fopen("hanging", "w");
+    while (sign)
+        pause();
+    return quick(ARGUMENTS);
+}
+
+static elt_wide twice(const elt_wide *inputs, int is_complex, const void *params) {
+    (void)is_complex, (void)params;
+    return (elt_wide){2 * inputs->re, 0};
+}
+
+static elt_status add_variants(elt_host *host, elt_op op, const char *op_name) {
+    static const struct {
+        const char *word, *name;
+        elt_kernel kernel;
+        uint32_t revision;
+    } rivals[] = {{"quick", "scalar-quick", quick, 1},    {"revised", "scalar-quick", quick, 2},
+                  {"wrong", "scalar-wrong", wrong, 1},    {"lazy", "scalar-lazy", lazy, 1},
+                  {"error", "scalar-error", error, 1},    {"crash", "scalar-crash", crash, 1},
+                  {"late", "scalar-late", late_crash, 1}, {"hang", "scalar-hang", hang, 1}};
+    const char *wanted = getenv("RIVALS");
+    elt_status status = ELT_OK;
+    for (size_t i = 0; wanted && !status && i < sizeof rivals / sizeof *rivals; i++) {
+        char word[32];
+        snprintf(word, sizeof word, "%s:%s", op_name, rivals[i].word);
+        if (strstr(wanted, word))
+            status = host->add_variant(
+                host, &(elt_variant_def){sizeof(elt_variant_def), op, ELT_F32, rivals[i].name,
+                                         "double", ELT_ISA_SCALAR, ELT_VARIANT_RIVAL,
+                                         rivals[i].kernel, 0, rivals[i].revision});
+    }
+    return status;
+}
+
+static elt_status add_op(elt_host *host, const char *name) {
+    const elt_op_def def = {sizeof def, name, 1,    ELT_TRAIT_REAL_ONLY, {1, 1, 1, 1}, -1,
+                            1,          NULL, twice};
+    elt_variant_def usual = {.size = sizeof usual,
+                             .dtype = ELT_F32,
+                             .name = "scalar-slow",
+                             .algorithm = "double",
+                             .kernel = slow};
+    elt_status status = host->add_op(host, &def, &usual.op);
+    status = status ? status : host->add_variant(host, &usual);
+    return status ? status : add_variants(host, usual.op, name);
+}
+
+static elt_status init(elt_host *host) {
+    elt_status status = add_op(host, "first");
+    status = status ? status : add_op(host, "second");
+    return status ? status : add_variants(host, ELT_OP_SIN, "sin");
+}
+
+const elt_plugin elt_plugin_entry = {ELT_PLUGIN_VERSION, "rivals", init};

@@ -1,0 +1,276 @@
+/* The search, on a rig that computes its samples from a model and so needs no clock. */
+#include <math.h>
+
+#include "bench/random.h"
+#include "tests/runtime/support.h"
+#include "tuner/search/audit.h"
+#include "tuner/search/race.h"
+#include "tuner/search/search.h"
+
+enum { CACHED = 3000000, LARGEST_BYTES = 128 << 20 }; /* CACHED is in elements */
+
+typedef struct {
+    const char *algorithm;
+    double call_ns, cached_ns, uncached_ns; /* the last two for each element */
+} model;
+
+static const model plain = {"poly", 4, 0.5, 1}, unrolled = {"poly", 24, 0.3, 1},
+                   stream = {"poly", 60, 0.6, 0.6}, scalar = {"libm", 2, 8, 8};
+
+static struct {
+    model models[MAX_VARIANTS];
+    elt_variant variants[MAX_VARIANTS];
+    size_t samples[MAX_VARIANTS];
+    double jitter, interruptions; /* the most that a sample is off; the share that are hit */
+    double wake_ns, parallel_share, spent_ns;
+    int32_t thread_counts[4];
+    random_source random;
+    field field;
+    search search;
+} world;
+
+static size_t index_of(const elt_variant *v) { return (size_t)(v - world.variants); }
+
+static double true_ns(const elt_variant *v, size_t n) {
+    const model *m = &world.models[index_of(v)];
+    return m->call_ns + (double)n * (n < CACHED ? m->cached_ns : m->uncached_ns);
+}
+
+static double noisy_ns(const trial *t, double drift) {
+    double ns = true_ns(t->variant, t->n);
+    if (t->threads > 1)
+        ns = world.wake_ns * t->threads +
+             ns * (1 - world.parallel_share + world.parallel_share / t->threads);
+    if (random_between(&world.random, 0, 1) < world.interruptions)
+        ns += random_between(&world.random, 0, 1e6) / (double)t->iterations;
+    return ns * drift * (1 + random_between(&world.random, 0, world.jitter));
+}
+
+static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
+    for (size_t round = 0; round < rounds; round++) {
+        const double drift = 1 + random_between(&world.random, 0, world.jitter);
+        for (size_t i = 0; i < count; i++) {
+            trial *t = &trials[i];
+            t->iterations = t->cold ? 1 : (size_t)ceil(30e3 / true_ns(t->variant, t->n));
+            ns[i * rounds + round] = noisy_ns(t, drift);
+            world.spent_ns += ns[i * rounds + round] * (double)t->iterations;
+            world.samples[index_of(t->variant)]++;
+        }
+    }
+}
+
+static bool always_agrees(const trial *t) { return t != NULL; }
+
+static const rig computed = {.largest_bytes = LARGEST_BYTES,
+                             .thread_counts = world.thread_counts,
+                             .sample = sample,
+                             .agrees_with_short_calls = always_agrees};
+
+static elt_plan only_variant(size_t v) {
+    return (elt_plan){.bands = {{SIZE_MAX, &world.variants[v], .threads = 1}}};
+}
+
+/* The first model is the incumbent. */
+static void create(const model *models, size_t count) {
+    memset(&world, 0, sizeof world);
+    world.field = (field){.contest = {ELT_OP_SIN, ELT_F32}, .count = count};
+    for (size_t v = 0; v < count; v++) {
+        world.models[v] = models[v];
+        world.variants[v].def =
+            (elt_variant_def){.op = ELT_OP_SIN, .dtype = ELT_F32, .algorithm = models[v].algorithm};
+        world.field.variants[v] = &world.variants[v];
+        world.field.verdicts[v].passed = true;
+    }
+    world.search = (search){
+        .rig = &computed, .effort = 1, .untuned = only_variant(0), .incumbent = only_variant(0)};
+}
+
+#define CREATE(...) create((model[]){__VA_ARGS__}, COUNT_OF(((model[]){__VA_ARGS__})))
+
+static const elt_plan *run_search(void) {
+    search_run(&world.field, &world.search);
+    return &world.search.plan;
+}
+
+static size_t chosen_at(size_t n) { return index_of(elt_band_for(&world.search.plan, n)->variant); }
+
+static void finds_crossovers(void **state) {
+    (void)state;
+    CREATE(plain, unrolled, stream, scalar);
+    const elt_plan *plan = run_search();
+    assert_int_equal(band_count(plan), 3);
+    for (size_t i = 0; i < 3; i++)
+        assert_int_equal(index_of(plan->bands[i].variant), i);
+    assert_in_range(band_from(plan, 1), 90, 111);
+    assert_in_range(band_from(plan, 2), CACHED / 1.25, CACHED * 1.25);
+    assert_int_equal(index_of(plan->bands[1].runner_up), 0);
+    assert_in_range(plan->bands[1].margin_permille, 500, 667);
+    assert_float_equal(search_speedup(&world.search, &world.field, &world.search.untuned).best,
+                       1 / 0.6, 0.01);
+}
+
+static void drops_clear_losers_early(void **state) {
+    (void)state;
+    CREATE(plain, {"poly", 4, 0.505, 1}, {"poly", 40, 5, 5});
+    world.jitter = 0.05;
+    run_search();
+    assert_true(3 * world.samples[2] < world.samples[1]);
+    const survey *s = &world.search.survey;
+    assert_int_equal(s->rungs[s->count - 1].timed, only(0) | only(1));
+}
+
+static void the_incumbent_keeps_a_tie(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        CREATE(plain, plain, {"poly", 4, 0.499, 0.998});
+        world.random.state = seed;
+        world.jitter = 0.02;
+        world.search.incumbent = only_variant(seed % 2);
+        assert_int_equal(band_count(run_search()), 1);
+        assert_int_equal(chosen_at(1), seed % 2);
+    }
+}
+
+static void a_plan_has_one_algorithm(void **state) {
+    (void)state;
+    CREATE(plain, {"table", 100, 0.2, 0.2}, {"table", 20, 0.25, 0.25});
+    run_search();
+    assert_int_equal(chosen_at(1), 2); /* although the first is five times as fast there */
+    assert_int_equal(chosen_at(CACHED), 1);
+
+    /* Bits that are promised must also have been seen. */
+    CREATE(plain, unrolled);
+    world.field.verdicts[1].hash = 1;
+    assert_int_equal(band_count(run_search()), 1);
+}
+
+static void a_failed_variant_is_never_run(void **state) {
+    (void)state;
+    CREATE({"poly", 1, 0.01, 0.01}, plain);
+    world.field.verdicts[0].passed = false;
+    assert_int_equal(band_count(run_search()), 1);
+    assert_int_equal(chosen_at(1), 1);
+    assert_null(world.search.plan.bands[0].runner_up);
+    assert_int_equal(world.samples[0], 0);
+}
+
+static void a_workload_changes_the_choice(void **state) {
+    (void)state;
+    static const usage short_calls = {.calls[3] = 1000, .elements[3] = 10000};
+    CREATE(plain, {"table", 20, 0.25, 0.5});
+    run_search();
+    assert_int_equal(chosen_at(10), 1);
+    CREATE({"table", 20, 0.25, 0.5}, plain);
+    world.search.usage = &short_calls;
+    run_search();
+    assert_int_equal(chosen_at(10), 1);
+    assert_float_equal(search_usage_ns(&world.search, &world.field, &world.search.plan), 9000, 1);
+    assert_float_equal(search_usage_ns(&world.search, &world.field, &world.search.untuned), 22500,
+                       1);
+}
+
+static int32_t threads_at(size_t n) { return elt_band_for(&world.search.plan, n)->threads; }
+
+static void search_with_cores(double parallel_share) {
+    memcpy(world.thread_counts, (int32_t[]){6, 32, 64, 0}, sizeof world.thread_counts);
+    world.wake_ns = 10e3;
+    world.parallel_share = parallel_share;
+    run_search();
+}
+
+static void threads_start_where_they_pay(void **state) {
+    (void)state;
+    CREATE(plain, unrolled, stream);
+    search_with_cores(1);
+    assert_int_equal(threads_at(240000), 1); /* up to here, waking six takes what they save */
+    assert_int_equal(threads_at(600000), 6);
+
+    /* A slow kernel's survey stops long before all cores pay. */
+    CREATE(scalar);
+    search_with_cores(1);
+    assert_true(world.search.survey.rungs[world.search.survey.count - 1].n < 1 << 20);
+    assert_int_equal(threads_at(SIZE_MAX), 64);
+
+    CREATE(plain);
+    search_with_cores(0.05);
+    assert_int_equal(threads_at(SIZE_MAX), 1);
+}
+
+/* Twelve variants of one algorithm, each of which might win somewhere. */
+static void create_at_random(uint64_t seed) {
+    random_source r = {seed};
+    model models[12];
+    for (size_t v = 0; v < COUNT_OF(models); v++) {
+        const double cached = random_between(&r, 0.3, 0.6);
+        models[v] = (model){"poly", random_between(&r, 3, 30), cached, random_between(&r, 0.6, 1)};
+    }
+    create(models, COUNT_OF(models));
+    world.random = r;
+}
+
+static double true_regret(size_t n) {
+    double best = INFINITY;
+    for (size_t v = 0; v < world.field.count; v++)
+        best = fmin(best, true_ns(&world.variants[v], n));
+    return true_ns(&world.variants[chosen_at(n)], n) / best - 1;
+}
+
+static void regret_stays_low_under_noise(void **state) {
+    (void)state;
+    enum { WORLDS = 40, SIZES = 20 };
+    double regrets[WORLDS * SIZES];
+    size_t count = 0, sizes[SIZES];
+    for (uint64_t seed = 0; seed < WORLDS; seed++) {
+        create_at_random(seed);
+        world.jitter = 0.1;
+        world.interruptions = 0.1;
+        assert_in_range(band_count(run_search()), 1, MAX_STRETCHES);
+        assert_true(world.spent_ns < 1.2e9);
+        for (size_t i = audit_sizes(LARGEST_BYTES / 8, 8, SIZES, seed, sizes); i-- > 0;)
+            regrets[count++] = true_regret(sizes[i]);
+    }
+    const audit_score score = audit_score_of(regrets, count);
+    if (!score.good)
+        fail_msg("mean %.4f, and %.3f within 5%%", score.mean, score.close);
+}
+
+static void an_audit_measures_regret_off_the_ladder(void **state) {
+    (void)state;
+    CREATE({"poly", 5, 0.5, 0.5}, {"poly", 4, 0.4, 0.4}, {"table", 2.5, 0.25, 0.25});
+    audit a = {.rig = &computed, .plan = only_variant(0), .sizes = 10};
+    audit_run(&world.field, &a);
+    assert_int_equal(a.count, 10);
+    size_t ladder[MAX_RUNGS];
+    const size_t rungs = ladder_sizes(LARGEST_BYTES / 8, 8, ladder);
+    for (const audit_case *c = a.cases; c < a.cases + a.count; c++) {
+        assert_float_equal(c->regret, 1, 1e-6);
+        assert_float_equal(c->regret_alike, 0.25, 1e-6);
+        for (size_t r = 0; r < rungs; r++)
+            assert_int_not_equal(c->n, ladder[r]);
+    }
+    assert_false(audit_score_of((double[]){0.03, 0.03}, 2).good);
+    assert_false(audit_score_of((double[]){0, 0, 0, 0, 0, 0, 0, 0, 0, 0.06}, 10).good);
+}
+
+static void one_interruption_loses_no_race(void **state) {
+    (void)state;
+    const double leader[] = {100, 101, 100, 102, 100}, hit[] = {900, 99, 101, 100, 101};
+    assert_false(race_is_lost(hit, leader, 2));
+    assert_float_equal(race_ratio(hit, leader, 2), 0.99, 1e-6);
+    assert_float_equal(race_ratio(hit, leader, 5), 1.01, 1e-6);
+    assert_true(race_is_lost((double[]){130, 131}, leader, 2));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_crossovers),
+                                       cmocka_unit_test(drops_clear_losers_early),
+                                       cmocka_unit_test(the_incumbent_keeps_a_tie),
+                                       cmocka_unit_test(a_plan_has_one_algorithm),
+                                       cmocka_unit_test(a_failed_variant_is_never_run),
+                                       cmocka_unit_test(a_workload_changes_the_choice),
+                                       cmocka_unit_test(threads_start_where_they_pay),
+                                       cmocka_unit_test(regret_stays_low_under_noise),
+                                       cmocka_unit_test(an_audit_measures_regret_off_the_ladder),
+                                       cmocka_unit_test(one_interruption_loses_no_race)};
+    return elt_init() || cmocka_run_group_tests(tests, NULL, NULL);
+}

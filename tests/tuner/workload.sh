@@ -1,0 +1,40 @@
+# Tuning for the calls that a program made.
+. "$(dirname "$0")/common.sh"
+
+# `bench --dispatch` is a program that makes public calls.
+expect 0 env ELEMTUNE_RECORD=calls.jsonl "$elemtune" bench --plugin "$plugin" --dispatch \
+    --op second --dtype f32 --size 700 --repetitions 2
+expect 0 tune --workload calls.jsonl --output t.json
+shows "[1/1] second f32"
+awk '/^Expected gain on the workload/ && $6 + 0 > 1 { found = 1 } END { exit !found }' printed ||
+    fail "no gain in: $(cat printed)"
+serves t.json second scalar-quick table
+
+# It resumes like any run, whatever an editor did to the file; and a plain run keeps its entries.
+{ printf '\357\273\277\r\n' && tr '[:lower:]' '[:upper:]' <calls.jsonl | sed 's/,/,\r\n/g'; } >saved.jsonl
+for more in "--workload calls.jsonl" "--workload saved.jsonl" "--op second"; do
+    expect 0 tune $more --output t.json
+    shows "Already up to date in t.json: 1"
+done
+
+# Records add up, and the cell that takes most time goes first.
+row() { echo "{\"format\": \"elemtune-workload\", \"version\": 1, \"calls\": [{$1}]}"; }
+row '"op": "first", "dtype": "f32", "from": 1, "calls": 1, "elements": 1' >>calls.jsonl
+row '"op": "second", "dtype": "f32", "from": 1024, "calls": 1e9, "elements": 1.5e12' >>calls.jsonl
+row '"op": "third", "dtype": "f32", "from": 1, "calls": 1, "elements": 1' >>calls.jsonl
+expect 0 tune --workload calls.jsonl --output t.json
+shows "[1/2] second f32"
+shows "[2/2] first f32"
+shows "such as third on f32"
+
+: >empty.jsonl
+head -c 70 calls.jsonl >cut.jsonl
+sed '2s/"version": 1/"version": 2/' calls.jsonl >new.jsonl
+row '"op": "sin", "dtype": "f32", "from": 1, "calls": -1, "elements": 1' >negative.jsonl
+for case in "empty.jsonl:it is empty" "cut.jsonl:record 1" "new.jsonl:record 2: its \"version\"" \
+    "negative.jsonl:must be whole" "t.json:not a workload" "absent:No such file"; do
+    expect 2 tune --workload "${case%%:*}" --output none.json
+    shows "${case#*:}"
+done
+expect 2 tune --workload calls.jsonl --op cos --output none.json
+shows "no selected cell is in the workload"

@@ -21,7 +21,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(variants)
 add_subdirectory(runtime)
-if(ELEMTUNE_CUDA)
+if(ELEMTUNE_CUDA AND NOT ELEMTUNE_SANITIZE) # the sanitizers see the kernels in tests/cuda
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)

@@ -16,12 +16,21 @@ install(FILES ${PROJECT_BINARY_DIR}/elemtune-config-version.cmake DESTINATION ${
 # Paths relative to the .pc file keep it right wherever the package is unpacked.
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pc_dir} OUTPUT_VARIABLE pc_include)
-configure_file(cmake/elemtune.pc.in elemtune.pc @ONLY)
+configure_file(packaging/elemtune.pc.in elemtune.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/elemtune.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE TYPE DOC)
 
 if(ELEMTUNE_BUILD_COMMAND)
   install(TARGETS elemtune_command)
+  install(FILES packaging/elemtune.bash RENAME elemtune
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+if(ELEMTUNE_BUILD_COMMAND AND NOT CMAKE_CROSSCOMPILING)
+  set(make_man_page ${PROJECT_SOURCE_DIR}/packaging/make-man-page)
+  add_custom_command(OUTPUT elemtune.1 DEPENDS elemtune_command ${make_man_page}
+                     COMMAND ${make_man_page} $<TARGET_FILE:elemtune_command> elemtune.1)
+  add_custom_target(elemtune_man_page ALL DEPENDS elemtune.1)
+  install(FILES ${PROJECT_BINARY_DIR}/elemtune.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

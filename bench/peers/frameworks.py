@@ -26,6 +26,30 @@ def _is_undefined(cell: Cell) -> bool:
     return cell.op.form == "LIFT" and cell.dtype.is_complex
 
 
+def spell_in_torch(torch: Any, name: str, g: Any, x: Any, out: Any) -> Call | None:
+    conj = [out.conj_physical_] if x.is_complex() else []
+    spellings: dict[str, Callable[[], Call]] = {
+        "conj": lambda: partial(torch.conj_physical, x, out=out),
+        "cos_backward": lambda: _steps(
+            partial(torch.sin, x, out=out), *conj, partial(out.mul_, g), out.neg_
+        ),
+        "fill": lambda: partial(out.fill_, FILL_VALUE),
+        "imag": lambda: partial(out.copy_, x.imag) if x.is_complex() else out.zero_,
+        "imag_backward": lambda: partial(torch.complex, torch.zeros_like(x), x, out=out),
+        "real": lambda: partial(out.copy_, x.real),
+        "real_backward": lambda: partial(out.copy_, x),
+        "tanh_backward": lambda: partial(
+            torch.ops.aten.tanh_backward.grad_input, g, x, grad_input=out
+        ),
+    }
+    call = spellings[name]() if name in spellings else partial(getattr(torch, name), x, out=out)
+    try:
+        call()
+    except RuntimeError:  # not implemented for this dtype
+        return None
+    return call
+
+
 class PyTorch:
     name = "PyTorch"
 
@@ -46,31 +70,9 @@ class PyTorch:
     def bind(self, cell: Cell) -> Call | None:
         if _is_undefined(cell):
             return None
-        torch = self._torch
         g, x = self._tensor(cell.g, cell.dtype), self._tensor(cell.x, cell.dtype)
         out = self._tensor(cell.out, cell.result)
-        conj = [out.conj_physical_] if x.is_complex() else []
-        spellings: dict[str, Callable[[], Call]] = {
-            "conj": lambda: partial(torch.conj_physical, x, out=out),
-            "cos_backward": lambda: _steps(
-                partial(torch.sin, x, out=out), *conj, partial(out.mul_, g), out.neg_
-            ),
-            "fill": lambda: partial(out.fill_, FILL_VALUE),
-            "imag": lambda: partial(out.copy_, x.imag) if x.is_complex() else out.zero_,
-            "imag_backward": lambda: partial(torch.complex, torch.zeros_like(x), x, out=out),
-            "real": lambda: partial(out.copy_, x.real),
-            "real_backward": lambda: partial(out.copy_, x),
-            "tanh_backward": lambda: partial(
-                torch.ops.aten.tanh_backward.grad_input, g, x, grad_input=out
-            ),
-        }
-        name = cell.op.name
-        call = spellings[name]() if name in spellings else partial(getattr(torch, name), x, out=out)
-        try:
-            call()
-        except RuntimeError:  # not implemented for this dtype
-            return None
-        return call
+        return spell_in_torch(self._torch, cell.op.name, g, x, out)
 
 
 class NumPy:

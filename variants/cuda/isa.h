@@ -78,9 +78,4 @@ LANE_FN vreal v_lookup_in(const real *table, int count, vbits index) {
 LANE_FN vreal v_load(const real *from) { return *from; }
 LANE_FN void v_store(real *to, vreal x) { *to = x; }
 
-LANE_FN vreal v_ldexp(vreal x, vreal n) {
-    /* Two factors, since 2^n itself may be out of range. Only the second product rounds. */
-    const vbits biased_twice = v_bits(n + (ROUNDING_SHIFT + 2 * EXPONENT_BIAS));
-    const vbits first = biased_twice >> 1;
-    return x * v_real(first << FRACTION_BITS) * v_real((biased_twice - first) << FRACTION_BITS);
-}
+#include "math/ldexp_by_products.h"

@@ -1,0 +1,119 @@
+"""The registry, tables, plugins, types and the docs' examples."""
+
+import doctest
+import json
+import os
+import pickle
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import elemtune
+
+ROOT = Path(__file__).parents[2]
+
+
+def python(*arguments, **environment):
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    return done.stdout + done.stderr
+
+
+def test_the_declared_ops_are_the_registered_ones():
+    registered = {name: type(op) for name, op in elemtune._ops.registered_ops().items()}
+    assert elemtune.__annotations__ == registered
+
+
+def test_ops_can_be_sent_to_other_processes():
+    assert pickle.loads(pickle.dumps(elemtune.sin)) is elemtune.sin
+
+
+def test_importing_loads_neither_library():
+    code = "import sys, elemtune; print({'numpy', 'torch'} & set(sys.modules))"
+    assert python("-c", code) == "set()\n"
+
+
+def test_the_tier_reaches_the_runtime():
+    x = np.linspace(-9, 9, 9999, dtype=np.float32)
+    variants = {
+        elemtune.explain("sin", "f32", x.size, tier=t).variant for t in ("accurate", "fast")
+    }
+    accurate, fast = elemtune.sin(x), elemtune.sin(x, tier="fast")
+    assert np.array_equal(accurate, fast) == (len(variants) == 1)
+    np.testing.assert_array_max_ulp(accurate, fast, 5)
+
+
+def write_table(path, fingerprint, entries):
+    document = {"format": "elemtune-table", "version": 1, "fingerprint": fingerprint}
+    path.write_text(json.dumps(document | {"entries": entries}))
+
+
+def own_fingerprint(scratch):
+    """The refusal of another machine's table says what one field is here."""
+    fingerprint = dict.fromkeys(["arch", "cpu", "name", "isa"], "other")
+    while "other" in fingerprint.values():
+        write_table(scratch, fingerprint, [])
+        with pytest.raises(RuntimeError, match="another machine") as refusal:
+            elemtune.load_table(scratch)
+        field, value = re.search(r"its (\w+) is .* here it is '(.*)'", str(refusal.value)).groups()
+        fingerprint[field] = value
+    return fingerprint
+
+
+def test_tables_are_found_as_in_c(tmp_path):
+    table = tmp_path / "table.json"
+    row = {"op": "sin", "dtype": "f32", "bands": [{"from": 0, "variant": "scalar"}]}
+    write_table(table, own_fingerprint(table), [row])
+    show = "print(*elemtune.explain('sin', 'f32', 99))"
+    expected = f"scalar table {table} 1\n"
+    assert python("-c", f"import elemtune; {show}", ELEMTUNE_TABLE=str(table)) == expected
+    assert python("-c", f"import elemtune; elemtune.load_table({str(table)!r}); {show}") == expected
+    assert elemtune.explain("sin", "f32", 99)[1:3] == ("default", None)
+
+
+def test_a_plugins_op_becomes_a_function(tmp_path):
+    plugin = tmp_path / "plugin.so"
+    source = Path(__file__).with_name("plugin.c")
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "-I", ROOT / "include", source, "-o", plugin], check=True
+    )
+    use = "print(elemtune.twice(numpy.arange(3)))"
+    start = "import elemtune, numpy"
+    assert python("-c", f"{start}; elemtune.load_plugin({str(plugin)!r}); {use}") == "[0. 2. 4.]\n"
+    assert python("-c", f"{start}; {use}", ELEMTUNE_PLUGINS=str(plugin)) == "[0. 2. 4.]\n"
+
+
+def test_the_runtimes_errors_are_ordinary_exceptions(tmp_path):
+    with pytest.raises(RuntimeError, match="missing"):
+        elemtune.load_table(tmp_path / "missing-\udcff")
+    with pytest.raises(RuntimeError, match="missing"):
+        elemtune.load_plugin(tmp_path / "missing")
+    with pytest.raises(ValueError, match="1 or more"):
+        elemtune.set_threads(0)
+    with pytest.raises(ValueError, match="sine"):
+        elemtune.explain("sine", "f32", 1)
+    strict = {"ELEMTUNE_TABLE": str(tmp_path / "missing"), "ELEMTUNE_STRICT": "1"}
+    assert re.search("RuntimeError: .*missing", python("-c", "import elemtune", **strict))
+
+
+def test_types_reach_a_checker(tmp_path):
+    user = tmp_path / "user.py"
+    user.write_text(
+        "import numpy as np, elemtune\n"
+        "x = np.ones(3)\n"
+        "y: np.ndarray = elemtune.nan_to_num(elemtune.sin(x, out=x), nan=1)\n"
+        "elemtune.sin([1.0])\n"
+        "elemtune.sin(x, tier='quick')\n"
+        "elemtune.sine(x)\n"
+    )
+    report = python("-m", "mypy", "--strict", "--config-file=", "--cache-dir", os.devnull, user)
+    assert re.findall(r":(\d+): error", report) == ["4", "5", "6"]
+
+
+def test_the_docs_examples():
+    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
+    assert result.attempted > 0 and result.failed == 0

@@ -12,6 +12,7 @@ from .options import UsageError
 
 SAMPLE_NS = 100e3
 CELL_NS = 0.5e9
+CALIBRATIONS = 5
 FEWEST_ROUNDS, MOST_ROUNDS = 4, 101
 
 
@@ -90,12 +91,14 @@ class Harness:
         jobs = (_Job * len(calls))(
             *(_Job(address(run), None, None, address(state), 1) for run, state in loops)
         )
-        round_ns = 0.0
-        for job, ns in zip(jobs, self._best_of(jobs, 2), strict=True):
-            job.iterations = math.ceil(SAMPLE_NS / ns)
-        for job, ns in zip(jobs, self._best_of(jobs, 1), strict=True):  # now without timer bias
-            job.iterations = math.ceil(SAMPLE_NS / ns)
-            round_ns += job.iterations * ns
+        times = [math.inf] * len(jobs)
+        for _ in range(CALIBRATIONS):  # early times are cold, and have the timer's bias
+            times = list(map(min, times, self._best_of(jobs, 1)))
+            for job, ns in zip(jobs, times, strict=True):
+                job.iterations = math.ceil(SAMPLE_NS / ns)
+            if min(times) > 100 * SAMPLE_NS:
+                break
+        round_ns = sum(max(ns, SAMPLE_NS) for ns in times)
         return self._best_of(jobs, min(max(int(CELL_NS / round_ns), FEWEST_ROUNDS), MOST_ROUNDS))
 
     def _loop(self, call: Call) -> tuple[Any, Any]:

@@ -74,7 +74,8 @@ def _avx2(base: Options, main: Results) -> str:
     held = replace(base, op=TRANSCENDENTAL, dtype=REALS, peer=("mkl-ha",), avx2=True)
     results = launch(held) if main.isa == "avx512" else main
     note = "\n\nThis CPU has no AVX-512, so these come from the main run." * (main.isa == "avx2")
-    return _summary(_standings(results, TRANSCENDENTAL, ("MKL HA",))) + note
+    standings = _standings(results, TRANSCENDENTAL, ("MKL HA",))
+    return _summary({dtype: s for dtype, s in standings.items() if dtype in REALS}) + note
 
 
 def _long_arrays(base: Options) -> str:

@@ -1,5 +1,6 @@
 """Lines up the contenders, and measures each one's time and error on each cell."""
 
+import ctypes
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -104,7 +105,15 @@ def _method(options: Options, machine: Machine) -> str:
     )
 
 
+def _keep_freed_memory() -> None:
+    """Spares page faults to long arrays, and to the frameworks' temporaries."""
+    trim_threshold, mmap_max = -1, -4  # from malloc.h
+    ctypes.CDLL(None).mallopt(trim_threshold, -1)
+    ctypes.CDLL(None).mallopt(mmap_max, 0)
+
+
 def race(options: Options) -> Results:
+    _keep_freed_memory()
     np.seterr(all="ignore")
     harness, machine = Harness(options.build), Machine.detect(options.avx2)
     ops = _choose(options.op, harness.ops(), "--op")
@@ -121,6 +130,7 @@ def race(options: Options) -> Results:
             if result := ours.result(op, dtype):
                 cell = make_cell(op, dtype, result, options.size.elements(dtype.bytes), options.nan)
                 rows.append(_measure(cell, contenders, harness))
+                del cell  # before the next is made
     if not rows:
         raise UsageError("no selected op exists for a selected dtype")
     return Results(_method(options, machine), machine.isa, notes, rows)

@@ -4,6 +4,7 @@
 
 #include "runtime/rules.h"
 #include "tests/kernels/support.h"
+#include "tuner/verify/oracle.h"
 
 #define INF INFINITY
 #define PI M_PIl
@@ -198,6 +199,19 @@ CELL_TEST(sin_and_cos_never_pass_one) {
     free_arrays(x);
 }
 
+/* The fault: y^2 is rounded before it is taken from 1, which swamps the slope beside y = 1. */
+CELL_TEST(the_slope_of_tanh_survives_beside_one) {
+    const subject *s = &cell->subject;
+    if (s->op != ELT_OP_TANH_BACKWARD || s->in->kind != ELT_KIND_COMPLEX)
+        return;
+    const long double tiny = ldexpl(1, s->in->min_exponent);
+    const operands x = {{{1, 0}, {1, tiny}}};
+    check_value(cell, x, (elt_wide){0.0, 2 * tiny});
+    if (fabsl(oracle_value(s, &x).re) > 2 * tiny * tiny)
+        complain(cell->trial.variants[0], "is judged by an oracle that loses the slope");
+}
+
 TEST_GROUP(special_values, cmocka_unit_test(the_listed_values), cmocka_unit_test(nan_stays_nan),
            cmocka_unit_test(exp2_of_an_integer_is_exact),
-           cmocka_unit_test(sin_and_cos_never_pass_one))
+           cmocka_unit_test(sin_and_cos_never_pass_one),
+           cmocka_unit_test(the_slope_of_tanh_survives_beside_one))

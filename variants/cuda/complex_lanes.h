@@ -11,9 +11,7 @@ LANE_FN vreal v_in_memory_order(vreal x) { return x; }
 LANE_FN vreal v_widen_even(vbits floats) { return (vreal)__uint_as_float((uint32_t)floats); }
 LANE_FN vreal v_widen_odd(vbits floats) { return v_widen_even(floats >> 32); }
 
-LANE_FN vbits b_narrow_joined(vreal first, vreal second) {
-    return __float_as_uint((float)first) | (vbits)__float_as_uint((float)second) << 32;
+LANE_FN vbits b_narrow_zipped(vreal even, vreal odd) {
+    return __float_as_uint((float)even) | (vbits)__float_as_uint((float)odd) << 32;
 }
-
-LANE_FN vbits b_narrow_zipped(vreal even, vreal odd) { return b_narrow_joined(even, odd); }
 #endif

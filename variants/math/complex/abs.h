@@ -1,7 +1,11 @@
 /* |z| = sqrt(a max(a, 2b) + min(b, a - b)^2), a being the larger part and b the smaller.
  *
  * Where b > a/2 this is 2ab + (a - b)^2, with a - b exact. So the one square that is rounded is at
- * most a fifth of the sum, which keeps the error under 0.95 ULP with no compensation. */
+ * most a fifth of the sum, which keeps the error under 0.95 ULP with no compensation.
+ *
+ * Largest errors seen:
+ *     c64   0.87 ULP in abs(0x1.5b8e78p-127-0x1.2d2e3cp-127i)
+ *     c128  0.87 ULP in abs(-0x0.acedf0e2e73a8p-1022+0x0.5a50dcb20840fp-1022i) */
 #pragma once
 
 #include "math/complex/vcomplex.h"

@@ -2,7 +2,11 @@
  *
  * The slope is the smaller part over the larger, or past 0.55 their difference over their sum.
  * There the difference is exact, and the angle is over 1/2, so that rounding the sum costs only
- * 0.27 ULP. The error of the division is carried along. */
+ * 0.27 ULP. The error of the division is carried along.
+ *
+ * Largest errors seen:
+ *     c64   0.75 ULP in angle(0x1.5e8cdep-4-0x1.9838cp-5i)
+ *     c128  0.80 ULP in angle(0x1.74bb8cf454acp+2+0x1.8000000000001p+1i) */
 #pragma once
 
 #include "math/common/split_horner.h"

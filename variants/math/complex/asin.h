@@ -2,7 +2,11 @@
  *
  *     asin z = atan2(q, p) + i log(1 + 2 (y p + b q)) / 2,   acos z = atan2(p, q) - i Im asin z.
  *
- * These add only positive terms. The real part of 1 - z^2 cancels, but not beside the imaginary. */
+ * These add only positive terms. The real part of 1 - z^2 cancels, but not beside the imaginary.
+ *
+ * Largest errors seen:
+ *     c64   0.83 ULP in asin(0x1.417cc8p-3-0x1.906d5cp-1i)
+ *     c128  4.68 ULP in asin(0x1.e726da6204156p-1+0x1.32434e84f35cp-6i) */
 #pragma once
 
 #include "math/complex/logarithm.h"
@@ -42,8 +46,7 @@ LANE_FN varcsine arcsine(vcomplex z) {
                     arcsine_from(z, larger, z.im * (z.re / larger), z, v_splat(1.0)));
 }
 
-/* Far out, doubling z only adds ln 2 to Im asin z. At 1 + iy with a tiny y, acos is sqrt(y)(1 - i).
- */
+/* Far out, doubling z only adds ln 2 to Im asin z. For a tiny y, acos(1 + iy) = sqrt(y)(1 - i). */
 RARE_FN varcsine arcsine_rare(vcomplex z) {
     const vmask infinite = c_is_infinite(z), near_one = v_lt(z.re + z.im, 2.0);
     const vreal excess = c_exponent(z) - 100, root = v_sqrt(z.im);

@@ -2,7 +2,11 @@
  *
  *     log(1 + 4x / ((1 - x)^2 + y^2)) / 4   and   atan2(2y, 1 - x^2 - y^2) / 2.
  *
- * 1 - x^2 - y^2 cancels near the unit circle, but there 2y is far larger than its error. */
+ * 1 - x^2 - y^2 cancels near the unit circle, but there 2y is far larger than its error.
+ *
+ * Largest errors seen:
+ *     c64   0.83 ULP in atan(0x1.edb178p-5+0x1.7cb5f8p-3i)
+ *     c128  3.49 ULP in atan(-0x1.ab792a80aab9ep-4-0x1.d71bb74c90b99p-13i) */
 #pragma once
 
 #include "math/complex/logarithm.h"

@@ -1,7 +1,12 @@
 /* cos_backward(g, x) = -g conj(sin x).
  *
  * In c128 a factor or a partial product may overflow although the result does not. So a result
- * that is not finite is computed again from scaled factors. */
+ * that is not finite is computed again from scaled factors.
+ *
+ * Largest errors seen:
+ *     c64   0.72 ULP in cos_backward(0x1.1862p+16-0x1.b7402ep+17i, 0x1.446b56p-4+0x1.3df91ap-3i)
+ *     c128  3.93 ULP in cos_backward(-0x1.144b7bfc2c176p+3-0x1.381c612fc9a6ep+1i,
+ *                                    0x1.b509d8c978f64p+2+0x1.2101ebd0305b4p+1i) */
 #pragma once
 
 #include "math/complex/sinh.h"

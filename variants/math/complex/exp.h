@@ -1,7 +1,11 @@
 /* exp2(x + iy) = 2^x (cos + i sin)(y ln 2), and expm1(x + iy) = e^x cos y - 1 + i e^x sin y.
  *
  * exp2 reduces y before it multiplies by ln 2. Past ANGLE_LIMIT it rounds y ln 2 instead, so that
- * only the result's magnitude is right. */
+ * only the result's magnitude is right.
+ *
+ * Largest errors seen:
+ *     c64   0.76 ULP in expm1(0x1.62e432p-2+0x1.fb4bf4p-16i)
+ *     c128  2.93 ULP in exp2(0x1.62466f9205387p-2-0x1.633ce8fb9f881p+9i) */
 #pragma once
 
 #include "math/complex/circular.h"

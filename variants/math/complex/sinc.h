@@ -1,5 +1,9 @@
 /* sinc z = sin(pi z) conj(z) / (pi |z|^2). Both parts are reduced before they are multiplied by
- * pi, so the zeros at the integers are exact. */
+ * pi, so the zeros at the integers are exact.
+ *
+ * Largest errors seen:
+ *     c64   0.73 ULP in sinc(0x1.fcdefep-1-0x1.c41f96p-4i)
+ *     c128  4.12 ULP in sinc(-0x1.78a672f5674d8p+1+0x1.786cb6e616854p+2i) */
 #pragma once
 
 #include "math/complex/sinh.h"

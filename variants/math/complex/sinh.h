@@ -1,5 +1,9 @@
 /* sinh(x + iy) = sinh x cos y + i cosh x sin y, cosh(x + iy) = cosh x cos y + i sinh x sin y,
- * and by rotation sin and cos. Nothing cancels, so each part is as good as its two factors. */
+ * and by rotation sin and cos. Nothing cancels, so each part is as good as its two factors.
+ *
+ * Largest errors seen:
+ *     c64   0.80 ULP in sin(-0x1.879ed2p+101+0x1.62e4fp-2i)
+ *     c128  3.57 ULP in sin(-0x1.dd064dd11ba3p-1+0x1.73f9ce604b539p-2i) */
 #pragma once
 
 #include "math/complex/circular.h"

@@ -3,7 +3,11 @@
  *     tanh(x + iy) = (m^2 + 2m + i (m + 1) 2 sin 2y) / (m^2 + (m + 1) 4 cos^2 y).
  *
  * For x >= 0 nothing cancels, not even at the poles. sin 2y and cos^2 y have series of their own,
- * since products of sin y and cos y would double their errors. */
+ * since products of sin y and cos y would double their errors.
+ *
+ * Largest errors seen:
+ *     c64   0.89 ULP in tan(0x1.2d97c8p+2+0x1.44887cp-4i)
+ *     c128  4.84 ULP in tan(0x1.6194b4de4ec93p+847+0x1.0bd277569509dp-11i) */
 #pragma once
 
 #include "math/complex/circular.h"

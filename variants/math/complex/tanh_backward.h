@@ -1,6 +1,12 @@
 /* tanh_backward(g, y) = g conj(1 - y^2). Where the real part of 1 - y^2 cancels, the imaginary part
  * is larger than its terms, so the bound of c128 needs no compensation. That of c64 does, and then
- * only the last two roundings count: at most 1.5 ULP. */
+ * only the last two roundings count, for 1.5 ULP.
+ *
+ * Largest errors seen:
+ *     c64   1.50 ULP in tanh_backward(0x1.0a17a4p+11-0x1.59fd9p+9i,
+ *                                     0x1.efbfdap-1+0x1.ffe26ap-3i)
+ *     c128  2.57 ULP in tanh_backward(0x1.1f9dc8cf14d74p+0+0x1.fd389c1f5a994p-2i,
+ *                                     -0x1.0e0683c85f238p+0+0x1.f50b56ce7b9b8p-1i) */
 #pragma once
 
 #include "math/complex/vcomplex.h"

@@ -61,7 +61,7 @@ LANE_FN vmask c_is_not_finite(vcomplex z) {
     return m_or(part_is_not_finite(z.re), part_is_not_finite(z.im));
 }
 
-/* 0 < magnitude <= limit. Zeros are common, and turn into NaN here. */
+/* 0 < magnitude <= limit. A zero turns into NaN here, since zeros are too common to be rare. */
 LANE_FN vmask is_tiny(vreal magnitude, real limit) {
     return v_lt(v_real(v_bits(magnitude) - 1), limit);
 }

@@ -25,7 +25,7 @@
     X(ERFC_POWER, 5,   6,  1,      0.5)   \
     X(EXP2_POLY,  5,   6,  1,      0.5)   \
     X(EXPM1_POLY, 5,   5,  1,      0.4)   \
-    X(RSQRT_POLY, 3,   4,  1.1,    -0.8)  \
+    X(RSQRT_POLY, 2,   4,  1.1,    -0.8)  \
     X(SIN_POLY,   4,   5,  1,      -0.1)  \
     X(SINC_POLY,  4,   5,  1,      -0.8)  \
     X(SINH_EVEN,  3,   3,  1,      0.3)   \
@@ -60,6 +60,13 @@ typedef struct {
     const table *tables[MAX_TABLES];
 } problem;
 
+/* Which lanes are rare depends on the coefficients, and calling all of them so is no solution. */
+static vresult rsqrt_searched(vreal x) {
+    const vresult result = rsqrt_poly(x);
+    const vmask ordinary = m_and(v_ge(x, REAL_MIN), v_le(x, REAL_MAX));
+    return except_where(m_and_not(result.rare, ordinary), result.value);
+}
+
 static double exact_rsqrt(double x) { return 1 / sqrt(x); }
 
 static double exact_sinc(double x) {
@@ -76,7 +83,7 @@ static const problem PROBLEMS[] = {
     {"erfc", erfc_poly, NULL, erfc, {&ERFC_POLY_TABLE, &ERFC_POWER_TABLE}},
     {"exp2", exp2_poly, NULL, exp2, {&EXP2_POLY_TABLE}},
     {"expm1", expm1_poly, NULL, expm1, {&EXPM1_POLY_TABLE}},
-    {"rsqrt", rsqrt_poly, rsqrt_rare, exact_rsqrt, {&RSQRT_POLY_TABLE}},
+    {"rsqrt", rsqrt_searched, rsqrt_rare, exact_rsqrt, {&RSQRT_POLY_TABLE}},
     {"sin", sin_poly, sin_rare, sin, {&SIN_POLY_TABLE}},
     {"sinc", sinc_poly, NULL, exact_sinc, {&SINC_POLY_TABLE}},
     {"sinh", sinh_poly, NULL, sinh, {&SINH_EVEN_TABLE, &SINH_ODD_TABLE}},

@@ -8,7 +8,6 @@
 enum {
     MAX_UNROLL = 8,
     CACHE_LINE = 64,
-    PREFETCH_BYTES = 512,    /* how far a streaming loop reads ahead */
     ALIGN_FROM_BYTES = 2048, /* on shorter outputs, split stores cost less than a head */
     RARE_RUN = 8 /* rare lanes come in crowds, so this many steps are settled after one */
 };
@@ -111,12 +110,14 @@ static inline elt_status loop_plain(step_layout layout, step_fn step, span s, el
     return try_step(layout, step, s, s.n) ? ELT_OK : call_kernel(settling, s, s.n);
 }
 
+/* One input must be fetched far ahead to hide the math. Two fetched that far slow each other. */
 static inline void prefetch_inputs(step_layout layout, span s, size_t count) {
+    const size_t ahead = layout.inputs == 1 ? 2048 : 512;
     UNROLLED for (size_t at = 0; at < count * layout.in_bytes; at += CACHE_LINE) {
         if (layout.inputs > 0)
-            __builtin_prefetch(s.a + at + PREFETCH_BYTES);
+            __builtin_prefetch(s.a + at + ahead);
         if (layout.inputs > 1)
-            __builtin_prefetch(s.b + at + PREFETCH_BYTES);
+            __builtin_prefetch(s.b + at + ahead);
     }
 }
 
@@ -170,7 +171,7 @@ static inline elt_status loop_unrolled(step_layout layout, step_fn step, span s,
                                        bool stream, elt_kernel plain, elt_kernel settling) {
     if (stream || s.n * layout.out_bytes >= ALIGN_FROM_BYTES)
         s = hand_over(layout, plain, s, bytes_to_alignment(s.out) / layout.out_bytes);
-    stream = stream && suits_streaming(s);
+    stream = stream && __builtin_expect(suits_streaming(s), 1);
     for (;;) {
         s = run_until_rare(layout, step, s, unroll, stream);
         if (s.n < (size_t)unroll * layout.elements)

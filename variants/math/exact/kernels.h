@@ -15,7 +15,7 @@
 #include "math/exact/halves.h"
 #define CHOOSING_KERNELS(X) \
     X(ANGLE,         bits,  halves,    angle_bits,        NULL,               4, PORTABLE) \
-    X(NAN_TO_NUM,    bits,  halves,    nan_to_num_bits,   NULL,               4, PORTABLE)
+    X(NAN_TO_NUM,    bits,  halves,    nan_to_num_bits,   NULL,               2, PORTABLE)
 #endif
 
 #define KERNELS(X) \

@@ -1,6 +1,7 @@
 #include "bench/shim.h"
 
 #include <benchmark/benchmark.h>
+#include <sys/resource.h>
 
 #include <chrono>
 #include <string>
@@ -36,44 +37,66 @@ bool override_environment() {
     return true;
 }
 
+// One run of a job.
+struct Sample {
+    const shim_job *job;
+    bool use_cpu_time;
+};
+
 class Collector : public benchmark::BenchmarkReporter {
   public:
-    Collector(double *ns, size_t count) : ns_(ns), wanted_(count) {}
+    Collector(const std::vector<Sample> &samples, double *ns) : samples_(samples), ns_(ns) {}
 
     bool ReportContext(const Context &) override { return true; }
 
     void ReportRuns(const std::vector<Run> &runs) override {
         for (const Run &run : runs) {
-            if (seen_ < wanted_)
-                ns_[seen_] = run.real_accumulated_time * 1e9 / static_cast<double>(run.iterations);
+            if (seen_ < samples_.size()) {
+                const double seconds = samples_[seen_].use_cpu_time ? run.cpu_accumulated_time
+                                                                    : run.real_accumulated_time;
+                ns_[seen_] = seconds * 1e9 / static_cast<double>(run.iterations);
+            }
             seen_++;
         }
     }
 
-    bool complete() const { return seen_ == wanted_; }
+    bool complete() const { return seen_ == samples_.size(); }
 
   private:
+    const std::vector<Sample> &samples_;
     double *ns_;
-    size_t wanted_, seen_ = 0;
+    size_t seen_ = 0;
 };
 
-void take_sample(benchmark::State &state, const shim_job *job) {
+rusage usage_so_far(const shim_job *job) {
+    rusage usage{};
+    if (job->one_thread)
+        getrusage(RUSAGE_THREAD, &usage);
+    return usage;
+}
+
+void take_sample(benchmark::State &state, Sample *sample) {
+    const shim_job *job = sample->job;
     if (job->prepare)
         job->prepare(job->state);
+    const rusage before = usage_so_far(job);
     while (state.KeepRunningBatch(state.max_iterations)) {
         if (job->run_timed)
             state.SetIterationTime(job->run_timed(job->state, job->iterations) * 1e-9);
         else
             job->run(job->state, job->iterations);
     }
+    // Work that waits of its own accord is charged for that.
+    const rusage after = usage_so_far(job);
+    sample->use_cpu_time = after.ru_nivcsw > before.ru_nivcsw && after.ru_nvcsw == before.ru_nvcsw;
 }
 
-void register_sample(const shim_job *job) {
+void register_sample(Sample *sample) {
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it
-    auto *sample = benchmark::RegisterBenchmark("sample", take_sample, job);
-    sample->Iterations(static_cast<benchmark::IterationCount>(job->iterations));
-    if (job->run_timed)
-        sample->UseManualTime();
+    auto *entry = benchmark::RegisterBenchmark("sample", take_sample, sample);
+    entry->Iterations(static_cast<benchmark::IterationCount>(sample->job->iterations));
+    if (sample->job->run_timed)
+        entry->UseManualTime();
 }
 
 } // namespace
@@ -82,9 +105,12 @@ bool shim_run(const shim_job *jobs, const size_t *order, size_t count, double *n
     [[maybe_unused]] static const bool ready = override_environment();
     if (count == 0)
         return true;
-    for (size_t i = 0; i < count; i++)
-        register_sample(&jobs[order[i]]);
-    Collector collector(ns, count);
+    std::vector<Sample> samples(count);
+    for (size_t i = 0; i < count; i++) {
+        samples[i].job = &jobs[order[i]];
+        register_sample(&samples[i]);
+    }
+    Collector collector(samples, ns);
     benchmark::RunSpecifiedBenchmarks(&collector, ".*"); // "." is quadratic in the count
     benchmark::ClearRegisteredBenchmarks();
     return collector.complete();

@@ -15,6 +15,7 @@ typedef struct {
     void (*prepare)(void *state); /* untimed, before each sample; may be NULL */
     void *state;
     size_t iterations; /* a sample is some 300 ns too long, so make it last 30 us or more */
+    bool one_thread;   /* then the time for which another program had our CPU does not count */
 } shim_job;
 
 /* Takes `count` samples, one after another: ns[i] is the time of one iteration of jobs[order[i]].

@@ -20,7 +20,7 @@ shows avx2-double
 expect 0 elemtune bench --plugin "$module" --op conj --dtype c32
 shows avx2-flip
 
-expect 0 elemtune tune --plugin "$module" --op angle,sigmoid --dtype c32,f32
+expect 0 elemtune tune --plugin "$module" --op angle,sigmoid --dtype c32,f32 --memory 4
 expect 0 "$program" "$module"
 shows "angle on c32: avx2-taylor, from the table"
 shows "sigmoid on f32: avx2-taylor, from the table"

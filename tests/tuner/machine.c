@@ -1,11 +1,9 @@
 /* Topologies, affinity, cgroups and load. */
 #include <math.h>
 #include <sched.h>
-#include <signal.h>
-#include <sys/wait.h>
 
 #include "bench/memory.h"
-#include "tests/tuner/scratch.h"
+#include "tests/tuner/support.h"
 #include "tuner/machine/load.h"
 #include "tuner/machine/machine.h"
 #include "tuner/store/file.h"
@@ -137,11 +135,7 @@ static void a_busy_loop_brings_one_warning(void **state) {
     const load_reading since = load_read();
     if (since.available == 0)
         skip();
-    const pid_t child = fork();
-    assert_int_not_equal(child, -1);
-    if (child == 0)
-        for (alarm(10);;)
-            continue;
+    const pid_t child = start_busy_loop();
     usleep(700000);
     FILE *real = stderr;
     char text[1024] = "";
@@ -150,8 +144,7 @@ static void a_busy_loop_brings_one_warning(void **state) {
     load_warn_if_busy(since, "second");
     fclose(stderr);
     stderr = real;
-    kill(child, SIGKILL);
-    waitpid(child, NULL, 0);
+    stop_busy_loop(child);
     assert_contains(text, "this machine is busy");
     assert_null(strstr(text, "second"));
 }

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "tests/tuner/scratch.h"
+#include "tests/tuner/support.h"
 #include "tuner/store/file.h"
 #include "tuner/store/table_file.h"
 

@@ -1,11 +1,12 @@
 /* The statistics, the shim, sampling and benchmark inputs. */
 #include <math.h>
-#include <stdlib.h>
+#include <time.h>
 
 #include "bench/sampling.h"
 #include "bench/stats.h"
 #include "bench/workload.h"
-#include "tests/runtime/support.h"
+#include "tests/tuner/support.h"
+#include "tuner/machine/machine.h"
 
 static void statistics(void **state) {
     (void)state;
@@ -76,6 +77,31 @@ static void the_clock_counts_nanoseconds(void **state) {
     assert_true(ns > 0.99e4 && ns * 100 < 1.01 * (shim_now() - start));
 }
 
+static void compute_for_40_ms(void *state, size_t iterations) {
+    (void)state, (void)iterations;
+    for (const clock_t end = clock() + CLOCKS_PER_SEC / 25; clock() < end;)
+        continue;
+}
+
+static void also_sleep(void *state, size_t iterations) {
+    compute_for_40_ms(state, iterations);
+    usleep(40000);
+}
+
+static void a_neighbour_on_our_cpu_does_not_count(void **state) {
+    (void)state;
+    machine_pin(this_machine(), true);
+    const pid_t neighbour = start_busy_loop();
+    const shim_job jobs[] = {{.run = compute_for_40_ms, .iterations = 1, .one_thread = true},
+                             {.run = also_sleep, .iterations = 1, .one_thread = true}};
+    double ns[4];
+    const bool complete = shim_run(jobs, (size_t[]){0, 0, 0, 1}, 4, ns);
+    stop_busy_loop(neighbour);
+    assert_true(complete);
+    assert_in_range(stats_min(ns, 3), 39e6, 55e6);
+    assert_true(ns[3] > 79e6);
+}
+
 static void inputs_are_realistic(void **state) {
     (void)state;
     enum { N = 100000 };
@@ -97,8 +123,10 @@ static void inputs_are_realistic(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(statistics), cmocka_unit_test(samples_are_interleaved_and_find_their_job),
-        cmocka_unit_test(the_clock_counts_nanoseconds), cmocka_unit_test(inputs_are_realistic)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(statistics),
+                                       cmocka_unit_test(samples_are_interleaved_and_find_their_job),
+                                       cmocka_unit_test(the_clock_counts_nanoseconds),
+                                       cmocka_unit_test(a_neighbour_on_our_cpu_does_not_count),
+                                       cmocka_unit_test(inputs_are_realistic)};
     return elt_init() || cmocka_run_group_tests(tests, NULL, NULL);
 }

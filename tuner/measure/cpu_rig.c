@@ -76,7 +76,10 @@ static void pin(bool wanted) {
 static bool make_job(trial *t, shim_job *job) {
     if (t->cold || footprint(t) >= ONE_CALL_BYTES)
         t->iterations = 1;
-    *job = (shim_job){.run = run_trial, .state = t, .iterations = t->iterations};
+    *job = (shim_job){.run = run_trial,
+                      .state = t,
+                      .iterations = t->iterations,
+                      .one_thread = t->threads == 1 && !t->cold};
     isolation_watch(t->variant);
     const bool calibrated = job->iterations > 0 || sampling_calibrate(job, 1, SAMPLE_NS);
     t->iterations = job->iterations;

@@ -55,6 +55,11 @@ estimate estimate_paired(const double *changes, size_t count) {
                       paired_freedom(count)};
 }
 
+summary trimmed_summary(const double *x, size_t count) {
+    const estimate e = estimate_paired(x, count);
+    return (summary){e.change, e.error * sqrt((double)(e.freedom + 1)), e.freedom + 1};
+}
+
 static double square(double x) { return x * x; }
 
 estimate estimate_unpaired(summary base, summary head, double drift) {

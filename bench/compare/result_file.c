@@ -9,7 +9,6 @@
 #include <strings.h>
 
 #include "bench/memory.h"
-#include "bench/stats.h"
 #include "runtime/error.h"
 
 #define FAULT(...) elt_fail(ELT_ERROR_ARGUMENT, __VA_ARGS__)
@@ -121,8 +120,7 @@ static benchmark_result summarise(const row *rows, size_t count) {
         else if (!rows[i].aggregate && rows[i].ns > 0)
             times[timed++] = rows[i].ns;
     }
-    result.ns = timed ? (summary){stats_mean(times, timed), stats_deviation(times, timed), timed}
-                      : from_aggregates(rows, count);
+    result.ns = timed ? trimmed_summary(times, timed) : from_aggregates(rows, count);
     if (result.ns.mean < 1e-30)
         result.ns.count = 0;
     free(times);

@@ -28,7 +28,7 @@ repetitions sort ns 1000 1002 998 1001 999 | save base.json '"num_cpus":4'
 repetitions sort us 1.001 0.999 1 1.002 0.998 | save same.json '"num_cpus":4'
 repetitions sort ms 0.0012 0.001201 0.001199 0.0012 | save slow.json '"num_cpus":4'
 compare 0 base.json same.json
-matches '^sort +same +1 us +1 us +[+-]0\.0% +-0\.2% to \+0\.2%'
+matches '^sort +same +1 us +1 us +[+-]0\.0% +-0\.3% to \+0\.3%'
 compare 1 base.json slow.json
 matches '^sort +slower +1 us +1\.2 us +\+20\.0%'
 compare 0 slow.json base.json
@@ -40,6 +40,10 @@ compare 0 base.json waiting.json --cpu-time
 repetitions sort ns 700 1700 900 1500 | save noisy.json
 compare 3 base.json noisy.json
 matches '^sort +unsure'
+
+repetitions sort ns 1200 1201 90000 1199 1200 1202 | save interrupted.json
+compare 1 base.json interrupted.json
+matches '^sort +slower .*\+20\.1%'
 
 aggregates sort 1200 5 | save aggregates.json
 compare 1 base.json aggregates.json

@@ -1,15 +1,51 @@
-/* The reader of Google Benchmark's JSON. */
+/* The reader of Google Benchmark's JSON, and the comparison and reports that follow from it. */
 #include <string.h>
 
-#include "bench/compare/result_file.h"
+#include "bench/compare/output.h"
+#include "bench/compare/unpaired.h"
+#include "bench/memory.h"
 #include "tests/fuzz/fuzz.h"
 
+static bool any_name(const char *name, const void *state) {
+    (void)name, (void)state;
+    return true;
+}
+
+static void check_reports(const comparison *c) {
+    char *text;
+    size_t size;
+    FILE *to = open_memstream(&text, &size);
+    write_json(to, c);
+    fflush(to);
+    json_t *report = json_loadb(text, size, 0, NULL);
+    require(json_array_size(json_object_get(report, "rows")) == c->finding_count);
+    json_decref(report);
+    write_text(to, c);
+    write_markdown(to, c);
+    write_junit(to, c);
+    fclose(to);
+    require(!strchr(text, '\x1b'));
+    free(text);
+}
+
+static void compare_with_itself(const result_file *file) {
+    comparison c = {.base = "base", .head = "head", .threshold = 0.03};
+    compare_results(file, file, &(unpaired_options){.wanted = any_name}, &c);
+    comparison_finish(&c);
+    require(c.finding_count == file->count);
+    require(comparison_count(&c, OUTCOME_SAME) + comparison_count(&c, OUTCOME_SKIPPED) ==
+            file->count);
+    check_reports(&c);
+    comparison_free(&c);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *text = strndup(size ? (const char *)data : "", size);
+    char *text = allocate(size + 1, 1);
+    if (size)
+        memcpy(text, data, size);
     result_file file;
-    if (result_file_parse(text, strlen(text), "real_time", &file) == ELT_OK) {
-        for (size_t i = 0; i < file.count; i++)
-            require(result_file_find(&file, file.results[i].name) == &file.results[i]);
+    if (result_file_parse(text, size, "real_time", &file) == ELT_OK) {
+        compare_with_itself(&file);
         result_file_free(&file);
     }
     free(text);

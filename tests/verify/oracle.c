@@ -50,7 +50,8 @@ static void the_worst_angle_of_doubles_is_found(void **state) {
 static double f32_error(long double exact, float result) {
     elt_nan_to_num_params scratch;
     const subject s = subject_of(ELT_OP_SINH, ELT_F32, &scratch);
-    const expectation e = expect(&s, &(operands){{{1, 0}}}, (elt_wide){exact, 0}, true);
+    expectation e;
+    expect(&s, &(operands){{{1, 0}}}, (elt_wide){exact, 0}, true, &e);
     return error_in_ulps(&s, &e, (elt_wide){result, 0});
 }
 
@@ -58,6 +59,7 @@ static void errors_count_in_ulps_of_the_exact_value(void **state) {
     (void)state;
     assert_true(f32_error(1 + 0x1p-25L, 1) == 0.25);
     assert_true(f32_error(1 - 0x1p-26L, 1) == 0.25);
+    assert_true(f32_error(1 - 0x1p-60L, 1) == 0x1p-36);
     assert_true(f32_error(0x1.8p-150L, 0) == 0.75);
     assert_true(f32_error(FLT_MAX, INFINITY) == 1);
     assert_true(f32_error(0x1p200L, INFINITY) == 0);

@@ -164,7 +164,7 @@ static void settle(checker *c, size_t i) {
     struct slice *slice = c->slice;
     const expected_part *screened = slice->expected[i].parts;
     const elt_wide estimate = {screened[0].value, screened[1].value};
-    slice->expected[i] = expect(s, &slice->x[i], oracle_value(s, &slice->x[i]), true);
+    expect(s, &slice->x[i], oracle_value(s, &slice->x[i]), true, &slice->expected[i]);
     slice->settled[i] = true;
     slice->screen_failed |= error_in_ulps(s, &slice->expected[i], estimate) > screen_margin(s);
 }
@@ -184,7 +184,7 @@ static void screen_slice(checker *c) {
                                                                : screen_real;
     slice->screen_failed = false;
     for (size_t i = 0; i < slice->n; i++) {
-        slice->expected[i] = expect(s, &slice->x[i], value(s, &slice->x[i]), exact);
+        expect(s, &slice->x[i], value(s, &slice->x[i]), exact, &slice->expected[i]);
         slice->settled[i] = exact;
     }
     if (!exact)

@@ -83,33 +83,37 @@ static demand demand_of(const subject *s, const operands *x) {
     return is_finite(z) && !is_zero(z) ? WITHIN_BOUND : NEAREST;
 }
 
-static expected_part expect_part(const subject *s, long double value, bool exact) {
+static void expect_part(const subject *s, long double value, bool exact, expected_part *part) {
     if (isfinite(s->overflowed) || isnan(s->overflowed))
         value = fabsl(value) > s->out->max_finite ? copysignl(s->overflowed, value) : value;
-    return (expected_part){value, ulp_at(s->out, exact ? value : value * (1 - 0x1p-50L)),
-                           s->built_in ? STRICT : LOOSE};
+    part->value = value;
+    part->ulp = ulp_at(s->out, exact ? value : value * (1 - 0x1p-50L));
+    part->strictness = s->built_in ? STRICT : LOOSE;
 }
 
-expectation expect(const subject *s, const operands *x, elt_wide value, bool exact) {
-    if (!elt_is_float(s->out))
-        return (expectation){{{value.re, 1, LOOSE}}, NEAREST};
-
-    expectation e = {{expect_part(s, value.re, exact)}, WITHIN_BOUND};
+void expect(const subject *s, const operands *x, elt_wide value, bool exact, expectation *e) {
+    if (!elt_is_float(s->out)) {
+        *e = (expectation){{{value.re, 1, LOOSE}}, NEAREST};
+        return;
+    }
+    expect_part(s, value.re, exact, &e->parts[RE]);
     if (s->out->kind == ELT_KIND_COMPLEX)
-        e.parts[IM] = expect_part(s, value.im, exact);
+        expect_part(s, value.im, exact, &e->parts[IM]);
+    else
+        e->parts[IM] = (expected_part){0, 0, STRICT};
+    e->demand = WITHIN_BOUND;
     if (s->built_in)
-        e.demand = demand_of(s, x);
+        e->demand = demand_of(s, x);
 
     const bool is_complex = s->in->kind == ELT_KIND_COMPLEX;
-    if (is_complex && e.demand == NEAREST)
-        free_unspecified_signs(s->op, x->in[0], e.parts);
+    if (is_complex && e->demand == NEAREST)
+        free_unspecified_signs(s->op, x->in[0], e->parts);
     else if (is_complex && (s->def->traits & ELT_TRAIT_ERROR_BY_MAGNITUDE))
-        measure_by_magnitude(s, x, &e);
+        measure_by_magnitude(s, x, e);
     if (s->op == ELT_OP_SINC || (is_complex && s->op == ELT_OP_EXPM1 && is_zero(x->in[0])))
-        free_sign_if(e.parts[RE].strictness == STRICT, &e.parts[RE]);
+        free_sign_if(e->parts[RE].strictness == STRICT, &e->parts[RE]);
     if (s->op == ELT_OP_SINC)
-        free_sign_if(e.parts[IM].strictness == STRICT, &e.parts[IM]);
-    return e;
+        free_sign_if(e->parts[IM].strictness == STRICT, &e->parts[IM]);
 }
 
 static bool has_wrong_sign(const expected_part *part, long double result) {

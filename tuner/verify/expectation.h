@@ -28,7 +28,7 @@ typedef struct {
 
 /* `value` is the op's at `x`. An estimate that lies just past a power of two could belong below it,
  * so unless it is `exact` it gets the smaller ULP, and errors can only be overstated. */
-expectation expect(const subject *s, const operands *x, elt_wide value, bool exact);
+void expect(const subject *s, const operands *x, elt_wide value, bool exact, expectation *e);
 
 /* In ULPs, for the worse part. It is infinite for a wrong special value or sign, and over 0.5
  * unless the result is correctly rounded, with ties to even. */

@@ -37,8 +37,18 @@ static long double power_of_two(int exponent) {
     return power;
 }
 
+/* As ilogbl. Rounding to double leaves the binade unless it gives a power of two. */
+static int exponent_of(long double x) {
+    const double rounded = fabs((double)x);
+    uint64_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    const bool is_power = bits << (64 - (DBL_MANT_DIG - 1)) == 0;
+    return isnormal(rounded) && !is_power ? (int)(bits >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1)
+                                          : ilogbl(x);
+}
+
 long double ulp_at(const elt_dtype_def *dtype, long double x) {
-    const int exponent = isfinite(x) && x != 0 ? ilogbl(x) : dtype->min_exponent;
+    const int exponent = isfinite(x) && x != 0 ? exponent_of(x) : dtype->min_exponent;
     return power_of_two((exponent > dtype->min_exponent ? exponent : dtype->min_exponent) + 1 -
                         dtype->precision);
 }

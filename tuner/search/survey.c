@@ -4,7 +4,7 @@
 
 #include "tuner/search/race.h"
 
-enum { DENSE_BELOW = 1024, SPARSE_FROM_BYTES = 256 << 10 };
+enum { DENSE_BELOW = 512, SPARSE_FROM_BYTES = 1 << 20 };
 
 #define AMORTISED_NS 40e3 /* in a call this long, fixed costs no longer show */
 #define HOPELESS 1.15
@@ -17,7 +17,7 @@ size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]) {
     while ((top >> 2 * (sparse + 1)) * element_bytes >= SPARSE_FROM_BYTES)
         sparse++;
     size_t count = 0;
-    for (size_t n = 1; n + n / 4 < top >> 2 * sparse; n += n < DENSE_BELOW ? (n + 1) / 2 : n)
+    for (size_t n = 1; n + n / 4 < top >> 2 * sparse; n += n < DENSE_BELOW ? n / 4 + 1 : n)
         sizes[count++] = n;
     do
         sizes[count++] = top >> 2 * sparse;

@@ -1,5 +1,8 @@
 /* cos x = sin(x + pi/2). The right angle joins the count that reduces x, so it costs no rounding.
- */
+ *
+ * Largest errors in ULP, over all floats and over sampled doubles:
+ *     poly  0.916 at 0x1.1859c4p76f   0.828 at 0x1.2d97a08b6c641p1
+ *     fast  2.288 at 0x1.f9e214p19f   3.065 at -0x1.287cc3e665eccp14 */
 #pragma once
 
 #include "math/common/sin.h"

@@ -1,5 +1,9 @@
 /* -g sin x. The sine is at most 1, and where it is subnormal it is x itself, so only the one
- * product can underflow and nothing overflows. */
+ * product can underflow and nothing overflows.
+ *
+ * The error is the sine's relative one plus half an ULP. Samples reach 1.64 ULP, and 3.50 with
+ * `fast`, whose sine is off by at most 2.87 2^-24 on all floats and 3.3 2^-53 on sampled doubles.
+ */
 #pragma once
 
 #include "math/common/sin.h"

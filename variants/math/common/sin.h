@@ -4,7 +4,11 @@
  *     cos r = 1 - r v  where v = r/2 - r^3 Q(r^2)
  *
  * so n only looks up coefficients, and r's low word enters both in the same place.
- * `fast` reduces by pi instead, to a single word, and needs only the sine's polynomial. */
+ * `fast` reduces by pi instead, to a single word, and needs only the sine's polynomial.
+ *
+ * Largest errors in ULP, over all floats and over sampled doubles:
+ *     poly  0.916 at 0x1.a148ap81f    0.835 at 0x1.ae5fep21
+ *     fast  2.358 at 0x1.ed03ecp18f   3.000 at -0x1.5fdbbe9bba71ep3 */
 #pragma once
 
 #include "math/common/reduce_angle.h"
@@ -21,8 +25,9 @@ LANE_FN __attribute__((always_inline)) vreal sin_of_reduced(vreduced x) {
     const vreal r = x.angle.hi, square = r * r;
     const int last = COUNT_OF(SIN_COS_TAILS) - 1;
     vreal tail = v_lookup(SIN_COS_TAILS[last], x.quadrant);
-    UNROLLED for (int i = last - 1; i >= 0; i--) tail =
-        v_fma(tail, square, v_lookup(SIN_COS_TAILS[i], x.quadrant));
+    UNROLLED for (int i = last - 1; i >= 0; i--) {
+        tail = v_fma(tail, square, v_lookup(SIN_COS_TAILS[i], x.quadrant));
+    }
     const vreal head = v_lookup(SIN_COS_HEADS, x.quadrant);
     const vreal v = v_fms(r, head, v_fma(r * square, tail, -x.angle.lo));
 

@@ -1,5 +1,8 @@
 /* With |x| = n + f and |f| <= 1/2, sinc x = (-1)^n (f / |x|) sinc f. The reduction is exact and pi
- * appears only in the coefficients, so no x is too large, and whole numbers give +0. */
+ * appears only in the coefficients, so no x is too large, and whole numbers give +0.
+ *
+ * Largest errors in ULP, over all floats and over sampled doubles:
+ *     1.858 at 0x1.4b459ap1f   1.763 at -0x1.49e6ed84cd1fcp1 */
 #pragma once
 
 #include "math/lanes.h"

@@ -5,7 +5,11 @@
  * A pole is just a run of 0. A first quotient is cut so short that its products with rise and run
  * are exact; its residual is then all but exact too, and corrects it.
  * `fast` reduces by pi/2, to a single word, where tan r is a ratio p / q of polynomials. In odd
- * quadrants it divides the other way round. */
+ * quadrants it divides the other way round.
+ *
+ * Largest errors in ULP, over all floats and over sampled doubles:
+ *     poly  0.816 at 0x1.dcd562p19f   0.750 at -0x1.70b63bfd7ee7cp768
+ *     fast  3.456 at 0x1.cba718p18f   3.195 at -0x1.77c346ac876abp33 */
 #pragma once
 
 #include "math/common/reduce_angle.h"

@@ -1,6 +1,8 @@
-/* The method of common/tan.h with sixteen slopes, so that |r| <= pi/32 and the polynomial is half as
- * long. Each slope is within 2^-64 of a ratio of integers under 2^34, which leaves room for exact
- * products. */
+/* The method of common/tan.h with sixteen slopes, so that |r| <= pi/32 and the polynomial is half
+ * as long. Each slope is within 2^-64 of a ratio of integers under 2^34, which leaves room for
+ * exact products.
+ *
+ * The largest error in samples is 0.678 ULP, at 0x1.0b4bfeb40afeap36. */
 #pragma once
 
 #include "math/common/tan.h"

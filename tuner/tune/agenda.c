@@ -58,7 +58,7 @@ static bool is_up_to_date(const elt_table *table, const rig *r, contest s, prove
  * the default is likeliest to be wrong where there is most to choose from. */
 static double general_value(const field *f) {
     const elt_dtype_def *dtype = elt_dtype_info(f->contest.dtype);
-    const int popularity = f->contest.dtype == ELT_F32 ? 4 : dtype->kind == ELT_KIND_REAL ? 2 : 1;
+    const int popularity = f->contest.dtype == ELT_F32 ? 8 : dtype->kind == ELT_KIND_REAL ? 2 : 1;
     const double choice = popularity * (double)(f->count - 1);
     return f->contest.tier == ELT_TIER_ACCURATE ? choice : -1 / (1 + choice);
 }

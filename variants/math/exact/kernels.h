@@ -10,7 +10,7 @@
 #include "math/exact/nan_to_num.h"
 #define CHOOSING_KERNELS(X) \
     X(ANGLE,         blend, unary,     angle_blend,       NULL,               4, PORTABLE) \
-    X(NAN_TO_NUM,    blend, replacing, nan_to_num_blend,  NULL,               4, PORTABLE)
+    X(NAN_TO_NUM,    blend, replacing, nan_to_num_blend,  NULL,               2, PORTABLE)
 #else
 #include "math/exact/halves.h"
 #define CHOOSING_KERNELS(X) \

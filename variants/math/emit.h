@@ -16,8 +16,10 @@ enum { PORTABLE = ELT_VARIANT_PORTABLE, FAST = ELT_VARIANT_FAST, RIVAL = ELT_VAR
 
 #if LANES_EXTENDED
 #define IF_EXTENDED(rows) rows
+#define UNLESS_EXTENDED(rows)
 #else
 #define IF_EXTENDED(rows)
+#define UNLESS_EXTENDED(rows) rows
 #endif
 
 #ifdef LANES_ARE_THREADS

@@ -1,6 +1,11 @@
 /* atan(a) = atan(c) + atan(t), with t = (a - c) / (1 + a c) and c the nearest of eight anchors.
  * The first anchor is 0, where t is exact. The others have angles that need no low part, and keep t
- * so far under the result that its roundings count for little. |t| < 0.26. */
+ * so far under the result that its roundings count for little. |t| < 0.26.
+ *
+ * Largest errors found, in ULPs:
+ *     anchors      f32 0.86 at 0x1.08bfcap-1    f64 0.79 at -0x1.05b49f88e8982p+19
+ *     fastoctants  f32 2.80 at 0x1.bedcdep-2    f64 2.46 at 0x1.f414740d9d2fdp-2
+ */
 #pragma once
 
 #include "math/common/split_horner.h"

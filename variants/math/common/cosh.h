@@ -2,6 +2,12 @@
  *
  * poly:  n is the nearest integer (see hyperbolic.h).
  * table: n is a multiple of 1/16, whose fraction selects both powers.
+ * fast:  as poly, in single words.
+ *
+ * Largest errors found, in ULPs:
+ *     poly   f32 0.72 at 0x1.fed858p+2    f64 0.73 at -0x1.2d588234c1099p+9
+ *     table  f32 0.90 at 0x1.26230ep-1    f64 0.88 at -0x1.9ad0f5cdcc74ep-2
+ *     fast   f32 2.00 at 0x1.062ed8p+3    f64 1.50 at 0x1.2881a22610cf3p+4
  */
 #pragma once
 

@@ -3,9 +3,11 @@
  *
  *     log G(a) - a^2 = intercept + a (slope - a) + Q(a - center)
  *
- * The first two terms are summed exactly, and Q, of degree 6 (13), is too small to need it.
+ * The first two terms are summed exactly, and Q, of degree 6 (13), is too small to need it. This
+ * suits ISAs on which each lookup is one instruction.
  *
- * ERRORS
+ * Largest errors found, in ULPs:
+ *     pieces  f32 0.82 at -0x1.d429a8p-9   f64 0.80 at -0x1.36b9a754bd9d4p-24
  */
 #pragma once
 

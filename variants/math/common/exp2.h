@@ -2,18 +2,27 @@
  *
  * poly:  n is the nearest integer, and 2^r a polynomial on [-1/2, 1/2].
  * table: n is a multiple of 1/16, whose fraction selects a double word; r is in [0, 1/16).
+ * fast:  as poly, one degree lower.
+ *
+ * Largest errors found, in ULPs:
+ *     poly   f32 0.88 at -0x1.f9fc6ap+6   f64 0.79 at 0x1.e12b0ab7cfe44p+2
+ *     table  f32 0.79 at -0x1.f84a3cp+6   f64 0.79 at -0x1.ff03256516fp+9
+ *     fast   f32 1.97 at 0x1.88901p-1     f64 2.42 at 0x1.faffe8672689p+2
  */
 #pragma once
 
 #include "math/common/exp_core.h"
 #include "math/common/generated/exp2.h"
 
-LANE_FN vresult exp2_poly(vreal x) {
+LANE_FN vresult exp2_by_series(vreal x, const real *series, int terms) {
     const vreal shifted = x + EXPONENT_SHIFT;
     const vreal r = x - (shifted - EXPONENT_SHIFT);
     return except_where(v_gt(v_abs(x), (real)EXPONENT_BIAS - 1),
-                        v_polynomial(r, EXP2_POLY) * power_of_two(shifted));
+                        v_horner(r, series, terms) * power_of_two(shifted));
 }
+
+LANE_FN vresult exp2_poly(vreal x) { return exp2_by_series(x, EXP2_POLY, COUNT_OF(EXP2_POLY)); }
+LANE_FN vresult exp2_fast(vreal x) { return exp2_by_series(x, EXP2_FAST, COUNT_OF(EXP2_FAST)); }
 
 RARE_FN vreal exp2_rare(vreal x) {
     const real limit = EXPONENT_BIAS + 2 * FRACTION_BITS;

@@ -1,5 +1,10 @@
 /* expm1(x) = (2^n - 1) + 2^n r + 2^n (e^r - 1 - r), where e^r is in [3/4, 3/2].
  * The first two terms are added with their rounding error kept, so the result rounds just once.
+ * `fast` takes the nearest n, and keeps no rounding error.
+ *
+ * Largest errors found, in ULPs:
+ *     poly  f32 0.83 at 0x1.9b650ap-2    f64 0.80 at 0x1.87b4fb65bf24p-2
+ *     fast  f32 1.69 at 0x1.dedec4p-4    f64 1.90 at 0x1.71aa2fc4c8692p-2
  */
 #pragma once
 

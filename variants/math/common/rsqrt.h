@@ -1,5 +1,10 @@
 /* 1/sqrt(x): a first guess y, then steps on e = 1 - x y^2. Rounding y^2 costs at most 0.36 ULP,
- * where rounding x y would cost 0.5. */
+ * where rounding x y would cost 0.5.
+ *
+ * Largest errors found, in ULPs:
+ *     newton    f32 0.86 at 0x1.f428e2p-2    f64 0.85 at 0x1.ec6ab360a6b76p+908
+ *     estimate  f32 0.86 at 0x1.fd5166p-126  f64 0.82 at 0x0.0007ce60da472p-1022
+ */
 #pragma once
 
 #include "math/lanes.h"

@@ -1,4 +1,8 @@
 /* sinh(x) = (e^|x| - e^-|x|) / 2 with the sign of x, by the method of hyperbolic.h.
+ *
+ * Largest errors found, in ULPs:
+ *     poly  f32 0.76 at 0x1.6e0982p-2    f64 0.81 at 0x1.90ee9e4aeb16p-2
+ *     fast  f32 1.55 at 0x1.231398p+2    f64 1.86 at 0x1.263894b2d707fp+4
  */
 #pragma once
 

@@ -1,6 +1,12 @@
 /* With |x| = n ln2 / 2 + r and |r| <= ln2 / 4, the addition formula gives
  *
  *     tanh |x| = (minus + plus tanh r) / (plus + minus tanh r),  where plus, minus = 1 +- 2^-n.
+ *
+ * `ratio` corrects a first quotient by its residual, and `fast` only divides.
+ *
+ * Largest errors found, in ULPs:
+ *     ratio  f32 0.71 at 0x1.1acdd8p+3    f64 0.71 at -0x1.2e3953657876cp+4
+ *     fast   f32 2.50 at 0x1.206166p+2    f64 2.39 at -0x1.66dd99994a3a8p+1
  */
 #pragma once
 
@@ -8,7 +14,7 @@
 #include "math/common/generated/tanh.h"
 
 #define TANH_SATURATED BY_WIDTH(9.25f, 20.0) /* from here up, the result rounds to 1 */
-#define TANH_CUT_BITS ((ubits)0x3f)
+#define TANH_CUT_BITS ((ubits)0x3f) /* cleared from the first quotient, to keep its products exact */
 
 typedef struct {
     vreal plus, minus;

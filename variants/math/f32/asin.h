@@ -1,4 +1,8 @@
 /* asin and acos for the fast tier on f32, where one series can span the whole domain.
+ *
+ * Largest errors found, in ULPs:
+ *     fastversine  2.15 at 0x1.a02f6ap-1
+ *     fastroot     2.63 at -0x1.70e298p-4
  */
 #pragma once
 

@@ -1,5 +1,7 @@
 /* erfc(a) = erfc(c) exp(v), where c is the multiple of 1/64 nearest to a = |x|. A row of the table
  * gives erfc(c), and v as a parabola in a - c. |v| < 0.17, so exp needs no reduction.
+ *
+ * Largest error found: 0.86 ULP at -0x1.7e79c8p-7.
  */
 #pragma once
 

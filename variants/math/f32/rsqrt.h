@@ -1,4 +1,10 @@
 /* 1/sqrt(x) from a 12-bit estimate y, and the series of y / sqrt(1 - e) in e = 1 - x y^2.
+ * The estimate, and so the result, differs between CPUs: the errors below are Zen 3's. Any estimate
+ * within its bound gives under 0.87 ULP, and under 3.4 in the fast tier.
+ *
+ * Largest errors found, in ULPs:
+ *     coarse      0.85 at 0x1.ff59dp-128
+ *     fastcoarse  1.98 at 0x1.030602p-126
  */
 #pragma once
 

@@ -5,6 +5,10 @@
  *     exp(-v s) exp(q s (1 - s)),  for s in [0, 1].
  *
  * The first factor decays and the second bulges. |v| < 0.22.
+ *
+ * Largest errors found, in ULPs:
+ *     rows      0.80 at -0x1.d0aa08543a54p-4
+ *     fastrows  1.73 at 0x1.538f29f3eccc1p+4
  */
 #pragma once
 
@@ -17,27 +21,46 @@
  * times the anchor's relative rounding error, which keeps a row to two numbers. */
 enum { ERFC_ANCHOR, ERFC_RATE };
 
-LANE_FN vreal erfc_anchor_error(vreal rate) {
-    const real shift = ROUNDING_SHIFT * 0x1p-48;
-    return (rate - ((rate + shift) - shift)) / 16;
-}
-
-LANE_FN vresult erfc_rows(vreal x) {
-    const vreal shift = v_splat(ROUNDING_SHIFT / ERFC_ROWS_PER_UNIT);
-    const vreal shifted = v_min(v_abs(x), ERFC_LIMIT) + shift; /* NaN takes the last row */
+typedef struct {
     vreal row[ROW_LENGTH];
-    v_gather_row(ERFC_ROWS, (v_bits(shifted) - v_bits(shift)) * ROW_LENGTH, row);
+    vreal twice_c, d;
+    vreal mean_excess; /* M - 1 */
+} erfc_step;
 
-    const vreal c = shifted - shift, d = erfc_argument(x) - c;
-    const vreal q = d * d, v = v_fma(c + c, d, q);
+LANE_FN vreal erfc_mean_excess(vreal v, vreal q) {
+    const vreal decay = v * v_paired_polynomial(v, ERFC_DECAY);
     const vreal bulge =
         v_fma(q, v_polynomial(v * v, ERFC_SECOND_BULGE), v_polynomial(v * v, ERFC_BULGE));
+    return v_fma(q * bulge, 1 + decay, decay);
+}
 
-    /* The relative fall is 2 c d, which is left unrounded, and lesser terms. */
-    const vreal by_rate = row[ERFC_RATE] * d;
-    const vreal bulged = v_fma(v_fma(c + c, d, by_rate), q * bulge, by_rate);
-    const vreal lesser = v_fma(v_fma(c + c, d, bulged), v * v_long_polynomial(v, ERFC_DECAY),
-                               bulged - erfc_anchor_error(row[ERFC_RATE]));
-    const vreal fall = v_fma(c + c, d, lesser);
-    return erfc_reflect(x, v_fnma(row[ERFC_ANCHOR], fall, row[ERFC_ANCHOR]));
+LANE_FN erfc_step erfc_step_to(vreal x) {
+    const vreal shift = v_splat(ROUNDING_SHIFT / ERFC_ROWS_PER_UNIT);
+    const vreal shifted = v_min(v_abs(x), ERFC_LIMIT) + shift; /* NaN takes the last row */
+    const vreal a = erfc_argument(x), c = shifted - shift;
+    erfc_step step;
+    v_gather_row(ERFC_ROWS, (v_bits(shifted) - v_bits(shift)) * ROW_LENGTH, step.row);
+    step.twice_c = c + c;
+    step.d = a - c;
+    step.mean_excess = erfc_mean_excess((a + c) * step.d, step.d * step.d);
+    return step;
+}
+
+/* The anchor falls by (2c + rate) d M of itself. The leading 2 c d is added last, unrounded. */
+LANE_FN vresult erfc_rows(vreal x) {
+    const erfc_step step = erfc_step_to(x);
+    const vreal anchor = step.row[ERFC_ANCHOR], rate = step.row[ERFC_RATE];
+    const real shift = ROUNDING_SHIFT * 0x1p-48;
+    const vreal low_bits = rate - ((rate + shift) - shift);
+    const vreal by_rate = rate * step.d;
+    const vreal lesser = v_fma(v_fma(step.twice_c, step.d, by_rate), step.mean_excess,
+                               v_fnma(low_bits, 1.0 / 16, by_rate));
+    return erfc_reflect(x, v_fnma(anchor, v_fma(step.twice_c, step.d, lesser), anchor));
+}
+
+LANE_FN vresult erfc_fast_rows(vreal x) {
+    const erfc_step step = erfc_step_to(x);
+    const vreal anchor = step.row[ERFC_ANCHOR];
+    const vreal tangent = (step.twice_c + step.row[ERFC_RATE]) * step.d;
+    return erfc_reflect(x, v_fnma(anchor, v_fma(tangent, step.mean_excess, tangent), anchor));
 }

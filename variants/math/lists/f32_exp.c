@@ -1,4 +1,4 @@
-/* The exponential family on f32. */
+/* The exponential family on f32. Where an ISA has a table algorithm, it serves the fast tier too. */
 #define LANE_BITS 32
 #include "math/codec/native.h"
 #include "math/common/cosh.h"
@@ -7,26 +7,21 @@
 #include "math/common/sinh.h"
 #include "math/f32/tanh.h"
 
-/* The table, where there is one, also outruns the fast tier's algorithm. */
-#if LANES_EXTENDED
-#define QUICKEST_TANH(X) X(TANH, table, unary, tanh_table, NULL, 4, 0)
-#else
-#define QUICKEST_TANH(X) X(TANH, fast, unary, tanh_fast, NULL, 3, FAST)
-#endif
-
 /* clang-format off */
 #define KERNELS(X) \
     X(COSH, poly, unary, cosh_poly, cosh_rare, BY_REGISTERS(4, 2), PORTABLE) \
     IF_EXTENDED(X(COSH, table, unary, cosh_table, NULL, 4, 0)) \
-    X(COSH, fast, unary, cosh_fast, cosh_rare, BY_REGISTERS(6, 3), FAST) \
+    UNLESS_EXTENDED(X(COSH, fast, unary, cosh_fast, cosh_rare, 3, FAST)) \
     X(EXP2, poly, unary, exp2_poly, exp2_rare, 4, PORTABLE) \
     IF_EXTENDED(X(EXP2, table, unary, exp2_table, NULL, 4, 0)) \
+    UNLESS_EXTENDED(X(EXP2, fast, unary, exp2_fast, exp2_rare, 4, FAST)) \
     X(EXPM1, poly, unary, expm1_poly, expm1_rare, BY_REGISTERS(4, 3), PORTABLE) \
     X(EXPM1, fast, unary, expm1_fast, expm1_rare, BY_REGISTERS(6, 3), FAST) \
     X(SINH, poly, unary, sinh_poly, sinh_rare, BY_REGISTERS(4, 2), PORTABLE) \
     X(SINH, fast, unary, sinh_fast, sinh_rare, BY_REGISTERS(6, 3), FAST) \
     X(TANH, ratio, unary, tanh_ratio, NULL, BY_REGISTERS(4, 3), PORTABLE) \
-    QUICKEST_TANH(X)
+    IF_EXTENDED(X(TANH, table, unary, tanh_table, NULL, 4, 0)) \
+    UNLESS_EXTENDED(X(TANH, fast, unary, tanh_fast, NULL, 3, FAST))
 /* clang-format on */
 
 #include "math/emit.h"

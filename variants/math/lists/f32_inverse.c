@@ -10,12 +10,12 @@
 #define KERNELS(X) \
     X(ACOS, sqrt, unary, acos_sqrt, NULL, BY_REGISTERS(4, 2), PORTABLE) \
     X(ASIN, sqrt, unary, asin_sqrt, NULL, BY_REGISTERS(4, 2), PORTABLE) \
-    X(ATAN, anchors, unary, atan_anchors, NULL, BY_REGISTERS(4, 2), PORTABLE) \
+    X(ATAN, anchors, unary, atan_anchors, NULL, 4, PORTABLE) \
     IF_EXTENDED(X(ACOS, estimate, unary, acos_estimate, NULL, 4, 0)) \
     IF_EXTENDED(X(ASIN, estimate, unary, asin_estimate, NULL, 4, 0)) \
     X(ACOS, fastroot, unary, acos_fast_root, NULL, 4, FAST) \
     X(ASIN, fastversine, unary, asin_fast_versine, NULL, 4, FAST) \
-    X(ATAN, fastoctants, unary, atan_fast_octants, NULL, BY_REGISTERS(4, 2), FAST) \
+    X(ATAN, fastoctants, unary, atan_fast_octants, NULL, 4, FAST) \
     IF_EXTENDED(X(ACOS, fastestimate, unary, acos_fast_estimate, NULL, 4, FAST)) \
     IF_EXTENDED(X(ASIN, fastestimate, unary, asin_fast_estimate, NULL, 4, FAST))
 /* clang-format on */

@@ -3,6 +3,7 @@
 #include "math/codec/native.h"
 #include "math/common/erfc_pieces.h"
 #include "math/f32/erfc.h"
+#include "math/f32/erfc_fast.h"
 #include "math/f32/rsqrt.h"
 
 #if LANES_EXTENDED
@@ -17,8 +18,9 @@
 
 /* clang-format off */
 #define KERNELS(X) \
-    X(ERFC, rows, unary, erfc_rows, NULL, BY_REGISTERS(4, 2), PORTABLE) \
+    X(ERFC, rows, unary, erfc_rows, NULL, 3, PORTABLE) \
     IF_EXTENDED(X(ERFC, pieces, unary, erfc_pieces, NULL, 4, 0)) \
+    X(ERFC, fastratio, unary, erfc_fast_ratio, NULL, BY_REGISTERS(4, 2), FAST) \
     X(RSQRT, newton, unary, rsqrt_newton, rsqrt_rare, 4, PORTABLE) \
     ESTIMATED_RSQRT(X)
 /* clang-format on */

@@ -6,6 +6,9 @@ LANE_TABLE real EXP2_POLY[] = {
     0x1p0f,        0x1.62e43p-1f,   0x1.ebfbd8p-3f,  0x1.c6af76p-5f,
     0x1.3b30ap-7f, 0x1.5f0b82p-10f, 0x1.3fa206p-13f,
 };
+LANE_TABLE real EXP2_FAST[] = {
+    0x1p0f, 0x1.62e42ap-1f, 0x1.ebf9bap-3f, 0x1.c6b69ap-5f, 0x1.3ceaf8p-7f, 0x1.5bfd58p-10f,
+};
 LANE_TABLE real EXP2_STEP[] = {
     0x1.62e43ep-1f,
     0x1.ebe612p-3f,
@@ -48,6 +51,19 @@ LANE_TABLE real EXP2_POLY[] = {
     0x1.b52522bc15f8fp-24,
     0x1.e61d43321746dp-28,
     0x1.e973179a994acp-32,
+};
+LANE_TABLE real EXP2_FAST[] = {
+    0x1p0,
+    0x1.62e42fefa3a12p-1,
+    0x1.ebfbdff82c431p-3,
+    0x1.c6b08d703e18ep-5,
+    0x1.3b2ab6fbd6dbfp-7,
+    0x1.5d87fe9b8d2ap-10,
+    0x1.4309126be0197p-13,
+    0x1.ffcb58ce7f7a9p-17,
+    0x1.62c147eeab57bp-20,
+    0x1.b671af6d914ccp-24,
+    0x1.e3a88f3406887p-28,
 };
 LANE_TABLE real EXP2_STEP[] = {
     0x1.62e42fefa39abp-1, 0x1.ebfbdff84122bp-3,  0x1.c6b08d4e923e6p-5,

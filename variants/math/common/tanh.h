@@ -14,7 +14,9 @@
 #include "math/common/generated/tanh.h"
 
 #define TANH_SATURATED BY_WIDTH(9.25f, 20.0) /* from here up, the result rounds to 1 */
-#define TANH_CUT_BITS ((ubits)0x3f) /* cleared from the first quotient, to keep its products exact */
+
+/* Cleared from the first quotient, so that the residual's leading terms are all but exact. */
+#define TANH_CUT_BITS ((ubits)0x3f)
 
 typedef struct {
     vreal plus, minus;

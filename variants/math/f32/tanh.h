@@ -1,5 +1,5 @@
 /* tanh(x) as a polynomial of degree 4 on each of 32 pieces, which widen as the curve flattens.
- * A piece's centre is a float whose tanh is all but a float, so the constant term needs no low part.
+ * A piece's centre is a float whose tanh is all but a float, so the constant term is one word.
  *
  * Largest error found: 0.92 ULP at 0x1.c2c9aep+1.
  */

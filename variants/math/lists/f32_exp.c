@@ -1,4 +1,4 @@
-/* The exponential family on f32. Where an ISA has a table algorithm, it serves the fast tier too. */
+/* The exponential family on f32. The table algorithms serve the fast tier too. */
 #define LANE_BITS 32
 #include "math/codec/native.h"
 #include "math/common/cosh.h"

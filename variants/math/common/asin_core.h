@@ -47,10 +47,10 @@ LANE_FN vreal asin_rounded_root(asin_root root) {
     return root.rough ? v_fma(v_fnma(r, r, root.square), root.slope, r) : r;
 }
 
-LANE_FN vmask asin_needs_root(vreal a) { return v_gt(a, 0.5f); }
+LANE_FN vmask asin_needs_root(vreal a) { return v_gt(a, (real)0.5); }
 
 /* z P(z) */
 LANE_FN vreal asin_excess(vreal a) {
-    const vreal z = v_min(a * a, v_fnma(a, 0.5f, 0.5f));
+    const vreal z = v_min(a * a, v_fnma(a, (real)0.5, (real)0.5));
     return z * v_long_polynomial(z, ASIN_SERIES);
 }

@@ -14,7 +14,7 @@
 
 /* The half octave of a stretched a. The stretch keeps results just under 1/4 on the exact piece. */
 LANE_FN vbits atan_piece(vreal a) {
-    return v_bits(v_min(v_max(a * ATAN_INVERSE_STRETCH, 0.1875f), 2)) >> (FRACTION_BITS - 1);
+    return v_bits(v_min(v_max(a * ATAN_INVERSE_STRETCH, (real)0.1875), 2)) >> (FRACTION_BITS - 1);
 }
 
 /* Far short of overflowing a c, and far past where the result rounds to pi/2. */

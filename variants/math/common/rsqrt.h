@@ -18,7 +18,7 @@ RARE_FN vreal rsqrt_rare(vreal x) {
 }
 
 LANE_FN vreal rsqrt_newton_step(vreal half_x, vreal y) {
-    return v_fma(y, v_fnma(half_x, y * y, 0.5f), y);
+    return v_fma(y, v_fnma(half_x, y * y, (real)0.5), y);
 }
 
 /* The guess comes from halving the bits of x, and a parabola in x y^2 takes it to 15 bits. */

@@ -7,9 +7,14 @@ set(test_environment XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-data
 # Labels: "long" keeps a test out of the quick set, and "unsanitized" out of the sanitizers' run.
 function(elemtune_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS;ENVIRONMENT")
+  list(GET arg_COMMAND 0 program)
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77
                        ENVIRONMENT "${test_environment};${arg_ENVIRONMENT}")
+  # CTest puts our own programs in the emulator, but a script would start them bare.
+  if(CMAKE_CROSSCOMPILING AND NOT TARGET ${program})
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
 endfunction()
 
 # A cmocka program from NAME.c and any SOURCES, linked with all of the project's internals.

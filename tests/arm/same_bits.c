@@ -3,7 +3,7 @@
  *     same_bits record SAMPLES | ssh other same_bits replay
  *
  * A recording holds its inputs, because drawing them uses libm, which differs between machines. It
- * covers the reproducible tier of every op and dtype, and each vector algorithm by its name. */
+ * covers the reproducible tier of every op and dtype, and each vector algorithm that both have. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,13 +11,15 @@
 
 #include "bench/memory.h"
 #include "runtime/rules.h"
+#include "tuner/cli.h"
 #include "tuner/verify/samples.h"
 
-/* In a recording, the arrays of `n` operands and then of `n` results follow it. */
+/* In a recording, the arrays of `n` operands and then of `n` results follow it. One with no op
+ * ends the recording. */
 typedef struct {
     elt_op op;
     elt_dtype dtype;
-    uint64_t n;
+    uint32_t n, flags;
     char algorithm[ELT_MAX_NAME + 1]; /* empty for the reproducible tier */
 } heading;
 
@@ -87,7 +89,7 @@ static void draw_inputs(batch *b, size_t samples) {
 
 static bool record_batch(batch *b, const elt_variant *v) {
     const subject *s = &b->cell;
-    heading head = {s->op, s->dtype, b->n, ""};
+    heading head = {s->op, s->dtype, (uint32_t)b->n, v ? v->def.flags : 0, ""};
     snprintf(head.algorithm, sizeof head.algorithm, "%s", v ? v->def.algorithm : "");
     const bool computed = compute(b, v);
     fwrite(&head, sizeof head, 1, stdout);
@@ -119,6 +121,8 @@ static bool record(size_t samples) {
         for (elt_op op = 1; op < elt_op_end(); op++)
             if (elt_first_variant(op, dtype))
                 fine &= record_cell(op, dtype, samples);
+    if (fine)
+        fwrite(&(heading){.op = ELT_OP_NONE}, sizeof(heading), 1, stdout);
     return fine && fflush(stdout) == 0 && !ferror(stdout);
 }
 
@@ -165,51 +169,52 @@ static bool agrees(batch *b, const elt_variant *v) {
     return true;
 }
 
-static bool algorithm_agrees(batch *b, const char *algorithm) {
-    bool found = false, fine = true;
-    ELT_FOR_EACH_VARIANT(v, b->cell.op, b->cell.dtype) {
-        if (is_vector_code(v) && strcmp(v->def.algorithm, algorithm) == 0) {
-            found = true;
+static bool algorithm_agrees(batch *b, const heading *head) {
+    bool missing = head->flags & ELT_VARIANT_PORTABLE, fine = true;
+    ELT_FOR_EACH_VARIANT(v, head->op, head->dtype) {
+        if (is_vector_code(v) && strcmp(v->def.algorithm, head->algorithm) == 0) {
+            missing = false;
             fine &= agrees(b, v);
         }
     }
-    if (!found)
+    if (missing)
         printf("%s %s: no vector variant of '%s' runs here\n", b->cell.def->name, b->cell.in->name,
-               algorithm);
-    return found && fine;
+               head->algorithm);
+    return fine && !missing;
+}
+
+static void read_exactly(void *to, size_t bytes) {
+    if (fread(to, 1, bytes, stdin) != bytes)
+        exit(cli_error("the recording is cut short"));
 }
 
 static bool replay_batch(const heading *head) {
     batch b;
     start_batch(&b, head->op, head->dtype, head->n);
-    bool whole = true;
     for (int k = 0; k < operand_count(&b.cell); k++)
-        whole &= fread(b.in[k], b.cell.in->bytes, b.n, stdin) == b.n;
-    whole &= fread(b.expected, b.cell.out->bytes, b.n, stdin) == b.n;
-    if (!whole)
-        puts("the recording is cut short");
-    const bool fine =
-        whole && (*head->algorithm ? algorithm_agrees(&b, head->algorithm) : agrees(&b, NULL));
+        read_exactly(b.in[k], b.n * b.cell.in->bytes);
+    read_exactly(b.expected, b.n * b.cell.out->bytes);
+    const bool fine = *head->algorithm ? algorithm_agrees(&b, head) : agrees(&b, NULL);
     free_batch(&b);
     return fine;
 }
 
 static bool replay(void) {
     size_t batches = 0, different = 0;
-    for (heading head; fread(&head, sizeof head, 1, stdin) == 1; batches++)
+    heading head;
+    for (read_exactly(&head, sizeof head); head.op; read_exactly(&head, sizeof head), batches++)
         different += !replay_batch(&head);
     printf("Batches replayed: %zu. Different: %zu.\n", batches, different);
     return batches > 0 && different == 0;
 }
 
 int main(int argc, char **argv) {
-    elt_op any;
-    if (elt_find_op("sin", &any) != ELT_OK) /* the first call fills the registry */
-        return 2;
+    if (elt_init() != ELT_OK)
+        return cli_error("%s", elt_last_error());
     if (argc == 3 && strcmp(argv[1], "record") == 0)
-        return record(strtoul(argv[2], NULL, 10)) ? 0 : 1;
+        return record(strtoul(argv[2], NULL, 10)) ? EXIT_FINE : EXIT_FINDING;
     if (argc == 2 && strcmp(argv[1], "replay") == 0)
-        return replay() ? 0 : 1;
+        return replay() ? EXIT_FINE : EXIT_FINDING;
     fputs("Usage: same_bits record SAMPLES >FILE, or same_bits replay <FILE\n", stderr);
-    return 2;
+    return EXIT_USAGE;
 }

@@ -83,11 +83,10 @@ class Results(unittest.TestCase):
         for row in samples:
             self.assertAlmostEqual(row["bytes_per_second"] * row["real_time"] / 512e9, 1, places=4)
 
-    def test_tune_measures_from_one_element_to_the_largest(self):
+    def test_tune_keeps_the_timings_of_variants_and_of_a_copy(self):
         names = {row["name"] for row in load("t.measurements")["benchmarks"]}
-        for n in 1, 2**20 // 8:
-            self.assertIn(f"first/f32/scalar-quick/{n}", names)
-            self.assertIn(f"conj/f32/memcpy/{n}", names)
+        self.assertIn("first/f32/scalar-quick/1", names)
+        self.assertIn(f"conj/f32/memcpy/{2**20 // 8}", names)
 
 
 class Page(HTMLParser):

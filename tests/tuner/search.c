@@ -20,7 +20,7 @@ static const model plain = {"poly", 4, 0.5, 1}, unrolled = {"poly", 24, 0.3, 1},
 static struct {
     model models[MAX_VARIANTS];
     elt_variant variants[MAX_VARIANTS];
-    size_t samples[MAX_VARIANTS];
+    size_t samples[MAX_VARIANTS], last_checked;
     double jitter, interruptions; /* the most that a sample is off; the share that are hit */
     double wake_ns, parallel_share, spent_ns;
     int32_t thread_counts[4];
@@ -59,7 +59,10 @@ static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
     }
 }
 
-static bool always_agrees(const trial *t) { return t != NULL; }
+static bool always_agrees(const trial *t) {
+    world.last_checked = t->n;
+    return true;
+}
 
 static const rig computed = {.largest_bytes = LARGEST_BYTES,
                              .thread_counts = world.thread_counts,
@@ -73,7 +76,7 @@ static elt_plan only_variant(size_t v) {
 /* The first model is the incumbent. */
 static void create(const model *models, size_t count) {
     memset(&world, 0, sizeof world);
-    world.field = (field){.contest = {ELT_OP_SIN, ELT_F32}, .count = count};
+    world.field = (field){.contest = {ELT_OP_SIN, ELT_F32, ELT_TIER_ACCURATE}, .count = count};
     for (size_t v = 0; v < count; v++) {
         world.models[v] = models[v];
         world.variants[v].def =
@@ -190,6 +193,7 @@ static void threads_start_where_they_pay(void **state) {
     search_with_cores(1);
     assert_true(world.search.survey.rungs[world.search.survey.count - 1].n < 1 << 20);
     assert_int_equal(threads_at(SIZE_MAX), 64);
+    assert_true(world.last_checked > 2 << 20);
 
     CREATE(plain);
     search_with_cores(0.05);

@@ -9,6 +9,7 @@ enum { ALGORITHM_BY_BYTES = 1 << 20, MAX_CONFIRMATIONS = 8 };
 
 #define CROSSOVER_TIE 0.015
 #define CHEAP_CALL_NS 200e3
+#define LONGEST_CHECK_NS 20e6
 
 static size_t element_bytes(const field *f) {
     return workload_element_bytes(f->contest.op, f->contest.dtype);
@@ -139,7 +140,12 @@ static size_t find_crossover(const search *s, const field *f, const stretch *abo
 
 /* The verifier's arrays are short, and a kernel may take another path on long ones. */
 static void check_at_length(const search *s, const field *f, const stretch *part) {
-    const trial t = {.variant = f->variants[part->variant], .n = s->survey.rungs[part->end - 1].n};
+    const rung *last = &s->survey.rungs[part->end - 1];
+    trial t = {.variant = f->variants[part->variant], .n = last->n};
+    if (part->end == s->survey.count) { /* a slow kernel's survey ends early, but not its band */
+        const double affordable = (double)last->n * LONGEST_CHECK_NS / last->ns[part->variant];
+        t.n = (size_t)fmin(fmax(affordable, (double)last->n), (double)top_size(s, f));
+    }
     if (!s->rig->agrees_with_short_calls(&t))
         isolation_fail(t.variant, "its results for %zu elements differ from those for a few", t.n);
 }

@@ -112,7 +112,7 @@ static inline elt_status loop_plain(step_layout layout, step_fn step, span s, el
 
 /* One input must be fetched far ahead to hide the math. Two fetched that far slow each other. */
 static inline void prefetch_inputs(step_layout layout, span s, size_t count) {
-    const size_t ahead = layout.inputs == 1 ? 2048 : 512;
+    const size_t ahead = layout.inputs == 1 ? 2048 : 1024;
     UNROLLED for (size_t at = 0; at < count * layout.in_bytes; at += CACHE_LINE) {
         if (layout.inputs > 0)
             __builtin_prefetch(s.a + at + ahead);

@@ -1,7 +1,9 @@
 /* What the peer benchmark needs in C: the shim, the list of ops, and loops that keep Python out
  * of native code's timings. harness.py is its only caller. */
 #include <math.h>
+#include <stdlib.h>
 
+#include "bench/memory.h"
 #include "bench/shim.h"
 #include "elemtune.h"
 
@@ -18,8 +20,24 @@ ELT_API const peers_op *peers_op_at(size_t index) {
     return index < sizeof ops / sizeof *ops ? &ops[index] : NULL;
 }
 
-ELT_API bool peers_time(const shim_job *jobs, const size_t *order, size_t count, double *ns) {
-    return shim_run(jobs, order, count, ns);
+/* What Python knows of a shim_job, so that the shim is free to change. */
+typedef struct {
+    void (*run)(void *state, size_t iterations);
+    void *state;
+    size_t iterations;
+} peers_job;
+
+ELT_API bool peers_time(const peers_job *jobs, size_t job_count, const size_t *order, size_t count,
+                        double *ns) {
+    shim_job *timed = allocate(job_count, sizeof *timed);
+    for (size_t i = 0; i < job_count; i++)
+        timed[i] = (shim_job){.run = jobs[i].run,
+                              .state = jobs[i].state,
+                              .iterations = jobs[i].iterations,
+                              .one_thread = true};
+    const bool complete = shim_run(timed, order, count, ns);
+    free(timed);
+    return complete;
 }
 
 /* Any function of up to four integers or pointers: 64-bit ABIs pass those in registers, where

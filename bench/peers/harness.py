@@ -56,10 +56,7 @@ class _OpRow(c.Structure):
 
 
 class _Job(c.Structure):
-    _fields_ = (
-        *((name, c.c_void_p) for name in ("run", "run_timed", "prepare", "state")),
-        ("iterations", c.c_size_t),
-    )
+    _fields_ = (("run", c.c_void_p), ("state", c.c_void_p), ("iterations", c.c_size_t))
 
 
 def _python_loop(call: Call) -> Any:
@@ -88,9 +85,7 @@ class Harness:
     def best_times(self, calls: Sequence[Call]) -> list[float]:
         """Each call's least time in ns, over rounds that sample each once in random order."""
         loops = [self._loop(call) for call in calls]
-        jobs = (_Job * len(calls))(
-            *(_Job(address(run), None, None, address(state), 1) for run, state in loops)
-        )
+        jobs = (_Job * len(calls))(*(_Job(address(run), address(state), 1) for run, state in loops))
         times = [math.inf] * len(jobs)
         for _ in range(CALIBRATIONS):  # early times are cold, and have the timer's bias
             times = list(map(min, times, self._best_of(jobs, 1)))
@@ -111,7 +106,9 @@ class Harness:
         order = [i for _ in range(rounds) for i in self._random.sample(range(count), count)]
         samples = (c.c_double * len(order))()
         indices = (c.c_size_t * len(order))(*order)
-        if not self.library.peers_time(jobs, indices, c.c_size_t(len(order)), samples):
+        if not self.library.peers_time(
+            jobs, c.c_size_t(count), indices, c.c_size_t(len(order)), samples
+        ):
             raise UsageError("Google Benchmark dropped samples; unset any BENCHMARK_* variable")
         best = [math.inf] * count
         for i, ns in zip(order, samples, strict=True):

@@ -28,3 +28,5 @@ elemtune_test(compare_google COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/google.sh ${
 elemtune_test(compare_revisions COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/revisions.sh ${elemtune}
               ${PROJECT_SOURCE_DIR}/tools/compare-revisions $<TARGET_FILE:elemtune>
               $<TARGET_FILE:elemtune_altered> LABELS unsanitized)
+elemtune_test(compare_peers COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/peers.sh ${PROJECT_SOURCE_DIR}
+              ${PROJECT_BINARY_DIR} LABELS unsanitized)

@@ -100,6 +100,9 @@ static void survey_other_sizes(surveyor *s, elt_tier tier) {
             (is_same(base, last_base) && is_same(head, last_head)))
             continue;
         last_base = base, last_head = head;
+        if (tier != ELT_TIER_ACCURATE && is_same(base, winner(s, BASE, ELT_TIER_ACCURATE, n)) &&
+            is_same(head, winner(s, HEAD, ELT_TIER_ACCURATE, n)))
+            continue;
         note_new_winner(s, tier, n, base, head);
         if (n <= LARGEST_TIMED_SIZE)
             add_dispatched(s, tier, n, base, head);

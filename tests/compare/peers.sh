@@ -1,0 +1,31 @@
+#!/bin/sh
+# bench/peers, with the peers that any system has. It checks the errors, and never the times.
+# shellcheck source=tests/test.sh
+. "$(dirname "$0")/../test.sh"
+source=$1 build=$2
+/usr/bin/python3 -c 'import numpy, sys; sys.exit(sys.version_info < (3, 11))' ||
+    skip "Python 3.11 and NumPy are needed"
+
+peers() { PYTHONPATH=$source/bench /usr/bin/python3 -B -m peers --build "$build" "$@"; }
+
+peers --op sin,fill,tanh_backward --dtype f32,bf16 --peer libm,numpy,memcpy,usual --size 1024 \
+    --tier reproducible --format json >results.json
+/usr/bin/python3 - <<'END'
+import json
+
+rows = {(r["op"], r["dtype"]): r["scores"] for r in json.load(open("results.json"))["rows"]}
+assert len(rows) == 6
+assert set(rows["sin", "f32"]) == {"elemtune", "libm", "NumPy", "memcpy", "usual"}
+assert set(rows["sin", "bf16"]) == {"elemtune", "memcpy", "usual"}
+assert 0.45 < rows["sin", "f32"]["libm"]["ulp"] < 1
+assert 0.45 < rows["sin", "f32"]["elemtune"]["ulp"] <= 1
+assert 0.4 < rows["sin", "bf16"]["elemtune"]["ulp"] <= 0.5
+assert 0.4 < rows["tanh_backward", "f32"]["elemtune"]["ulp"] <= 3
+assert rows["fill", "f32"]["elemtune"]["ulp"] == 0
+END
+
+expect 2 peers --op sine
+shows "'sine' is none of abs, acos"
+echo 'no markers' >page.md
+expect 2 peers --page page.md
+shows 'measured: NAME'

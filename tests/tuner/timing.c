@@ -24,14 +24,15 @@ typedef struct {
     size_t prepared, iterations;
 } work;
 
-static const work *order_run[64];
+enum { REMEMBERED = 64 };
+static const work *order_run[REMEMBERED];
 static size_t runs;
 
 static void prepare(void *state) { ((work *)state)->prepared++; }
 
 static double pretend(void *state, size_t iterations) {
     work *w = state;
-    order_run[runs++ % COUNT_OF(order_run)] = w;
+    order_run[runs++ % REMEMBERED] = w;
     w->iterations += iterations;
     return w->ns * (double)iterations;
 }

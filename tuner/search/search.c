@@ -32,7 +32,7 @@ static double fastest_ns(const survey *s, double n) {
 /* The time that the usage spends on calls of `low` elements or more, and fewer than `high`. */
 static double usage_between(const search *s, double low, double high) {
     double ns = 0;
-    for (size_t i = 0; i < SIZE_CLASSES; i++) {
+    for (size_t i = 0; s->usage && i < SIZE_CLASSES; i++) {
         const double calls = s->usage->calls[i], n = calls > 0 ? s->usage->elements[i] / calls : 0;
         if (n > 0 && n >= low && n < high)
             ns += calls * fastest_ns(&s->survey, n);
@@ -44,7 +44,7 @@ static double usage_between(const search *s, double low, double high) {
  * alike, but a program's own sizes count for twice as much as all of those. */
 static void weigh(search *s, const field *f) {
     const double beyond = 2.0 * (double)top_size(s, f);
-    const double used = s->usage ? usage_between(s, 0, INFINITY) : 0;
+    const double used = usage_between(s, 0, INFINITY);
     double low = 1;
     for (size_t r = 0; r < s->survey.count; r++) {
         rung *at = &s->survey.rungs[r];

@@ -171,8 +171,10 @@ static void compact_tensors_of_any_rank_need_no_strides(void **state) {
     for (int i = 0; i < RANK; i++)
         shape[i] = i == 7 ? 2 : i == RANK - 1 ? 3 : 1;
     float x[] = {-1, -2, -3}, y[6];
-    DLManagedTensor in = {.dl_tensor = {x, {kDLCPU, 0}, 1, types[ELT_F32], &shape[RANK - 1]}};
-    DLManagedTensor out = {.dl_tensor = {y, {kDLCUDAHost, 0}, RANK, types[ELT_F32], shape}};
+    DLManagedTensor in = {
+        .dl_tensor = {x, {kDLCPU, 0}, 1, types[ELT_F32], &shape[RANK - 1], NULL, 0}};
+    DLManagedTensor out = {
+        .dl_tensor = {y, {kDLCUDAHost, 0}, RANK, types[ELT_F32], shape, NULL, 0}};
     assert_ok(apply_tensors(ELT_OP_ABS, in, out));
     assert_memory_equal(y, ((float[]){1, 2, 3, 1, 2, 3}), sizeof y);
 

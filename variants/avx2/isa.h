@@ -26,12 +26,7 @@ LANE_FN vreal v_floor(vreal x) { return REAL_OP(round)(x, _MM_FROUND_TO_NEG_INF)
 LANE_FN vreal v_min(vreal a, vreal b) { return REAL_OP(min)(a, b); }
 LANE_FN vreal v_max(vreal a, vreal b) { return REAL_OP(max)(a, b); }
 
-LANE_FN vreal v_ldexp(vreal x, vreal n) {
-    /* Two factors, since 2^n itself may be out of range. Only the second product rounds. */
-    const vbits biased_twice = v_bits(n + (ROUNDING_SHIFT + 2 * EXPONENT_BIAS));
-    const vbits first = biased_twice >> 1;
-    return x * v_real(first << FRACTION_BITS) * v_real((biased_twice - first) << FRACTION_BITS);
-}
+#include "math/ldexp_by_products.h"
 
 LANE_FN vmask v_eq(vreal a, vreal b) { return (vmask){(vbits)REAL_OP(cmp)(a, b, _CMP_EQ_OQ)}; }
 LANE_FN vmask v_lt(vreal a, vreal b) { return (vmask){(vbits)REAL_OP(cmp)(a, b, _CMP_LT_OQ)}; }

@@ -20,8 +20,9 @@ typedef struct {
 } request;
 
 static const char *role_of(const request *r, int tensor) {
-    static const char *const roles[] = {"output", "first input", "second input"};
-    return tensor == 1 && r->layout.tensors == 2 ? "input" : roles[tensor];
+    if (tensor == ELT_OUTPUT)
+        return "output";
+    return r->layout.tensors == 2 ? "input" : tensor == 1 ? "first input" : "second input";
 }
 
 /* Our names are a prefix and a number of bits, so a plugin's "c32" is found as well. */
@@ -154,7 +155,7 @@ static elt_status read_request(request *r, const DLManagedTensor *const given[],
     if (flags & FLAG_READ_ONLY)
         return elt_fail(ELT_ERROR_ARGUMENT, "the output is read-only");
     elt_status status = ELT_OK;
-    for (int k = 0; k < r->layout.tensors && status == ELT_OK; k++) {
+    for (int k = 0, count = r->layout.tensors; k < count && status == ELT_OK; k++) {
         if (!given[k])
             return elt_fail(ELT_ERROR_ARGUMENT, "the %s is a null pointer", role_of(r, k));
         r->tensors[k] = &given[k]->dl_tensor;
@@ -180,7 +181,7 @@ elt_status elt_apply_dlpack(const elt_call *call, const DLManagedTensor *a,
         return status;
 
     const elt_op_def *op = elt_op_info(call->op);
-    request r = {.call = *call, .layout.tensors = 1 + (int)op->inputs};
+    request r = {.call = *call, .layout.tensors = op->inputs > 1 ? 3 : op->inputs > 0 ? 2 : 1};
     status = read_request(&r, (const DLManagedTensor *[]){out, a, b}, out_flags);
     if (status != ELT_OK)
         return elt_fail(status, "%s: %s", op->name, elt_last_error());

@@ -105,7 +105,7 @@ static tile tile_at(const tiling *plan, int64_t index) {
         index /= count;
         if (i < 2)
             *(i == 0 ? &t.width : &t.height) = least(extent, axis->size - first);
-        for (int k = 0; k < layout->tensors; k++)
+        for (int k = 0; k < ELT_MAX_TENSORS && t.data[k]; k++)
             t.data[k] += first * axis->strides[k] * layout->bytes[k];
     }
     return t;

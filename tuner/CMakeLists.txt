@@ -9,9 +9,6 @@ add_library(elemtune_tuner STATIC ${sources})
 target_link_libraries(elemtune_tuner PUBLIC elemtune_bench PkgConfig::HWLOC ${MPC_LIBRARY}
                                             PkgConfig::MPFR)
 
-set_source_files_properties(verify/exhaustive.c PROPERTIES COMPILE_OPTIONS
-                            $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
 list(TRANSFORM commands REPLACE ".*/(.*)\\.c" "X(\\1)\n" OUTPUT_VARIABLE rows)
 string(JOIN "" rows ${rows})

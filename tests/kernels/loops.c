@@ -52,8 +52,7 @@ static bool check_placed(const subject *s, const elt_variant *v, arrays expected
     memset(below, UNWRITTEN, above - below);
     for (int k = 0; k < operand_count(s); k++)
         memcpy(placed.in[k], expected.in[k], in_bytes);
-    placed.in[1] = operand_count(s) == 2 ? placed.in[1] : NULL;
-    run(s, v, placed);
+    run(s, v, slice_of(s, placed, 0, placed.n)); /* without an input that the op lacks */
 
     bool kept = is_unwritten(below, out) && is_unwritten(end, above);
     for (int k = 0; k < operand_count(s); k++)

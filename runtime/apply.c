@@ -5,6 +5,7 @@
 #include "runtime/error.h"
 #include "runtime/gpu.h"
 #include "runtime/job.h"
+#include "runtime/quick.h"
 #include "runtime/record.h"
 #include "runtime/rules.h"
 #include "runtime/settings.h"
@@ -72,7 +73,7 @@ static elt_status choose(const elt_call *call, elt_dtype dtype, choice *c) {
     return choose_either(call, dtype, c);
 }
 
-elt_status elt_apply(const elt_call *call) {
+static __attribute__((noinline)) elt_status check_and_apply(const elt_call *call) {
     elt_dtype dtype;
     choice c;
     elt_status status = elt_check_call(call, &dtype);
@@ -93,6 +94,38 @@ elt_status elt_apply(const elt_call *call) {
     if (c.job.variant->def.isa == ELT_ISA_CUDA)
         return elt_run_on_gpu(c.job.variant, call, c.job.params);
     return elt_parallel(c.threads, call->n, elt_run_job, &c.job);
+}
+
+static bool is_packed(const void *data, int64_t stride, unsigned alignment) {
+    return stride == 1 && ((uintptr_t)data & (alignment - 1)) == 0;
+}
+
+static const elt_variant *quick_variant(const elt_call *call) {
+    if (!call || call->size != sizeof *call)
+        return NULL;
+    const elt_input *a = &call->in[0], *b = &call->in[1];
+    if ((unsigned)call->op >= ELT_MAX_OPS || (unsigned)a->dtype >= ELT_MAX_DTYPES ||
+        (unsigned)call->tier >= ELT_TIER_COUNT || call->device != ELT_DEVICE_CPU ||
+        call->threads < 0 || !elt_quick_plan(call->op, a->dtype))
+        return NULL;
+    const elt_cell_facts *cell = &elt_facts[call->op][a->dtype];
+    if (cell->takes_params || call->out.dtype != cell->result ||
+        !is_packed(call->out.data, call->out.stride, cell->out_alignment) ||
+        !is_packed(a->data, a->stride, cell->in_alignment) ||
+        (cell->layout.inputs > 1 &&
+         (b->dtype != a->dtype || !is_packed(b->data, b->stride, cell->in_alignment))))
+        return NULL;
+    return elt_quick_variant(elt_cpu.plans[call->tier][call->op][a->dtype], cell->layout, call->n,
+                             a->data, b->data, call->out.data);
+}
+
+elt_status elt_apply(const elt_call *call) {
+    const elt_variant *v = quick_variant(call);
+    if (!v)
+        return check_and_apply(call);
+    const bool binary = elt_facts[call->op][call->in[0].dtype].layout.inputs > 1;
+    return elt_run_variant(v, call->n, call->in[0].data, binary ? call->in[1].data : NULL,
+                           call->out.data, call->params);
 }
 
 elt_status elt_explain(const elt_call *call, elt_explanation *explanation) {

@@ -9,6 +9,7 @@
 
 elt_target elt_cpu;
 elt_plan_slot elt_quick_plans[ELT_MAX_OPS][ELT_MAX_DTYPES];
+elt_cell_facts elt_facts[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
 typedef struct kept_plan {
     elt_plan plan;
@@ -142,6 +143,20 @@ static bool publish_target(elt_target *target, const elt_table *table, elt_notes
     return fine;
 }
 
+static void publish_quick_plan(elt_op op, elt_dtype dtype) {
+    const elt_op_def *def = elt_op_info(op);
+    const elt_dtype result = elt_kernel_result(op, dtype);
+    const elt_dtype_def *in = elt_dtype_info(dtype), *out = elt_dtype_info(result);
+    if (!elt_quick_plans[op][dtype])
+        elt_facts[op][dtype] = (elt_cell_facts){
+            .layout = {(uint8_t)def->inputs, (uint8_t)in->bytes, (uint8_t)out->bytes},
+            .result = (uint8_t)result,
+            .in_alignment = (uint8_t)in->alignment,
+            .out_alignment = (uint8_t)out->alignment,
+            .takes_params = op == ELT_OP_FILL || op == ELT_OP_NAN_TO_NUM || def->default_params};
+    elt_quick_plans[op][dtype] = elt_cpu.plans[ELT_TIER_ACCURATE][op][dtype];
+}
+
 elt_status elt_publish_plans(const elt_table *table, bool quick, elt_notes *notes) {
     elt_target_name(ELT_DEVICE_CPU, NULL, elt_cpu.name);
     for (elt_target *target = &elt_cpu; target; target = target->next)
@@ -149,6 +164,6 @@ elt_status elt_publish_plans(const elt_table *table, bool quick, elt_notes *note
             return elt_fail(ELT_ERROR_MEMORY, "out of memory");
     for (elt_op op = 1; quick && op < elt_op_end(); op++)
         for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++)
-            elt_quick_plans[op][dtype] = elt_cpu.plans[ELT_TIER_ACCURATE][op][dtype];
+            publish_quick_plan(op, dtype);
     return ELT_OK;
 }

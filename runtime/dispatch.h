@@ -21,6 +21,20 @@ extern elt_target elt_cpu;
 extern __attribute__((visibility("hidden")))
 elt_plan_slot elt_quick_plans[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
+typedef struct {
+    uint8_t inputs, in_bytes, out_bytes;
+} elt_layout;
+
+/* What the generic call needs to know of a cell. It is set before the cell's first quick plan. */
+typedef struct {
+    elt_layout layout;
+    uint8_t result;
+    uint8_t in_alignment, out_alignment;
+    bool takes_params;
+} elt_cell_facts;
+
+extern __attribute__((visibility("hidden"))) elt_cell_facts elt_facts[ELT_MAX_OPS][ELT_MAX_DTYPES];
+
 /* The rest is for holders of the state lock. */
 
 void elt_set_pin(elt_op op, elt_dtype dtype, const elt_variant *variant);

@@ -1,17 +1,18 @@
-/* The typed calls. Each checks its arguments, finds its band and jumps to the kernel. Anything
- * out of the ordinary, from the first call to an error, is left to the generic call. */
-#include "runtime/dispatch.h"
+/* The typed calls. Each checks its arguments, finds its band and jumps to the kernel, or leaves
+ * the call to elt_apply. */
+#include "runtime/quick.h"
 #include "runtime/rules.h"
 
 typedef struct {
     elt_op op;
     elt_dtype dtype;
-    int inputs;
-    size_t in_bytes, out_bytes;
+    elt_layout layout;
 } signature;
 
-/* Below this, no count of bytes can overflow. */
-#define MAX_QUICK_COUNT ((size_t)1 << 48)
+static inline const elt_variant *quick_variant(signature s, size_t n, const void *a, const void *b,
+                                               const void *out) {
+    return elt_quick_variant(elt_quick_plan(s.op, s.dtype), s.layout, n, a, b, out);
+}
 
 /* Op and dtype share an argument so that all fit in registers, and the caller can jump here. */
 static __attribute__((noinline)) elt_status call_generic(size_t n, const void *a, const void *b,
@@ -25,26 +26,6 @@ static __attribute__((noinline)) elt_status call_generic(size_t n, const void *a
     call.params = params;
     const elt_status status = elt_result_dtype(call.op, call.in[0].dtype, &call.out.dtype);
     return status ? status : elt_apply(&call);
-}
-
-static inline bool is_fine_input(signature s, size_t n, const void *in, const void *out) {
-    const uintptr_t from = (uintptr_t)in, to = (uintptr_t)out;
-    return in && ((to - from >= n * s.in_bytes && from - to >= n * s.out_bytes) ||
-                  (from == to && s.in_bytes == s.out_bytes));
-}
-
-/* The variant to jump to, or NULL. */
-static inline const elt_variant *quick_variant(signature s, size_t n, const void *a, const void *b,
-                                               const void *out) {
-    const elt_plan *plan =
-        atomic_load_explicit(&elt_quick_plans[s.op][s.dtype], memory_order_acquire);
-    if (__builtin_expect(!plan || n - 1 >= MAX_QUICK_COUNT || !out ||
-                             (s.inputs > 0 && !is_fine_input(s, n, a, out)) ||
-                             (s.inputs > 1 && !is_fine_input(s, n, b, out)),
-                         0))
-        return NULL;
-    const elt_band *band = elt_band_for(plan, n);
-    return band->threads == 1 ? band->variant : NULL;
 }
 
 static inline elt_status dispatch(signature s, size_t n, const void *a, const void *b, void *out,
@@ -78,14 +59,14 @@ static inline elt_status dispatch_replace(signature s, size_t n, const void *x, 
 }
 
 /* The bodies, in terms of the parameter names of ELT_FORM_*. */
-#define UNARY(op, dtype) ((signature){op, dtype, 1, sizeof *x, sizeof *y})
+#define UNARY(op, dtype) ((signature){op, dtype, {1, sizeof *x, sizeof *y}})
 #define CALL_MAP(op, dtype) dispatch(UNARY(op, dtype), n, x, NULL, y, NULL)
 #define CALL_PART CALL_MAP
 #define CALL_LIFT CALL_MAP
 #define CALL_BINARY(op, dtype) \
-    dispatch((signature){op, dtype, 2, sizeof *x, sizeof *y}, n, g, x, y, NULL)
+    dispatch((signature){op, dtype, {2, sizeof *x, sizeof *y}}, n, g, x, y, NULL)
 #define CALL_FILL(op, dtype) \
-    dispatch((signature){op, dtype, 0, 0, sizeof *y}, n, NULL, NULL, y, &value)
+    dispatch((signature){op, dtype, {0, 0, sizeof *y}}, n, NULL, NULL, y, &value)
 #define CALL_REPLACE(op, dtype) dispatch_replace(UNARY(op, dtype), n, x, y, params)
 
 #define DEFINE(function, op, form, dtype, T, R, C)                          \

@@ -2,8 +2,9 @@
 . "$(dirname "$0")/../test.sh"
 module=$1
 command -v cuobjdump >/dev/null || skip "cuobjdump is not installed"
-cuobjdump -list-elf "$module" | grep -q sm_90 || skip "the module was not built for sm_90"
-cuobjdump -list-ptx "$module" | grep -q '\.ptx' || fail "the module has no PTX"
+expect 0 cuobjdump --list-elf "$module"
+grep -q sm_90 "$work/printed" || skip "the module was not built for sm_90"
+cuobjdump --list-ptx "$module" | grep -q '\.ptx' || fail "the module has no PTX"
 
 # One line for each kernel: its list, its name, and its counts of the instructions that matter.
 cuobjdump -sass -arch sm_90 "$module" | awk '

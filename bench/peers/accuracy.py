@@ -21,7 +21,7 @@ _FORMULAS: dict[str, Callable[[Array, Array], Array]] = {
     "angle": lambda _, x: np.angle(x if np.iscomplexobj(x) else x + 0),  # -0 counts as 0
     "cos_backward": lambda g, x: -g * np.conj(np.sin(x)),
     "fill": lambda _, x: np.full_like(x, FILL_VALUE),
-    "imag_backward": lambda _, x: np.stack([np.zeros_like(x), x], 1).view(np.clongdouble)[:, 0],
+    "imag_backward": lambda _, x: 1j * x,
     "real_backward": lambda _, x: x + 0j,
     "rsqrt": lambda _, x: 1 / np.sqrt(x),
     "sinc": lambda _, x: _sinc(x),

@@ -20,7 +20,8 @@ if(ELEMTUNE_WERROR)
   list(APPEND host_options -Werror)
 endif()
 if(ELEMTUNE_SANITIZE)
-  list(APPEND host_options -fsanitize=${ELEMTUNE_SANITIZE} -fno-sanitize-recover=all)
+  list(APPEND host_options -fsanitize=${ELEMTUNE_SANITIZE} -fno-sanitize-recover=all
+       $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>) # its checks keep some loops from unrolling
   add_link_options(-fsanitize=${ELEMTUNE_SANITIZE})
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${host_options}>")

@@ -112,10 +112,10 @@ static const elt_variant *quick_variant(const elt_call *call) {
     if (cell->takes_params || call->out.dtype != cell->result ||
         !is_packed(call->out.data, call->out.stride, cell->out_alignment) ||
         !is_packed(a->data, a->stride, cell->in_alignment) ||
-        (cell->layout.inputs > 1 &&
+        (cell->widths.inputs > 1 &&
          (b->dtype != a->dtype || !is_packed(b->data, b->stride, cell->in_alignment))))
         return NULL;
-    return elt_quick_variant(elt_cpu.plans[call->tier][call->op][a->dtype], cell->layout, call->n,
+    return elt_quick_variant(elt_cpu.plans[call->tier][call->op][a->dtype], cell->widths, call->n,
                              a->data, b->data, call->out.data);
 }
 
@@ -123,7 +123,7 @@ elt_status elt_apply(const elt_call *call) {
     const elt_variant *v = quick_variant(call);
     if (!v)
         return check_and_apply(call);
-    const bool binary = elt_facts[call->op][call->in[0].dtype].layout.inputs > 1;
+    const bool binary = elt_facts[call->op][call->in[0].dtype].widths.inputs > 1;
     return elt_run_variant(v, call->n, call->in[0].data, binary ? call->in[1].data : NULL,
                            call->out.data, call->params);
 }

@@ -72,7 +72,7 @@ static const elt_kernel_list *const kernel_lists[] = {
 #define X(list) &list,
 #include "variants/kernel_lists.inc"
 #undef X
-};
+    NULL};
 
 /* The host remembers a failure, so none needs checking here. */
 static elt_status add_builtins(elt_host *host) {
@@ -80,9 +80,9 @@ static elt_status add_builtins(elt_host *host) {
         host->add_dtype(host, &dtypes[i], NULL);
     for (size_t i = 0; i < COUNT_OF(ops); i++)
         host->add_op(host, &ops[i], NULL);
-    for (size_t list = 0; list < COUNT_OF(kernel_lists); list++)
-        for (size_t i = 0; i < kernel_lists[list]->count; i++)
-            host->add_variant(host, &kernel_lists[list]->variants[i]);
+    for (const elt_kernel_list *const *list = kernel_lists; *list; list++)
+        for (size_t i = 0; i < (*list)->count; i++)
+            host->add_variant(host, &(*list)->variants[i]);
     return ELT_OK;
 }
 

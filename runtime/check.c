@@ -107,7 +107,7 @@ static elt_status measure(const char *role, const void *data, elt_dtype dtype, i
 static elt_status check_arrays(const elt_call *call) {
     static const char *const roles[2][2] = {{"input"}, {"first input", "second input"}};
     const elt_output *out = &call->out;
-    elt_extent written, read;
+    elt_extent written = {0}, read = {0};
     if (out->stride == 0)
         return elt_fail(ELT_ERROR_ARGUMENT, "the output's stride is 0");
     if (measure("output", out->data, out->dtype, out->stride, call->n, &written) != ELT_OK)

@@ -149,7 +149,7 @@ static void publish_quick_plan(elt_op op, elt_dtype dtype) {
     const elt_dtype_def *in = elt_dtype_info(dtype), *out = elt_dtype_info(result);
     if (!elt_quick_plans[op][dtype])
         elt_facts[op][dtype] = (elt_cell_facts){
-            .layout = {(uint8_t)def->inputs, (uint8_t)in->bytes, (uint8_t)out->bytes},
+            .widths = {(uint8_t)def->inputs, (uint8_t)in->bytes, (uint8_t)out->bytes},
             .result = (uint8_t)result,
             .in_alignment = (uint8_t)in->alignment,
             .out_alignment = (uint8_t)out->alignment,

@@ -23,11 +23,11 @@ elt_plan_slot elt_quick_plans[ELT_MAX_OPS][ELT_MAX_DTYPES];
 
 typedef struct {
     uint8_t inputs, in_bytes, out_bytes;
-} elt_layout;
+} elt_widths;
 
 /* What the generic call needs to know of a cell. It is set before the cell's first quick plan. */
 typedef struct {
-    elt_layout layout;
+    elt_widths widths;
     uint8_t result;
     uint8_t in_alignment, out_alignment;
     bool takes_params;

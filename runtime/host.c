@@ -107,7 +107,9 @@ static elt_status noted(elt_host *host, elt_status status) {
 
 static elt_status add_dtype(elt_host *host, const elt_dtype_def *def, elt_dtype *id) {
     elt_dtype unwanted;
-    elt_status status = elt_check_size("elt_dtype_def", def ? def->size : 0, sizeof *def);
+    if (!def)
+        return noted(host, elt_fail(ELT_ERROR_PLUGIN, "an elt_dtype_def is a null pointer"));
+    elt_status status = elt_check_size("elt_dtype_def", def->size, sizeof *def);
     if (status == ELT_OK && !is_built_in(host))
         status = check("dtype", def->name, dtype_fault(def));
     return noted(host, status ? status : elt_stage_dtype(def, id ? id : &unwanted));
@@ -115,14 +117,18 @@ static elt_status add_dtype(elt_host *host, const elt_dtype_def *def, elt_dtype 
 
 static elt_status add_op(elt_host *host, const elt_op_def *def, elt_op *id) {
     elt_op unwanted;
-    elt_status status = elt_check_size("elt_op_def", def ? def->size : 0, sizeof *def);
+    if (!def)
+        return noted(host, elt_fail(ELT_ERROR_PLUGIN, "an elt_op_def is a null pointer"));
+    elt_status status = elt_check_size("elt_op_def", def->size, sizeof *def);
     if (status == ELT_OK && !is_built_in(host))
         status = check("op", def->name, op_fault(def));
     return noted(host, status ? status : elt_stage_op(def, id ? id : &unwanted));
 }
 
 static elt_status add_variant(elt_host *host, const elt_variant_def *def) {
-    elt_status status = elt_check_size("elt_variant_def", def ? def->size : 0, sizeof *def);
+    if (!def)
+        return noted(host, elt_fail(ELT_ERROR_PLUGIN, "an elt_variant_def is a null pointer"));
+    elt_status status = elt_check_size("elt_variant_def", def->size, sizeof *def);
     if (status == ELT_OK && !is_built_in(host))
         status = check("variant", def->name, variant_fault(def));
     const int plugin = ((const registration *)host)->plugin;

@@ -97,7 +97,8 @@ static int64_t extent_on(const tiling *plan, int axis) {
 
 static tile tile_at(const tiling *plan, int64_t index) {
     const elt_layout *layout = plan->layout;
-    tile t = {plan->width, plan->height, {layout->data[0], layout->data[1], layout->data[2]}};
+    tile t = {.width = plan->width, .height = plan->height};
+    memcpy(t.data, layout->data, sizeof t.data);
     for (int i = 0; i < layout->rank; i++) {
         const elt_axis *axis = &layout->axes[i];
         const int64_t extent = extent_on(plan, i), count = pieces(axis->size, extent);

@@ -6,12 +6,12 @@
 typedef struct {
     elt_op op;
     elt_dtype dtype;
-    elt_layout layout;
+    elt_widths widths;
 } signature;
 
 static inline const elt_variant *quick_variant(signature s, size_t n, const void *a, const void *b,
                                                const void *out) {
-    return elt_quick_variant(elt_quick_plan(s.op, s.dtype), s.layout, n, a, b, out);
+    return elt_quick_variant(elt_quick_plan(s.op, s.dtype), s.widths, n, a, b, out);
 }
 
 /* Op and dtype share an argument so that all fit in registers, and the caller can jump here. */

@@ -100,7 +100,8 @@ FAULT(underflowing_in_squares) { return by_exponent(least(format), 2 * sqrtl(nor
 FAULT(cancelling_along_the_cuts) { return by_exponent(1.5, ldexpl(4, format->precision), t); }
 
 FAULT(cancelling_at_the_branch_points) {
-    return 1 + roundl(between(-POINTS / 2.0, POINTS / 2.0, t)) * ulp_at(format, 0.5);
+    const long double steps = roundl(between(-0.5L * POINTS, 0.5L * POINTS, t));
+    return 1 + steps * ulp_at(format, 0.5);
 }
 
 FAULT(flushing_subnormal_inputs) { return by_exponent(least(format), normal(format), t); }

@@ -49,13 +49,14 @@ static bool check_placed(const subject *s, const elt_variant *v, arrays expected
     char *const above =
         at_end(OUTPUT, 0) - end < UNROLLED_BYTES ? at_end(OUTPUT, 0) : end + UNROLLED_BYTES;
     const size_t in_bytes = placed.n * s->in->bytes;
+    const int count = operand_count(s);
     memset(below, UNWRITTEN, above - below);
-    for (int k = 0; k < operand_count(s); k++)
+    for (int k = 0; k < count; k++)
         memcpy(placed.in[k], expected.in[k], in_bytes);
     run(s, v, slice_of(s, placed, 0, placed.n)); /* without an input that the op lacks */
 
     bool kept = is_unwritten(below, out) && is_unwritten(end, above);
-    for (int k = 0; k < operand_count(s); k++)
+    for (int k = 0; k < count; k++)
         kept &= placed.in[k] == out || memcmp(placed.in[k], expected.in[k], in_bytes) == 0;
     if (!kept)
         complain(v, "%s, a call on %zu elements wrote outside its output", how, placed.n);

@@ -4,8 +4,6 @@
 #include "cuda/device.h"
 #include "cuda/launch.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 #define X(list) extern const cuda_kernel_list list;
 #include "cuda_kernel_lists.inc"
 #undef X
@@ -14,7 +12,7 @@ static const cuda_kernel_list *const lists[] = {
 #define X(list) &list,
 #include "cuda_kernel_lists.inc"
 #undef X
-};
+    NULL};
 
 #define X(ID, ...) BEFORE_##ID,
 enum { ELT_OPS(X) OP_COUNT };
@@ -57,7 +55,7 @@ static const elt_variant_def shapes[] = {SHAPES(LIST_SHAPE)};
 
 static void add_cell(elt_host *host, const cell_kernels *kernels) {
     kernels_of[kernels->op][kernels->dtype] = kernels;
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
         elt_variant_def def = shapes[i];
         def.op = kernels->op;
         def.dtype = kernels->dtype;
@@ -69,10 +67,10 @@ static void add_cell(elt_host *host, const cell_kernels *kernels) {
 
 /* This must not start CUDA, which would be lost to any child that the process forks later. */
 static elt_status add_variants(elt_host *host) {
-    for (size_t list = 0; list < COUNT_OF(lists); list++)
-        for (size_t i = 0; i < lists[list]->count; i++)
-            if (lists[list]->cells[i].gridstride)
-                add_cell(host, &lists[list]->cells[i]);
+    for (const cuda_kernel_list *const *list = lists; *list; list++)
+        for (size_t i = 0; i < (*list)->count; i++)
+            if ((*list)->cells[i].gridstride)
+                add_cell(host, &(*list)->cells[i]);
     return ELT_OK;
 }
 

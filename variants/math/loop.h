@@ -9,7 +9,7 @@ enum {
     MAX_UNROLL = 8,
     CACHE_LINE = 64,
     ALIGN_FROM_BYTES = 2048, /* on shorter outputs, split stores cost less than a head */
-    RARE_RUN = 8 /* rare lanes come in crowds, so this many steps are settled after one */
+    CROWD_STEPS = 32 /* how many steps are settled at once where rare lanes come in a crowd */
 };
 
 typedef struct {
@@ -172,11 +172,14 @@ static inline elt_status loop_unrolled(step_layout layout, step_fn step, span s,
     if (stream || s.n * layout.out_bytes >= ALIGN_FROM_BYTES)
         s = hand_over(layout, plain, s, bytes_to_alignment(s.out) / layout.out_bytes);
     stream = stream && __builtin_expect(suits_streaming(s), 1);
-    for (;;) {
+    for (int stalls = 0;;) {
+        const size_t before = s.n;
         s = run_until_rare(layout, step, s, unroll, stream);
         if (s.n < (size_t)unroll * layout.elements)
             break;
-        s = hand_over(layout, settling, s, (size_t)RARE_RUN * layout.elements);
+        stalls = s.n == before ? stalls + (stalls < 2) : 0;
+        const size_t steps = stalls == 2 ? CROWD_STEPS : unroll;
+        s = hand_over(layout, settling, s, steps * layout.elements);
     }
     if (stream)
         stream_fence();

@@ -19,7 +19,7 @@ typedef struct {
 } dim3;
 
 typedef void *cudaStream_t;
-typedef double *cudaEvent_t;
+typedef struct emulated_event *cudaEvent_t;
 enum cudaMemcpyKind { cudaMemcpyDefault };
 
 struct cudaDeviceProp {

@@ -74,6 +74,10 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpy
     return cudaSuccess;
 }
 
+struct emulated_event {
+    double ms;
+};
+
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
     *event = malloc(sizeof **event);
     return *event ? cudaSuccess : cudaErrorMemoryAllocation;
@@ -88,7 +92,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     (void)stream;
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    *event = (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+    event->ms = (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
     return cudaSuccess;
 }
 
@@ -99,7 +103,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
-    *ms = (float)(*stop - *start);
+    *ms = (float)(stop->ms - start->ms);
     return cudaSuccess;
 }
 

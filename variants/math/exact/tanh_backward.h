@@ -6,7 +6,8 @@
 
 LANE_FN vresult tanh_backward_fma(vreal g, vreal y) {
     const vreal slope = v_fnma(y, y, 1);
-    const bool can_overflow = CODEC_DTYPE != ELT_F16;
+    const elt_dtype dtype = CODEC_DTYPE;
+    const bool can_overflow = dtype != ELT_F16;
     return except_where(can_overflow ? v_eq(slope, -REAL_INFINITY) : m_none(), g * slope);
 }
 

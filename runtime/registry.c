@@ -113,12 +113,13 @@ static elt_variant *unstage(elt_op op, elt_dtype dtype) {
     return first;
 }
 
+/* The ends move last, so that whoever finds a new op or dtype finds its variants too. */
 void elt_commit_staged(void) {
-    dtype_end = staged_dtype_end;
-    op_end = staged_op_end;
     for (elt_op op = 1; op < staged_op_end; op++)
         for (elt_dtype dtype = 1; dtype < staged_dtype_end; dtype++)
             *find_link(&cells[op][dtype], NULL) = unstage(op, dtype);
+    dtype_end = staged_dtype_end;
+    op_end = staged_op_end;
 }
 
 void elt_drop_staged(void) {

@@ -59,9 +59,16 @@ typedef struct {
     char error[256];
 } shared_range;
 
+/* The pool orders the caller and its workers already, but out of ThreadSanitizer's sight. */
+static void hand_over(void) {
+    static atomic_uint handovers;
+    handovers++;
+}
+
 static void take_pieces(void *shared, size_t thread) {
     (void)thread;
     shared_range *range = shared;
+    hand_over();
     fesetenv(&range->mode);
     for (size_t first; (first = atomic_fetch_add(&range->next, range->piece)) < range->n;) {
         const size_t left = range->n - first;
@@ -71,6 +78,7 @@ static void take_pieces(void *shared, size_t thread) {
         if (status != ELT_OK && atomic_compare_exchange_strong(&range->status, &none, status))
             snprintf(range->error, sizeof range->error, "%s", elt_last_error());
     }
+    hand_over();
 }
 
 elt_status elt_parallel(int32_t threads, size_t n, elt_range_fn work, const void *job) {
@@ -85,9 +93,11 @@ elt_status elt_parallel(int32_t threads, size_t n, elt_range_fn work, const void
     shared_range range = {.work = work, .job = job, .n = n, .piece = multiples * PIECE_MULTIPLE};
     fegetenv(&range.mode);
     grow_pool((size_t)threads);
+    hand_over();
     /* Without the flag, idle workers spin and can stall a busy machine for milliseconds. */
     pthreadpool_parallelize_1d(pool, take_pieces, &range, (size_t)threads,
                                PTHREADPOOL_FLAG_YIELD_WORKERS);
+    hand_over();
     atomic_flag_clear(&pool_is_busy);
     return range.status ? elt_fail(range.status, "%s", range.error) : ELT_OK;
 }

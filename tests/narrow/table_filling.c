@@ -69,14 +69,18 @@ static void check_rival(const elt_variant *v) {
             assert_expected(&v->def, callers[t].results[pass]);
 }
 
-static int check_cell(elt_op op, elt_dtype dtype) {
+static void compute_expected(elt_op op, elt_dtype dtype) {
     ELT_FOR_EACH_VARIANT(v, op, dtype) {
         if ((v->def.flags & ELT_VARIANT_PORTABLE) && elt_variant_runs_here(v))
             elt_run_variant(v, INPUTS, inputs, NULL, expected, NULL);
     }
+}
+
+static int check_cell(elt_op op, elt_dtype dtype) {
     int checked = 0;
     ELT_FOR_EACH_VARIANT(v, op, dtype) {
         if ((v->def.flags & ELT_VARIANT_RIVAL) && elt_variant_runs_here(v)) {
+            compute_expected(op, dtype);
             check_rival(v);
             checked++;
         }
@@ -91,8 +95,7 @@ static void rivals_survive_odd_and_racing_first_calls(void **state) {
     assert_int_equal(elt_init(), ELT_OK);
     int checked = 0;
     for (elt_op op = 1; op < elt_op_end(); op++)
-        if (elt_op_info(op)->inputs == 1)
-            checked += check_cell(op, ELT_BF16) + check_cell(op, ELT_F16);
+        checked += check_cell(op, ELT_BF16) + check_cell(op, ELT_F16);
     if (checked == 0)
         skip();
 }

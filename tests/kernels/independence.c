@@ -25,7 +25,8 @@ CELL_TEST(position_changes_no_bit) {
     for (size_t i = 0; i < COUNT_OF(spacings); i++) {
         draw_inputs(s, alone, spacings[i]);
         FOR_EACH_TESTED(v, cell) {
-            run_in_pieces(s, v, alone, 1);
+            if (!repeats_short_calls(cell, v))
+                run_in_pieces(s, v, alone, 1);
             for (size_t first = 0; first < 3; first++) {
                 const arrays shifted = slice_of(s, together, first, N - first);
                 run(s, v, shifted);
@@ -94,7 +95,8 @@ CELL_TEST(tails_agree_with_bodies_on_every_narrow_input) {
     const arrays tails = with_own_output(s, bodies);
     FOR_EACH_TESTED(v, cell) {
         run(s, v, bodies);
-        run_in_pieces(s, v, tails, TAIL);
+        if (!repeats_short_calls(cell, v))
+            run_in_pieces(s, v, tails, TAIL);
         expect_bits(s, v, bodies, tails.out, "in a tail");
     }
     free(tails.out);

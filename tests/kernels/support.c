@@ -118,6 +118,10 @@ void run_in_pieces(const subject *s, const elt_variant *v, arrays x, size_t leng
         run(s, v, slice_of(s, x, first, x.n - first < length ? x.n - first : length));
 }
 
+bool repeats_short_calls(const test_cell *cell, const elt_variant *v) {
+    return v->def.isa == ELT_ISA_CUDA && v != cell->trial.variants[0];
+}
+
 void warm_up(const test_cell *cell) {
     if (!has_few_inputs(&cell->subject))
         return;

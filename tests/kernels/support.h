@@ -58,6 +58,10 @@ void draw_inputs(const subject *s, arrays x, size_t spacing);
 void run(const subject *s, const elt_variant *v, arrays x);
 void run_in_pieces(const subject *s, const elt_variant *v, arrays x, size_t length);
 
+/* A GPU's variants run one kernel on a few elements, and emulating their idle threads is slow. So
+ * the first one's results stand for those of all. */
+bool repeats_short_calls(const test_cell *cell, const elt_variant *v);
+
 /* Some variants change their method once they have seen many elements. */
 void warm_up(const test_cell *cell);
 

@@ -17,11 +17,18 @@ def _sinc(x: Array) -> Array:
     return np.where(x == 0, 1, sine / (PI * x))
 
 
+def _times_i(x: Array) -> Array:
+    """By parts, since a product would spread a NaN to both."""
+    turned = np.empty(len(x), np.clongdouble)
+    turned.real, turned.imag = -x.imag, x.real
+    return turned
+
+
 _FORMULAS: dict[str, Callable[[Array, Array], Array]] = {
     "angle": lambda _, x: np.angle(x if np.iscomplexobj(x) else x + 0),  # -0 counts as 0
     "cos_backward": lambda g, x: -g * np.conj(np.sin(x)),
     "fill": lambda _, x: np.full_like(x, FILL_VALUE),
-    "imag_backward": lambda _, x: 1j * x,
+    "imag_backward": lambda _, x: _times_i(x),
     "real_backward": lambda _, x: x + 0j,
     "rsqrt": lambda _, x: 1 / np.sqrt(x),
     "sinc": lambda _, x: _sinc(x),

@@ -62,10 +62,10 @@ def _matrix(standings: Standings, show: Callable[[float | None], str]) -> str:
     return markdown_table(table)
 
 
-def _details(results: Results) -> str:
+def _details(results: Results, peers: tuple[str, ...] | None = None) -> str:
     return "\n\n".join(
         f"<details><summary>{dtype}</summary>\n\n"
-        f"{markdown_table(cell_table(results, dtype))}\n\n</details>"
+        f"{markdown_table(cell_table(results, dtype, peers))}\n\n</details>"
         for dtype in results.dtypes()
     )
 
@@ -122,7 +122,7 @@ def update_page(page: Path, base: Options) -> None:
         "nan": lambda: _against_usual(replace(maths, nan=0.01)),
         "reproducible": lambda: _against_usual(replace(maths, tier="reproducible")),
         "times": lambda: _details(main),
-        "fast-times": lambda: _details(fast),
+        "fast-times": lambda: _details(fast, RELAXED),
     }
     measured = {}
     for name, measure in blocks.items():

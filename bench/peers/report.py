@@ -23,12 +23,12 @@ def _entry(score: Score | None) -> str:
     return f"{score.ns:.3f} ({score.ulp:{'.2f' if score.ulp < 100 else '.1e'}})"
 
 
-def cell_table(results: Results, dtype: str) -> Table:
+def cell_table(results: Results, dtype: str, peers: tuple[str, ...] | None = None) -> Table:
     rows = results.of(dtype)
     names = [name for name in results.notes if any(name in row.scores for row in rows)]
     table = [["op", "ratio", *names]]
     for row in rows:
-        ratio = row.ratio(rivals(row.dtype))
+        ratio = row.ratio(peers or rivals(dtype))
         entries = (_entry(row.scores.get(name)) for name in names)
         table.append([row.op, f"{ratio:.2f}x" if ratio else "-", *entries])
     return table

@@ -88,10 +88,20 @@ static inline elt_status loop_settling(step_layout layout, step_fn step, span s)
     return ELT_OK;
 }
 
-/* False, with nothing stored, if a lane is rare. */
+static inline bool any_unfinished(const step_output *done, int steps) {
+    vmask rare = m_none();
+    UNROLLED for (int u = 0; u < steps; u++) rare = m_or(rare, done[u].rare);
+    if (__builtin_expect(!m_any(rare), 1))
+        return false;
+    vmask left = m_none();
+    UNROLLED for (int u = 0; u < steps; u++) left = m_or(left, unfinished(done[u]));
+    return m_any(left);
+}
+
+/* False, with nothing stored, if a lane is unfinished. */
 static inline bool try_step(step_layout layout, step_fn step, span s, size_t count) {
     const step_output done = take_step(layout, step, s, count, false);
-    if (__builtin_expect(m_any(done.rare), 0))
+    if (any_unfinished(&done, 1))
         return false;
     store_block(layout, s.out, count, done.out, false);
     return true;
@@ -137,12 +147,9 @@ static inline span run_until_rare(step_layout layout, step_fn step, span s, int 
         if (stream)
             prefetch_inputs(layout, s, unroll * whole);
         step_output done[MAX_UNROLL];
-        vmask rare = m_none();
-        UNROLLED for (int u = 0; u < unroll; u++) {
-            done[u] = take_step(layout, step, advance(layout, s, u * whole), whole, false);
-            rare = m_or(rare, done[u].rare);
-        }
-        if (__builtin_expect(m_any(rare), 0))
+        UNROLLED for (int u = 0; u < unroll; u++) done[u] =
+            take_step(layout, step, advance(layout, s, u * whole), whole, false);
+        if (any_unfinished(done, unroll))
             break;
         if (stream)
             store_steps(layout, s, done, unroll, true);

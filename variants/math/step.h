@@ -19,8 +19,12 @@ typedef struct {
 
 typedef struct {
     vblock out;
-    vmask rare; /* if any is set, `out` is unfinished */
+    vmask rare; /* lanes that are unfinished in `out`, */
+    vmask
+        excused; /* but for these. Read only once a lane is rare, it costs the main path nothing */
 } step_output;
+
+LANE_FN vmask unfinished(step_output output) { return m_and_not(output.rare, output.excused); }
 
 typedef step_output (*step_fn)(step_input in);
 
@@ -39,6 +43,6 @@ LANE_FN step_layout make_layout(int inputs, int elements, int in_bytes, int out_
 LANE_FN step_output empty_output(void) {
     step_output output;
     UNROLLED for (int r = 0; r < MAX_BLOCK_REGISTERS; r++) output.out.reg[r] = b_splat(0);
-    output.rare = m_none();
+    output.rare = output.excused = m_none();
     return output;
 }

@@ -17,32 +17,43 @@ LANE_FN step_layout complex_layout(int inputs) {
 LANE_FN step_layout unary_layout(void) { return complex_layout(1); }
 LANE_FN step_layout binary_layout(void) { return complex_layout(2); }
 
-LANE_FN bool must_settle(step_input in, vmask rare) {
-    return in.settle && __builtin_expect(m_any(rare), 0);
+LANE_FN step_output output_with(vmask rare, vmask excused) {
+    step_output output = empty_output();
+    output.rare = rare;
+    output.excused = excused;
+    return output;
 }
 
-LANE_FN step_output encoded(cresult result) {
-    step_output output = empty_output();
-    encode(output.out.reg, result.value);
-    output.rare = result.rare;
-    return output;
+LANE_FN bool must_settle(step_input in, step_output output) {
+    return in.settle && __builtin_expect(m_any(unfinished(output)), 0);
+}
+
+/* Annex G makes exceptions only for a NaN beside a zero or an infinity. Any other gives NaN in both
+ * parts, as every main path does by itself. */
+LANE_FN vmask is_plain_nan(vcomplex z) {
+    const vmask has_zero = m_or(v_eq(z.re, 0), v_eq(z.im, 0));
+    return m_and_not(c_is_nan(z), m_or(has_zero, c_is_infinite(z)));
 }
 
 SHAPE_FN step_output unary(step_input in, cresult (*math)(vcomplex), vcomplex (*rare)(vcomplex)) {
     const vcomplex z = decode(in.a.reg);
     cresult result = math(z);
-    if (rare && must_settle(in, result.rare))
-        result.value = c_select(result.rare, rare(z), result.value);
-    return encoded(result);
+    step_output output = output_with(result.rare, is_plain_nan(z));
+    if (rare && must_settle(in, output))
+        result.value = c_select(unfinished(output), rare(z), result.value);
+    encode(output.out.reg, result.value);
+    return output;
 }
 
 SHAPE_FN step_output binary(step_input in, cresult (*math)(vcomplex, vcomplex),
                             vcomplex (*rare)(vcomplex, vcomplex)) {
     const vcomplex a = decode(in.a.reg), b = decode(in.b.reg);
     cresult result = math(a, b);
-    if (rare && must_settle(in, result.rare))
-        result.value = c_select(result.rare, rare(a, b), result.value);
-    return encoded(result);
+    step_output output = output_with(result.rare, m_or(c_is_nan(a), c_is_nan(b)));
+    if (rare && must_settle(in, output))
+        result.value = c_select(unfinished(output), rare(a, b), result.value);
+    encode(output.out.reg, result.value);
+    return output;
 }
 
 #if CODEC_REGISTERS == 2
@@ -50,14 +61,14 @@ LANE_FN step_layout to_real_layout(void) {
     return make_layout(1, LANES, COMPLEX_BYTES, COMPLEX_BYTES / 2);
 }
 
+/* The math must get zeros right, but need not tell them from the tiny numbers that are rare. */
 SHAPE_FN step_output to_real(step_input in, vresult (*math)(vcomplex), vreal (*rare)(vcomplex)) {
     const vcomplex z = decode(in.a.reg);
     vresult result = math(z);
-    if (rare && must_settle(in, result.rare))
-        result.value = v_select(result.rare, rare(z), result.value);
-    step_output output = empty_output();
+    step_output output = output_with(result.rare, m_or(c_is_zero(z), is_plain_nan(z)));
+    if (rare && must_settle(in, output))
+        result.value = v_select(unfinished(output), rare(z), result.value);
     output.out.reg[0] = v_bits(v_in_memory_order(result.value));
-    output.rare = result.rare;
     return output;
 }
 #endif

@@ -7,6 +7,7 @@
  * from an estimate. It is NaN for a > 1. */
 #pragma once
 
+#include "math/common/root_estimate.h"
 #include "math/common/split_horner.h"
 
 #include "math/common/generated/asin.h"
@@ -19,18 +20,14 @@ typedef struct {
 
 LANE_FN vreal asin_root_square(vreal a) { return v_fnma(a, 2, 2); }
 
-/* Negating the bits gives 1/(2r) to 5%, plenty for a correction of under an ULP. */
 LANE_FN asin_root asin_root_by_sqrt(vreal a, vbits sign) {
     const vreal square = asin_root_square(a);
     const vreal value = v_flip(v_sqrt(square), sign);
-    const vbits negated = v_bits(v_splat(BY_WIDTH(0x1.e6p125f, 0x1.e6p1021))) - v_bits(value);
-    const asin_root root = {square, value, v_real(negated), false};
+    const asin_root root = {square, value, rough_root_slope(value), false};
     return root;
 }
 
 #if LANES_EXTENDED
-#include "math/common/root_estimate.h"
-
 /* The tiny addend changes only a zero, whose estimate would be infinite. */
 LANE_FN asin_root asin_root_by_estimate(vreal a, vbits sign) {
     const vreal square = asin_root_square(a);

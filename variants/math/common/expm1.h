@@ -1,6 +1,7 @@
 /* expm1(x) = (2^n - 1) + 2^n r + 2^n (e^r - 1 - r), where e^r is in [3/4, 3/2].
  * The first two terms are added with their rounding error kept, so the result rounds just once.
- * `fast` takes the nearest n, and keeps no rounding error.
+ * `fast` takes the nearest n, and keeps no rounding error. In the `table` algorithms n is the
+ * nearest multiple of 1/16, whose fraction selects the power.
  *
  * Largest errors found, in ULPs:
  *     poly  f32 0.83 at 0x1.9b650ap-2    f64 0.80 at 0x1.87b4fb65bf24p-2
@@ -9,6 +10,7 @@
 #pragma once
 
 #include "math/common/exp_core.h"
+#include "math/common/generated/exp2.h"
 #include "math/common/generated/expm1.h"
 
 #define EXPM1_SATURATED BY_WIDTH(-18.0f, -38.0)     /* from here down, the result rounds to -1 */
@@ -37,3 +39,37 @@ LANE_FN vresult expm1_fast(vreal x) {
     const vreal y = v_fms(power * r, v_polynomial(r, EXPM1_FAST), 1 - power);
     return except_where(v_gt(x, EXP_ORDINARY), y);
 }
+
+#if LANES_EXTENDED
+/* 2^n is `power` times e^(a tiny correction), which joins the low part of r. */
+typedef struct {
+    vreal power, hi, minus_lo;
+} expm1_step;
+
+LANE_FN expm1_step expm1_step_to(vreal x) {
+    const real shift = ROUNDING_SHIFT / 16;
+    const vreal clamped = v_max(EXPM1_SATURATED, x);
+    const vreal shifted = v_fma(clamped, EXP_LOG2_E, shift), n = shifted - shift;
+    const expm1_step step = {v_scale(v_lookup(EXP2_HI, v_bits(shifted)), n),
+                             v_fnma(n, EXP_LN2_HI, clamped),
+                             v_fms(n, EXP_LN2_LO, v_lookup(EXP2_LO, v_bits(shifted)))};
+    return step;
+}
+
+LANE_FN vresult expm1_table(vreal x) {
+    const expm1_step step = expm1_step_to(x);
+    const vreal r = step.hi - step.minus_lo;
+    const vreal tail = v_fms(r * r, v_polynomial(r, EXPM1_STEP), step.minus_lo);
+    const vreal drop = 1 - step.power, rounding = (1 - drop) - step.power;
+    const vreal surplus = v_select(v_gt(step.power, LARGEST_WITH_ONES), rounding + 1, rounding);
+    const vreal rise = v_fms(step.power, step.hi, v_fnma(step.power, tail, surplus));
+    return except_where(v_gt(x, EXP_ORDINARY), rise - drop);
+}
+
+LANE_FN vresult expm1_fast_table(vreal x) {
+    const expm1_step step = expm1_step_to(x);
+    const vreal r = step.hi - step.minus_lo;
+    const vreal excess = r * v_fma(r, v_polynomial(r, EXPM1_STEP), 1);
+    return except_where(v_gt(x, EXP_ORDINARY), v_fms(step.power, excess, 1 - step.power));
+}
+#endif

@@ -1,26 +1,38 @@
-/* |z| = sqrt(a max(a, 2b) + min(b, a - b)^2), a being the larger part and b the smaller.
- *
- * Where b > a/2 this is 2ab + (a - b)^2, with a - b exact. So the one square that is rounded is at
- * most a fifth of the sum, which keeps the error under 0.95 ULP with no compensation.
+/* |z| = r + (x^2 + y^2 - r^2) / (2r), for an r near it: the square root of the rounded norm, or an
+ * estimate of that. The bracket is rounded once at the size of x^2 and once at that of y^2. They
+ * cannot both be large, so this costs at most 0.44 ULP.
  *
  * Largest errors seen:
  *     c64   0.87 ULP in abs(0x1.5b8e78p-127-0x1.2d2e3cp-127i)
  *     c128  0.87 ULP in abs(-0x0.acedf0e2e73a8p-1022+0x0.5a50dcb20840fp-1022i) */
 #pragma once
 
+#include "math/common/root_estimate.h"
 #include "math/complex/vcomplex.h"
 
-/* Squares are safe from the inverse of this up to this. */
-#define ABS_LIMIT BY_WIDTH(0x1p48f, 0x1p480)
+/* Norms are safe from the inverse of this up to this. */
+#define NORM_LIMIT BY_WIDTH(0x1p96f, 0x1p960)
 #define ABS_RESCALE BY_WIDTH(0x1p101f, 0x1p600)
 
-LANE_FN vresult cabs_sqrt(vcomplex z) {
-    const vcomplex size = c_abs_parts(z);
-    const vreal a = v_max(size.re, size.im), b = v_min(size.im, size.re);
-    const vreal rest = v_min(b, a - b);
-    const vmask rare = m_or(v_not_le(a + b, ABS_LIMIT), is_tiny(a, 1 / ABS_LIMIT));
-    return except_where(rare, v_sqrt(v_fma(a, v_max(a, b + b), rest * rest)));
+LANE_FN vresult mended_root(vcomplex z, vreal r, vreal slope) {
+    const vreal lack = v_fma(z.re, z.re, v_fnma(r, r, z.im * z.im));
+    return except_where(m_or(v_not_le(c_norm(z), NORM_LIMIT), v_lt(c_norm(z), 1 / NORM_LIMIT)),
+                        v_fma(lack, slope, r));
 }
+
+LANE_FN vresult cabs_sqrt(vcomplex z) {
+    const vreal r = v_sqrt(c_norm(z));
+    return mended_root(z, r, rough_root_slope(r));
+}
+
+#if LANES_EXTENDED
+/* The tiny addend changes only a zero, whose estimate would be infinite. */
+LANE_FN vresult cabs_estimate(vcomplex z) {
+    const vreal inverse = v_rsqrt_estimate(c_norm(z) + REAL_MIN), r = c_norm(z) * inverse;
+    const vreal e = v_fnma(r, inverse, 1);
+    return mended_root(z, r, BY_WIDTH(inverse * v_fma(e, 0.375f, 0.5f), root_gain(inverse, e)));
+}
+#endif
 
 RARE_FN vreal cabs_rare(vcomplex z) {
     const vmask large = v_gt(v_abs(z.re) + v_abs(z.im), (real)1);

@@ -27,7 +27,9 @@ LANE_FN step_output zipped(step_input in, vreal (*math)(vreal, int, const void *
 LANE_FN step_output no_input(step_input in, vcomplex (*math)(const void *),
                              const void *no_rare_path) {
     (void)no_rare_path;
-    return encoded(c_except_where(m_none(), math(in.params)));
+    step_output output = empty_output();
+    encode(output.out.reg, math(in.params));
+    return output;
 }
 
 LANE_FN vreal same_parts(vreal parts, int reg, const void *params) {

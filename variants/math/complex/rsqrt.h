@@ -33,7 +33,6 @@ LANE_FN cresult crsqrt_estimate(vcomplex z) {
 RARE_FN vcomplex crsqrt_rare(vcomplex z) {
     const vreal half = v_floor(c_exponent(z) * 0.5), zero = v_real(v_sign(-z.im));
     const vcomplex w = c_scale_by(crsqrt_sqrt(c_scale_by(z, -2 * half)).value, -half);
-    const vmask is_zero = m_and(v_eq(z.re, 0.0), v_eq(z.im, 0.0));
     return c_select(c_is_infinite(z), c_make(0.0, zero),
-                    c_select(is_zero, c_make(REAL_INFINITY, zero), w));
+                    c_select(c_is_zero(z), c_make(REAL_INFINITY, zero), w));
 }

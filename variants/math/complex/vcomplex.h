@@ -56,6 +56,8 @@ LANE_FN vcomplex c_times_conjugate(vcomplex a, vcomplex b) {
 }
 
 LANE_FN vmask part_is_not_finite(vreal x) { return v_not_le(v_abs(x), REAL_MAX); }
+LANE_FN vmask c_is_zero(vcomplex z) { return m_and(v_eq(z.re, 0), v_eq(z.im, 0)); }
+LANE_FN vmask c_is_nan(vcomplex z) { return m_or(v_is_nan(z.re), v_is_nan(z.im)); }
 LANE_FN vmask c_is_infinite(vcomplex z) { return m_or(v_is_infinite(z.re), v_is_infinite(z.im)); }
 LANE_FN vmask c_is_not_finite(vcomplex z) {
     return m_or(part_is_not_finite(z.re), part_is_not_finite(z.im));

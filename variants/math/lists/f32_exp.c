@@ -1,4 +1,4 @@
-/* The exponential family on f32. The table algorithms serve the fast tier too. */
+/* The exponential family on f32. Where no FAST row is, the table algorithm serves that tier too. */
 #define LANE_BITS 32
 #include "math/codec/native.h"
 #include "math/common/cosh.h"
@@ -17,6 +17,8 @@
     UNLESS_EXTENDED(X(EXP2, fast, unary, exp2_fast, exp2_rare, 4, FAST)) \
     X(EXPM1, poly, unary, expm1_poly, expm1_rare, BY_REGISTERS(4, 3), PORTABLE) \
     X(EXPM1, fast, unary, expm1_fast, expm1_rare, BY_REGISTERS(6, 3), FAST) \
+    IF_EXTENDED(X(EXPM1, table, unary, expm1_table, expm1_rare, 4, 0)) \
+    IF_EXTENDED(X(EXPM1, fasttable, unary, expm1_fast_table, expm1_rare, 4, FAST)) \
     X(SINH, poly, unary, sinh_poly, sinh_rare, BY_REGISTERS(4, 2), PORTABLE) \
     X(SINH, fast, unary, sinh_fast, sinh_rare, BY_REGISTERS(6, 3), FAST) \
     X(TANH, ratio, unary, tanh_ratio, NULL, BY_REGISTERS(4, 3), PORTABLE) \

@@ -9,7 +9,7 @@
 #define KERNELS(X) \
     X(ERFC, rows, unary, erfc_rows, NULL, 2, PORTABLE) \
     X(ERFC, fastrows, unary, erfc_fast_rows, NULL, 2, FAST) \
-    IF_EXTENDED(X(ERFC, pieces, unary, erfc_pieces, NULL, 4, 0)) \
+    IF_EXTENDED(X(ERFC, pieces, unary, erfc_pieces, NULL, 4, RIVAL)) \
     X(RSQRT, newton, unary, rsqrt_newton, rsqrt_rare, 4, PORTABLE) \
     IF_EXTENDED(X(RSQRT, estimate, unary, rsqrt_estimate, rsqrt_rare, 4, 0))
 /* clang-format on */

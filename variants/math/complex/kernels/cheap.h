@@ -17,5 +17,6 @@
     X(NAN_TO_NUM,    exact, zipped,   finite_parts,       NULL,                1, PORTABLE) \
     X(REAL,          exact, to_real,  real_part,          NULL,                4, PORTABLE) \
     X(REAL_BACKWARD, exact, zipped,   same_parts,         NULL,                2, PORTABLE) \
-    X(TANH_BACKWARD, fma,   binary,   ctanh_backward_fma, ctanh_backward_rare, 2, PORTABLE)
+    X(TANH_BACKWARD, fma,   binary,   ctanh_backward_fma, ctanh_backward_rare, 2, PORTABLE) \
+    IF_EXTENDED(X(ABS, estimate, to_real, cabs_estimate, cabs_rare, 4, 0))
 /* clang-format on */

@@ -94,34 +94,52 @@ static void index_rows(const elt_table *table, const elt_target *target,
     }
 }
 
-static bool choose_plan(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
-                        const cell_rows *rows, elt_notes *notes, elt_plan *plan) {
-    const elt_variant *pin = cells[op][dtype].pins[device];
-    if (pin && elt_variant_serves(pin, tier)) {
-        elt_pinned_plan(pin, plan);
-        return true;
-    }
-    const elt_table_entry *own = rows->of_tier[tier], *accurate = rows->of_tier[ELT_TIER_ACCURATE];
-    if (own && elt_table_plan_on(device, op, dtype, tier, own, plan) == ELT_OK)
-        return true;
-    if (own)
-        pass_over(notes, own, elt_last_error());
-    if (!elt_default_plan_on(device, op, dtype, tier, plan))
+static bool plan_from_row(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                          const elt_table_entry *row, elt_notes *notes, elt_plan *plan) {
+    if (!row)
         return false;
+    if (elt_table_plan_on(device, op, dtype, tier, row, plan) == ELT_OK)
+        return true;
+    pass_over(notes, row, elt_last_error());
+    return false;
+}
 
-    /* A tier with no row takes the accurate one if it may, unless it has something faster. */
-    elt_plan borrowed;
-    if (!own && accurate && !(plan->bands[0].variant->def.flags & ELT_VARIANT_FAST) &&
-        elt_table_plan_on(device, op, dtype, tier, accurate, &borrowed) == ELT_OK)
-        *plan = borrowed;
+static bool plan_serves(const elt_plan *plan, elt_tier tier) {
+    for (const elt_band *band = plan->bands; elt_variant_serves(band->variant, tier); band++)
+        if (band->last == SIZE_MAX)
+            return true;
+    return false;
+}
+
+/* A tier with no row takes the accurate one's plan if it may, unless it has something faster. */
+static bool plan_without_row(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
+                             const elt_plan *accurate, elt_plan *plan) {
+    if (!accurate || !plan_serves(accurate, tier))
+        return elt_default_plan_on(device, op, dtype, tier, plan);
+    if (tier != ELT_TIER_FAST || !elt_default_plan_on(device, op, dtype, tier, plan) ||
+        !(plan->bands[0].variant->def.flags & ELT_VARIANT_FAST))
+        *plan = *accurate;
     return true;
 }
 
 static bool publish_cell(elt_target *target, elt_op op, elt_dtype dtype, const cell_rows *rows,
                          elt_notes *notes) {
+    const elt_device device = target->device;
+    const elt_variant *pin = cells[op][dtype].pins[device];
+    elt_plan tuned[ELT_TIER_COUNT];
+    const elt_plan *accurate = NULL;
     for (elt_tier tier = ELT_TIER_ACCURATE; (int)tier < ELT_TIER_COUNT; tier++) {
+        const elt_table_entry *row = rows->of_tier[tier];
+        const bool is_tuned = plan_from_row(device, op, dtype, tier, row, notes, &tuned[tier]);
+        if (is_tuned && tier == ELT_TIER_ACCURATE)
+            accurate = &tuned[tier];
+
         elt_plan plan;
-        if (!choose_plan(target->device, op, dtype, tier, rows, notes, &plan))
+        if (pin && elt_variant_serves(pin, tier))
+            elt_pinned_plan(pin, &plan);
+        else if (is_tuned)
+            plan = tuned[tier];
+        else if (!plan_without_row(device, op, dtype, tier, row ? NULL : accurate, &plan))
             continue;
         const elt_plan *kept = keep(op, dtype, &plan);
         if (!kept)

@@ -7,3 +7,5 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -113,8 +113,8 @@ static void print_option(const char *name, const char *value_name, const char *h
 }
 
 static void print_help(const cli_option *options) {
-    printf("Usage: elemtune %s [OPTION...] %s\n\n%s\n", cli_command->name, cli_command->operands,
-           cli_command->summary);
+    printf("Usage: elemtune %s [OPTION...]%s%s\n\n%s\n", cli_command->name,
+           *cli_command->operands ? " " : "", cli_command->operands, cli_command->summary);
     if (cli_command->details)
         printf("\n%s\n", cli_command->details);
     puts("\nOptions:");

@@ -5,8 +5,6 @@
 #include "tests/test.h"
 #include "tuner/verify/checker.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 typedef struct {
     subject subject;
     trial trial; /* its variants under test */

@@ -8,8 +8,6 @@
 #include "runtime/settings.h"
 #include "tests/test.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 #define assert_ok(call)                                  \
     do {                                                 \
         if ((call) != ELT_OK)                            \

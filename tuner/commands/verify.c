@@ -153,7 +153,7 @@ static exit_code run(int argc, char **argv) {
     return code;
 }
 
-const command verify_command = {"verify", "", "Check every variant's results against MPFR and MPC.",
+const command verify_command = {"verify", "", "Check every variant's results against MPFR and MPC",
                                 "Inputs are special values and samples of all magnitudes and of "
                                 "the hard regions. Unary ops on\n"
                                 "16-bit dtypes always get every input. Variants of one algorithm "

@@ -3,9 +3,9 @@
  *     x < -1/2: base = pi, s = r      |x| <= 1/2: base = pi/2, s = x      x > 1/2: base = 0, s = -r
  *
  * Largest errors found, in ULPs:
- *     sqrt          f32 0.79 at -0x1.12c184p-1   f64 0.79 at -0x1.0396cc04aec0cp-1
- *     estimate      f32 0.78 at 0x1.ef531p-2     f64 0.79 at -0x1.0396cc04aec0cp-1
- *     fastsqrt                                   f64 1.42 at -0x1.5660a52489e6cp-1
+ *     sqrt          f32 0.79 at -0x1.12c184p-1   f64 0.80 at -0x1.038b924935af2p-1
+ *     estimate      f32 0.78 at 0x1.ef531p-2     f64 0.80 at -0x1.060334ad1e76ep-1
+ *     fastsqrt                                   f64 1.43 at -0x1.0324d91bb1876p-1
  *     fastestimate  f32 1.52 at -0x1.32a814p-1   f64 1.45 at -0x1.560351c8fafa2p-1
  */
 #pragma once

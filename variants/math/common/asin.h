@@ -2,10 +2,10 @@
  * split where pi/2 rounds it, so that only the last subtraction rounds at the result's scale.
  *
  * Largest errors found, in ULPs:
- *     sqrt          f32 0.71 at 0x1.10ae4cp-1    f64 0.75 at -0x1.037c8522ec63ep-1
- *     estimate      f32 0.72 at 0x1.124756p-1    f64 0.75 at -0x1.1ecf38d961f82p-1
+ *     sqrt          f32 0.71 at 0x1.10ae4cp-1    f64 0.77 at 0x1.0f023e43b2f74p-1
+ *     estimate      f32 0.72 at 0x1.124756p-1    f64 0.77 at -0x1.00000008d3203p-1
  *     fastsqrt                                   f64 2.22 at -0x1.03cae7ab88d68p-1
- *     fastestimate  f32 2.35 at 0x1.002018p-1    f64 2.22 at -0x1.03cae7ab88d68p-1
+ *     fastestimate  f32 2.35 at 0x1.002018p-1    f64 2.24 at -0x1.027b6ab024314p-1
  */
 #pragma once
 

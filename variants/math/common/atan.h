@@ -3,8 +3,8 @@
  * so far under the result that its roundings count for little. |t| < 0.26.
  *
  * Largest errors found, in ULPs:
- *     anchors      f32 0.86 at 0x1.08bfcap-1    f64 0.79 at -0x1.05b49f88e8982p+19
- *     fastoctants  f32 2.80 at 0x1.bedcdep-2    f64 2.46 at 0x1.f414740d9d2fdp-2
+ *     anchors      f32 0.86 at 0x1.08bfcap-1    f64 0.82 at -0x1.08b5d8bec0b2p-1
+ *     fastoctants  f32 2.80 at 0x1.bedcdep-2    f64 2.48 at -0x1.bac197381c3b9p-2
  */
 #pragma once
 

@@ -7,7 +7,7 @@
  * Largest errors found, in ULPs:
  *     poly   f32 0.72 at 0x1.fed858p+2    f64 0.73 at -0x1.2d588234c1099p+9
  *     table  f32 0.90 at 0x1.26230ep-1    f64 0.88 at -0x1.9ad0f5cdcc74ep-2
- *     fast   f32 2.00 at 0x1.062ed8p+3    f64 1.50 at 0x1.2881a22610cf3p+4
+ *     fast   f32 2.00 at 0x1.062ed8p+3    f64 1.52 at 0x1.ee152dabcadefp+1
  */
 #pragma once
 

@@ -7,7 +7,7 @@
  * suits ISAs on which each lookup is one instruction.
  *
  * Largest errors found, in ULPs:
- *     pieces  f32 0.82 at -0x1.d429a8p-9   f64 0.80 at -0x1.36b9a754bd9d4p-24
+ *     pieces  f32 0.82 at -0x1.d429a8p-9   f64 0.81 at -0x1.ffffffed38ecp-24
  */
 #pragma once
 

@@ -5,7 +5,7 @@
  * fast:  as poly, one degree lower.
  *
  * Largest errors found, in ULPs:
- *     poly   f32 0.88 at -0x1.f9fc6ap+6   f64 0.79 at 0x1.e12b0ab7cfe44p+2
+ *     poly   f32 0.88 at -0x1.f9fc6ap+6   f64 0.80 at -0x1.ff3fa1fde5491p+9
  *     table  f32 0.79 at -0x1.f84a3cp+6   f64 0.79 at -0x1.ff03256516fp+9
  *     fast   f32 1.97 at 0x1.88901p-1     f64 2.42 at 0x1.faffe8672689p+2
  */

@@ -4,8 +4,10 @@
  * nearest multiple of 1/16, whose fraction selects the power.
  *
  * Largest errors found, in ULPs:
- *     poly  f32 0.83 at 0x1.9b650ap-2    f64 0.80 at 0x1.87b4fb65bf24p-2
- *     fast  f32 1.69 at 0x1.dedec4p-4    f64 1.90 at 0x1.71aa2fc4c8692p-2
+ *     poly       f32 0.83 at 0x1.9b650ap-2    f64 0.81 at 0x1.98ed7f66540cp-2
+ *     table      f32 0.77 at -0x1.c2104cp-6   f64 0.76 at 0x1.ecfc07c2120dp-5
+ *     fast       f32 1.69 at 0x1.dedec4p-4    f64 2.01 at 0x1.6e973c1395fp-2
+ *     fasttable  f32 1.91 at -0x1.6caf72p-6   f64 1.97 at -0x1.6b53d9e44bae4p-6
  */
 #pragma once
 

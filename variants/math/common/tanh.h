@@ -6,7 +6,7 @@
  *
  * Largest errors found, in ULPs:
  *     ratio  f32 0.71 at 0x1.1acdd8p+3    f64 0.71 at -0x1.2e3953657876cp+4
- *     fast   f32 2.50 at 0x1.206166p+2    f64 2.39 at -0x1.66dd99994a3a8p+1
+ *     fast   f32 2.50 at 0x1.206166p+2    f64 2.44 at -0x1.0a31fdc5abcaep+2
  */
 #pragma once
 

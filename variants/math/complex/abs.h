@@ -3,8 +3,8 @@
  * cannot both be large, so this costs at most 0.44 ULP.
  *
  * Largest errors seen:
- *     c64   0.87 ULP in abs(0x1.5b8e78p-127-0x1.2d2e3cp-127i)
- *     c128  0.87 ULP in abs(-0x0.acedf0e2e73a8p-1022+0x0.5a50dcb20840fp-1022i) */
+ *     c64   0.91 ULP in abs(-0x1.ffff2p-1+0x1.6d49fcp+0i)
+ *     c128  0.92 ULP in abs(0x1.1259aaaae5136p-1-0x1.80fe1804d7f3cp-1i) */
 #pragma once
 
 #include "math/common/root_estimate.h"

@@ -5,8 +5,8 @@
  * 0.27 ULP. The error of the division is carried along.
  *
  * Largest errors seen:
- *     c64   0.75 ULP in angle(0x1.5e8cdep-4-0x1.9838cp-5i)
- *     c128  0.80 ULP in angle(0x1.74bb8cf454acp+2+0x1.8000000000001p+1i) */
+ *     c64   0.78 ULP in angle(0x1.4c5f6ep+2+0x1.6f9a6p+1i)
+ *     c128  0.83 ULP in angle(0x1.57b11189dcb5fp+56+0x1.6bd2d88ccfccap+55i) */
 #pragma once
 
 #include "math/common/split_horner.h"

@@ -5,8 +5,8 @@
  * These add only positive terms. The real part of 1 - z^2 cancels, but not beside the imaginary.
  *
  * Largest errors seen:
- *     c64   0.83 ULP in asin(0x1.417cc8p-3-0x1.906d5cp-1i)
- *     c128  4.68 ULP in asin(0x1.e726da6204156p-1+0x1.32434e84f35cp-6i) */
+ *     c64   0.87 ULP in asin(0x1.02de74p-3+0x1.01f7aep-2i)
+ *     c128  5.20 ULP in asin(0x1p+0-0x1.ff90fb9cf37a8p-45i) */
 #pragma once
 
 #include "math/complex/logarithm.h"

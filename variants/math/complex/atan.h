@@ -6,7 +6,7 @@
  *
  * Largest errors seen:
  *     c64   0.83 ULP in atan(0x1.edb178p-5+0x1.7cb5f8p-3i)
- *     c128  3.49 ULP in atan(-0x1.ab792a80aab9ep-4-0x1.d71bb74c90b99p-13i) */
+ *     c128  3.56 ULP in atan(-0x1.73fb69e5f3f33p+2+0x1.1371659e20694p-1i) */
 #pragma once
 
 #include "math/complex/logarithm.h"

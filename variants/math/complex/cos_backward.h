@@ -4,7 +4,7 @@
  * that is not finite is computed again from scaled factors.
  *
  * Largest errors seen:
- *     c64   0.72 ULP in cos_backward(0x1.1862p+16-0x1.b7402ep+17i, 0x1.446b56p-4+0x1.3df91ap-3i)
+ *     c64   0.77 ULP in cos_backward(-0x1.67e662p+1-0x0p+0i, -0x1.359996p-123+0x1.62e44ap-2i)
  *     c128  3.93 ULP in cos_backward(-0x1.144b7bfc2c176p+3-0x1.381c612fc9a6ep+1i,
  *                                    0x1.b509d8c978f64p+2+0x1.2101ebd0305b4p+1i) */
 #pragma once

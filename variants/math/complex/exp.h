@@ -5,7 +5,7 @@
  *
  * Largest errors seen:
  *     c64   0.76 ULP in expm1(0x1.62e432p-2+0x1.fb4bf4p-16i)
- *     c128  2.93 ULP in exp2(0x1.62466f9205387p-2-0x1.633ce8fb9f881p+9i) */
+ *     c128  3.23 ULP in exp2(0x1.19c80788cef08p+2-0x1.f6a7a29553861p+2i) */
 #pragma once
 
 #include "math/complex/circular.h"

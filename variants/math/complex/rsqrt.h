@@ -2,8 +2,8 @@
  * sqrt h, in an order that the sign of x decides. So nothing cancels.
  *
  * Largest errors seen:
- *     c64   0.50 ULP in rsqrt(0x1p+0+0x1.3p-145i)
- *     c128  4.42 ULP in rsqrt(0x1.2d97c7f3321d1p+1+0x1.087ad1c8ead06p+17i) */
+ *     c64   0.66 ULP in rsqrt(-0x1.4c0f88p-4+0x1.03fffep+7i)
+ *     c128  4.66 ULP in rsqrt(0x1.6cdf8676f9a4bp+6+0x1.00000000000ccp+17i) */
 #pragma once
 
 #include "math/complex/root.h"

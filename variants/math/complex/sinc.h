@@ -3,7 +3,7 @@
  *
  * Largest errors seen:
  *     c64   0.73 ULP in sinc(0x1.fcdefep-1-0x1.c41f96p-4i)
- *     c128  4.12 ULP in sinc(-0x1.78a672f5674d8p+1+0x1.786cb6e616854p+2i) */
+ *     c128  4.96 ULP in sinc(-0x1.fc84e5d1621f1p-1+0x1.dccf143f48974p-4i) */
 #pragma once
 
 #include "math/complex/sinh.h"

@@ -2,8 +2,8 @@
  * and by rotation sin and cos. Nothing cancels, so each part is as good as its two factors.
  *
  * Largest errors seen:
- *     c64   0.80 ULP in sin(-0x1.879ed2p+101+0x1.62e4fp-2i)
- *     c128  3.57 ULP in sin(-0x1.dd064dd11ba3p-1+0x1.73f9ce604b539p-2i) */
+ *     c64   0.81 ULP in sinh(0x1.62e43p-2-0x1.1b1f1ap+23i)
+ *     c128  3.64 ULP in sinh(0x1.814c9e2d7a396p-2-0x1.da5f9695a2cp-1i) */
 #pragma once
 
 #include "math/complex/circular.h"

@@ -6,8 +6,8 @@
  * since products of sin y and cos y would double their errors.
  *
  * Largest errors seen:
- *     c64   0.89 ULP in tan(0x1.2d97c8p+2+0x1.44887cp-4i)
- *     c128  4.84 ULP in tan(0x1.6194b4de4ec93p+847+0x1.0bd277569509dp-11i) */
+ *     c64   0.93 ULP in tanh(-0x1.636c96p-3-0x1.17cc5p+11i)
+ *     c128  5.45 ULP in tanh(0x1.000d46a644553p-18-0x1.a92fb46d348c9p+4i) */
 #pragma once
 
 #include "math/complex/circular.h"

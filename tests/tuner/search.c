@@ -200,6 +200,15 @@ static void threads_start_where_they_pay(void **state) {
     assert_int_equal(threads_at(SIZE_MAX), 1);
 }
 
+static void the_incumbents_threads_keep_a_tie(void **state) {
+    (void)state;
+    CREATE(plain);
+    plan_add_threads(&world.search.incumbent, 1 << 20, 64);
+    search_with_cores(0.05);
+    assert_int_equal(threads_at((1 << 20) - 1), 1);
+    assert_int_equal(threads_at(SIZE_MAX), world.thread_counts[0]);
+}
+
 /* Twelve variants of one algorithm, each of which might win somewhere. */
 static void create_at_random(uint64_t seed) {
     random_source r = {seed};
@@ -273,6 +282,7 @@ int main(void) {
                                        cmocka_unit_test(a_failed_variant_is_never_run),
                                        cmocka_unit_test(a_workload_changes_the_choice),
                                        cmocka_unit_test(threads_start_where_they_pay),
+                                       cmocka_unit_test(the_incumbents_threads_keep_a_tie),
                                        cmocka_unit_test(regret_stays_low_under_noise),
                                        cmocka_unit_test(an_audit_measures_regret_off_the_ladder),
                                        cmocka_unit_test(one_interruption_loses_no_race)};

@@ -8,14 +8,22 @@
 #define LONG_CALL_NS 500e3
 #define LONGEST_CALL_NS 4e6
 #define WORTH_MORE_CORES 1.1
+#define NO_SLOWER 0.95
 
 static void note(search *s, trial t, double ns) {
     if (s->thread_timing_count < MAX_THREAD_TIMINGS)
         s->thread_timings[s->thread_timing_count++] = (timing){t, ns};
 }
 
+/* More threads must be clearly faster than fewer. But where the incumbent has threads, the first
+ * keep a tie: for seconds on end, two cores of a virtual machine may be one real core. */
+static double gain_needed(const search *s, size_t n, bool first_step) {
+    const bool threaded = elt_band_for(&s->incumbent, n)->threads > 1;
+    return threaded && first_step ? NO_SLOWER : WORTH_MORE_CORES;
+}
+
 /* Races `current` threads against each of the larger counts, and returns how many of those to move
- * past. More threads must be clearly faster than fewer. */
+ * past. */
 static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *larger) {
     const trial base = {elt_band_for(&s->plan, n)->variant, n, current, .cold = true};
     trial trials[MAX_THREAD_COUNTS + 1] = {base};
@@ -29,7 +37,7 @@ static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *l
     size_t best = 0;
     for (size_t i = 0; i < count; i++) {
         note(s, trials[i], ns[i]);
-        if (ns[i] * WORTH_MORE_CORES < ns[best])
+        if (ns[i] * gain_needed(s, n, current == 1 && i == 1) < ns[best])
             best = i;
     }
     return best;

@@ -17,6 +17,14 @@ LANE_FN vresult exp2_poly(vreal x) {
     return everywhere(scaled(v_polynomial(x - n.value, EXP2_POLY), n));
 }
 
+#if LANES_EXTENDED
+/* The same polynomial. Scaling takes any exponent here, so nothing is clamped. */
+LANE_FN vresult exp2_scale(vreal x) {
+    const vreal r = v_past_round(x, 0), p = v_polynomial(r, EXP2_POLY);
+    return everywhere(v_scale(BY_FORMAT(p, 1 + p), x - r));
+}
+#endif
+
 /* e^x = 2 half e^r, with |r| <= ln(2)/2. Halving keeps the last finite results of bf16 in range. */
 typedef struct {
     vreal half, r;

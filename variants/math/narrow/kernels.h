@@ -28,6 +28,7 @@
     X(SINH,         poly,   unary,  sinh_poly,         NULL,              STEPS, PORTABLE) \
     X(TAN,          ratio,  unary,  tan_ratio,         tan_rare,          STEPS, PORTABLE) \
     X(TANH,         ratio,  unary,  tanh_ratio,        NULL,              STEPS, PORTABLE) \
+    IF_EXTENDED(X(EXP2,  scale,  unary, exp2_scale,    NULL,              STEPS, 0)) \
     IF_EXTENDED(X(RSQRT, newton, unary, rsqrt_newton,  NULL,              STEPS, 0))
 
 #define TABULATED(X) \

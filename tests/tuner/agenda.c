@@ -45,8 +45,8 @@ static double simulate(double budget, double usual, double *last_effort) {
 static void effort_follows_the_time_that_is_left(void **state) {
     (void)state;
     double effort = 0;
-    assert_true(simulate(INFINITY, 50, &effort) <= 85.1 && effort == 2);
-    assert_in_range(simulate(INFINITY, 125, &effort), 100, 110);
+    assert_true(simulate(INFINITY, 50, &effort) <= 50.1 && effort == 1);
+    assert_in_range(simulate(INFINITY, 125, &effort), 85, 95);
     assert_in_range(simulate(200, 80, &effort), 190, 200);
 }
 

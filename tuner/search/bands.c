@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define TIE 0.01        /* a challenger must be faster than the incumbent by this much */
-#define BAND_PRICE 0.06 /* a band must save as much as 6% over one doubling of the size */
+#define BAND_PRICE 0.10 /* a band must save as much as 10% over one doubling of the size */
 #define TOLERABLE 0.04  /* regret beyond this counts twice, as one bad size is what users notice */
 
 static double rung_cost(const rung *at, size_t v) {

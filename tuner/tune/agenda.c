@@ -11,7 +11,7 @@
 #define FIXED_WORK 0.7
 #define GUESSED_WORK 3.0 /* until there is more to go by, this much takes GUESSED_SECONDS */
 #define GUESSED_SECONDS 1.0
-#define UNBUDGETED_SECONDS 105.0
+#define UNBUDGETED_SECONDS 90.0
 #define LEAST_EFFORT 0.5 /* below this it is better to finish fewer entries */
 #define MOST_EFFORT 8.0
 #define CALL_NS 5.0
@@ -145,5 +145,5 @@ double agenda_effort(const agenda *a, size_t index, double seconds_left) {
         (has_budget ? seconds_left : UNBUDGETED_SECONDS - a->seconds_spent) / (shares + 1);
     const double pace = (a->seconds_spent + GUESSED_SECONDS) / (a->work_done + GUESSED_WORK);
     const double effort = seconds / (pace * item->bulk) - FIXED_WORK;
-    return fmin(fmax(effort, LEAST_EFFORT), has_budget ? MOST_EFFORT : 2);
+    return fmin(fmax(effort, LEAST_EFFORT), has_budget ? MOST_EFFORT : a->by_value ? 2 : 1);
 }

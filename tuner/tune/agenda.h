@@ -23,7 +23,7 @@ typedef struct {
 agenda agenda_make(const tune_request *request, const elt_table *table);
 
 /* The effort for the item at `index`, so that it and those after it fill the time that is left.
- * If that is infinite, they aim to end a full tune within two minutes. */
+ * If that is infinite, they aim to end a full tune in a minute and a half. */
 double agenda_effort(const agenda *a, size_t index, double seconds_left);
 
 /* Learns this machine's pace from an item that is done. */

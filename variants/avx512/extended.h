@@ -20,7 +20,8 @@ LANE_FN vreal v_rsqrt_estimate(vreal x) { return REAL_OP(rsqrt14)(x); }
 #define v_past_round(x, bits) ((vreal)REAL_OP(reduce)(x, (bits) << 4 | _MM_FROUND_TO_NEAREST_INT))
 #define v_past_floor(x, bits) ((vreal)REAL_OP(reduce)(x, (bits) << 4 | _MM_FROUND_TO_NEG_INF))
 
-/* Arithmetic that rounds down or toward zero. */
+/* Arithmetic that rounds up, down or toward zero. */
+#define UPWARD (_MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC)
 #define DOWNWARD (_MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC)
 #define TOWARD_ZERO (_MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC)
 #define v_add_rounding(a, b, mode) ((vreal)REAL_OP(add_round)(v_splat(a), v_splat(b), mode))

@@ -18,10 +18,12 @@ LANE_FN vresult exp2_poly(vreal x) {
 }
 
 #if LANES_EXTENDED
-/* The same polynomial. Scaling takes any exponent here, so nothing is clamped. */
+/* The same polynomial, with no clamps, as scaling takes any exponent. For f16, rounding up does
+ * what the constant term did. */
 LANE_FN vresult exp2_scale(vreal x) {
-    const vreal r = v_past_round(x, 0), p = v_polynomial(r, EXP2_POLY);
-    return everywhere(v_scale(BY_FORMAT(p, 1 + p), x - r));
+    const vreal r = v_past_round(x, 0), slope = v_horner(r, EXP2_POLY + 1, COUNT_OF(EXP2_POLY) - 1);
+    const vreal p = BY_FORMAT(v_fma(slope, r, EXP2_POLY[0]), v_fma_rounding(slope, r, 1, UPWARD));
+    return everywhere(v_scale(p, x - r));
 }
 #endif
 

@@ -112,6 +112,17 @@ static void finds_crossovers(void **state) {
                        1 / 0.6, 0.01);
 }
 
+static void a_variant_for_long_arrays_must_win_short_ones_clearly(void **state) {
+    (void)state;
+    CREATE(plain, {"poly", 60, 0.48, 0.6});
+    world.variants[1].def.default_from = 16 << 20;
+    assert_in_range(band_from(run_search(), 1), 1 << 18, 1 << 21);
+
+    CREATE(plain, {"poly", 60, 0.3, 0.6});
+    world.variants[1].def.default_from = 16 << 20;
+    assert_in_range(band_from(run_search(), 1), 250, 1000);
+}
+
 static void drops_clear_losers_early(void **state) {
     (void)state;
     CREATE(plain, {"poly", 4, 0.505, 1}, {"poly", 40, 5, 5});
@@ -275,16 +286,18 @@ static void one_interruption_loses_no_race(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(finds_crossovers),
-                                       cmocka_unit_test(drops_clear_losers_early),
-                                       cmocka_unit_test(the_incumbent_keeps_a_tie),
-                                       cmocka_unit_test(a_plan_has_one_algorithm),
-                                       cmocka_unit_test(a_failed_variant_is_never_run),
-                                       cmocka_unit_test(a_workload_changes_the_choice),
-                                       cmocka_unit_test(threads_start_where_they_pay),
-                                       cmocka_unit_test(the_incumbents_threads_keep_a_tie),
-                                       cmocka_unit_test(regret_stays_low_under_noise),
-                                       cmocka_unit_test(an_audit_measures_regret_off_the_ladder),
-                                       cmocka_unit_test(one_interruption_loses_no_race)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(finds_crossovers),
+        cmocka_unit_test(a_variant_for_long_arrays_must_win_short_ones_clearly),
+        cmocka_unit_test(drops_clear_losers_early),
+        cmocka_unit_test(the_incumbent_keeps_a_tie),
+        cmocka_unit_test(a_plan_has_one_algorithm),
+        cmocka_unit_test(a_failed_variant_is_never_run),
+        cmocka_unit_test(a_workload_changes_the_choice),
+        cmocka_unit_test(threads_start_where_they_pay),
+        cmocka_unit_test(the_incumbents_threads_keep_a_tie),
+        cmocka_unit_test(regret_stays_low_under_noise),
+        cmocka_unit_test(an_audit_measures_regret_off_the_ladder),
+        cmocka_unit_test(one_interruption_loses_no_race)};
     return elt_init() || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,11 +5,13 @@
 
 #define TIE 0.01        /* a challenger must be faster than the incumbent by this much */
 #define BAND_PRICE 0.10 /* a band must save as much as 10% over one doubling of the size */
+#define HANDICAP 0.10   /* of a premature variant */
 #define TOLERABLE 0.04  /* regret beyond this counts twice, as one bad size is what users notice */
 
 static double rung_cost(const rung *at, size_t v) {
     const double regret = log(at->ns[v] / at->ns[rung_fastest(at, at->timed)]);
-    return at->weight * (regret + fmax(regret - TOLERABLE, 0) + (v == at->incumbent ? 0 : TIE));
+    const double bias = at->premature & only(v) ? HANDICAP : v == at->incumbent ? 0 : TIE;
+    return at->weight * (regret + fmax(regret - TOLERABLE, 0) + bias);
 }
 
 /* The cheapest division of the first `end` rungs with one more stretch than those of `shorter`,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "bench/workload.h"
+#include "runtime/rules.h"
 #include "tuner/search/race.h"
 
 enum { ALGORITHM_BY_BYTES = 1 << 20, MAX_CONFIRMATIONS = 8 };
@@ -57,6 +58,16 @@ static void weigh(search *s, const field *f) {
     }
 }
 
+/* Streaming stores may tie on an array that fits the cache, but its next reader would pay. */
+static variant_set premature_at(const field *f, size_t n) {
+    const elt_dtype result = elt_kernel_result(f->contest.op, f->contest.dtype);
+    const size_t bytes = n * elt_dtype_info(result)->bytes;
+    variant_set found = 0;
+    for (size_t v = 0; v < f->count; v++)
+        found |= bytes < f->variants[v]->def.default_from / 4 ? only(v) : 0;
+    return found;
+}
+
 /* Climbs on to arrays of `bytes`. The default runs along, so that the gain over it is known. */
 static void climb(search *s, const field *f, variant_set rivals, size_t bytes) {
     size_t sizes[MAX_RUNGS];
@@ -67,6 +78,7 @@ static void climb(search *s, const field *f, variant_set rivals, size_t bytes) {
         const variant_set untuned = only(variant_at(f, &s->untuned, sizes[r])) & field_passed(f);
         rung *at = survey_climb(&s->survey, s->rig, f, sizes[r], rivals | untuned, s->effort);
         at->incumbent = variant_at(f, &s->incumbent, sizes[r]);
+        at->premature = premature_at(f, sizes[r]);
     }
     weigh(s, f);
 }

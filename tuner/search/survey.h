@@ -7,8 +7,9 @@ enum { MAX_RUNGS = 64 };
 
 typedef struct {
     size_t n;
-    double weight;    /* how much this size matters; about 1 for a doubling */
-    size_t incumbent; /* the variant that keeps a tie, or NO_VARIANT */
+    double weight;         /* how much this size matters; about 1 for a doubling */
+    size_t incumbent;      /* the variant that keeps a tie, or NO_VARIANT */
+    variant_set premature; /* those meant for far longer arrays, which must win clearly */
 
     /* The time of a call. It is a lower bound for a variant that was too slow to be worth timing,
      * and infinite for one that failed. */

@@ -17,11 +17,11 @@ typedef struct {
     bool settle; /* compute rare lanes too, instead of only reporting them */
 } step_input;
 
+/* Rare lanes are unfinished in `out`, unless they are excused. That mask is read only once a lane
+ * is rare, so it costs the main path nothing. */
 typedef struct {
     vblock out;
-    vmask rare; /* lanes that are unfinished in `out`, */
-    vmask
-        excused; /* but for these. Read only once a lane is rare, it costs the main path nothing */
+    vmask rare, excused;
 } step_output;
 
 LANE_FN vmask unfinished(step_output output) { return m_and_not(output.rare, output.excused); }

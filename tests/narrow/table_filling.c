@@ -80,9 +80,9 @@ static int check_cell(elt_op op, elt_dtype dtype) {
     int checked = 0;
     ELT_FOR_EACH_VARIANT(v, op, dtype) {
         if ((v->def.flags & ELT_VARIANT_RIVAL) && elt_variant_runs_here(v)) {
-            compute_expected(op, dtype);
+            if (checked++ == 0)
+                compute_expected(op, dtype);
             check_rival(v);
-            checked++;
         }
     }
     return checked;

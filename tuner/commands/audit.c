@@ -116,8 +116,7 @@ static exit_code conclude(session *s) {
         puts("The table names variants that cannot serve. Run 'elemtune tune --fresh'.");
     else if (!good)
         puts("That misses the aim of at most 2%, and 95% of cases. If the machine has changed or "
-             "was\n"
-             "busy, try 'elemtune tune --fresh'.");
+             "was\nbusy, try 'elemtune tune --fresh'.");
     return s->faulty || !good ? EXIT_FINDING : s->entries_skipped ? EXIT_INCONCLUSIVE : EXIT_FINE;
 }
 

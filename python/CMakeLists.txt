@@ -1,6 +1,5 @@
 # Built only by pip. The runtime is linked in, so the package needs no installed libelemtune.
-set(sources arguments.c expressions.c native.c numpy_abi.c runs.c screen.c short_call.c
-            shared_loop.c ufunc_loops.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.c)
 if(SKBUILD_SABI_COMPONENT)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter ${SKBUILD_SABI_COMPONENT})
   python_add_library(_native MODULE ${sources} USE_SABI ${SKBUILD_SABI_VERSION} WITH_SOABI)
@@ -22,7 +21,7 @@ endif()
 # The ops' types are read from the module just built, so a cross build goes without them.
 if(NOT CMAKE_CROSSCOMPILING)
   set(stub ${CMAKE_CURRENT_BINARY_DIR}/_builtin_ops.pyi)
-  file(GLOB package elemtune/*.py)
+  file(GLOB_RECURSE package elemtune/*.py)
   add_custom_command(OUTPUT ${stub} DEPENDS _native write_stub.py ${package}
                      COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py
                              $<TARGET_FILE_DIR:_native> ${stub})

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from elemtune._ops import Description
+    from elemtune._ops.op import Description
 
 HEAD = """\
 # Written by the build, from the ops' descriptions.
 from typing import Any, Protocol, TypeVar
 
-from elemtune._ops import Tier
+from elemtune._ops.op import Tier
 
 class _Shaped(Protocol):
     @property
@@ -55,7 +55,7 @@ def main(native_folder: str, stub: str) -> None:
         del os.environ[name]  # the builder's plugins and tables are no part of the package
     sys.path.insert(1, native_folder)
     sys.modules["elemtune._native"] = importlib.import_module("_native")
-    from elemtune._ops import by_name
+    from elemtune._ops.op import by_name
 
     ops = by_name.items()
     lines = [f"def {name}{signature(op.description)}: ...\n" for name, op in ops]

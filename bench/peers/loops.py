@@ -14,7 +14,7 @@ from .native import Machine
 from .options import IN_CACHE, Options, UsageError
 from .results import Cases
 
-CHOICE = Path(__file__).parents[2] / "python/elemtune/faster_loops.txt"
+CHOICE = Path(__file__).parents[2] / "python/elemtune/_numpy/faster_loops.txt"
 HEADING = "# The ISA, the ufunc and its dtypes. Written by: bench/peers/run --cases loops --save\n"
 
 NARROW, COMPLEX = ("bf16", "f16"), ("c64", "c128")
@@ -95,18 +95,18 @@ def race(options: Options) -> Cases:
     ratios: dict[str, dict[str, dict[str, float]]] = {}
     chosen: dict[str, list[str]] = {}
     for name, dtype in _candidates(options):
-        take = partial(elemtune._accelerate.take_loops, {name: [dtype]})
+        take = partial(elemtune._numpy.accelerate.take_loops, {name: [dtype]})
         if not take():
             raise UsageError(
                 f"{name} on {dtype} has no loop in NumPy, or no {machine.isa} kernel here"
             )
-        ranges = spans[elemtune._ops.builtin_number(name)]
+        ranges = spans[elemtune._ops.op.builtin_number(name)]
         gains: dict[str, float] = {}
         for case in CASES:
             if case == "in memory" and gains["in cache"] > SURE_GAIN:
                 continue
             call = _call(
-                case, getattr(np, name), ranges, np.dtype(elemtune._dtypes.LONG_NAMES[dtype])
+                case, getattr(np, name), ranges, np.dtype(elemtune._arrays.dtypes.LONG_NAMES[dtype])
             )
             gains[case] = _gain_in(case, (elemtune.restore, call), (take, call), options.rounds)
             ratios.setdefault(dtype, {}).setdefault(case, {})[name] = gains[case]

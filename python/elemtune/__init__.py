@@ -4,11 +4,13 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from elemtune import _formulas, _native, _ops
-from elemtune._accelerate import accelerate as accelerate
-from elemtune._accelerate import restore as restore
-from elemtune._formulas import evaluate as evaluate
-from elemtune._fuse import fuse as fuse
+from elemtune import _native
+from elemtune._formulas.formula import evaluate as evaluate
+from elemtune._formulas.formula import formula_of as _formula_of
+from elemtune._formulas.fuse import fuse as fuse
+from elemtune._numpy.accelerate import accelerate as accelerate
+from elemtune._numpy.accelerate import restore as restore
+from elemtune._ops import op as _op
 from elemtune._tune import tune as tune
 
 if TYPE_CHECKING:  # the build writes this stub; the ops themselves come from _add_ops
@@ -22,17 +24,15 @@ class Explanation(NamedTuple):
     threads: int
 
 
-def explain(
-    op: str, dtype: str | Mapping[str, Any], n: int, *, tier: _ops.Tier = "accurate"
-) -> Any:
+def explain(op: str, dtype: str | Mapping[str, Any], n: int, *, tier: _op.Tier = "accurate") -> Any:
     """What a call on n contiguous elements in host memory runs, as in explain("sin", "f32", 64).
 
     An op gives an Explanation, and a formula the text of its steps. A formula's `dtype` may map
     each variable to a dtype's name, or to a value as `evaluate` would take it.
     """
     if not isinstance(dtype, str) or not op.isidentifier():
-        return _formulas.formula_of(op, tier).explain(dtype, n)
-    known = _ops.by_name.get(op)  # which may be NumPy's name for it
+        return _formula_of(op, tier).explain(dtype, n)
+    known = _op.by_name.get(op)  # which may be NumPy's name for it
     variant, source, table, threads = _native.explain(
         known.__name__ if known else op, dtype, n, tier
     )
@@ -52,14 +52,14 @@ def load_table(path: str | os.PathLike[str]) -> None:
 def load_plugin(path: str | os.PathLike[str]) -> None:
     """Loads a plugin's shared object. Its ops become attributes of this module."""
     _native.load_plugin(os.fsencode(path))
-    _formulas.formula_of.cache_clear()  # it may have taken the name of a built-in op
+    _formula_of.cache_clear()  # it may have taken the name of a built-in op
     _add_ops()
 
 
 def _add_ops() -> None:
-    _ops.read_registry()
-    for name, op in _ops.by_name.copy().items():
-        if isinstance(globals().get(name, op), _ops.Op):  # none may replace this file's functions
+    _op.read_registry()
+    for name, op in _op.by_name.copy().items():
+        if isinstance(globals().get(name, op), _op.Op):  # none may replace this file's functions
             globals()[name] = op
 
 

@@ -5,7 +5,8 @@ import os
 import runpy
 import sys
 
-from elemtune import _accelerate, _native
+from elemtune import _native
+from elemtune._numpy.accelerate import accelerate, accelerate_on_import
 
 USAGE = """\
 Usage: python -m elemtune SCRIPT [ARG...]      run a script with elemtune under NumPy
@@ -23,7 +24,7 @@ def _list_loops() -> int:
         return _fail("NumPy is not installed")
     if importlib.util.find_spec("ml_dtypes"):
         importlib.import_module("ml_dtypes")
-    taken = _accelerate.accelerate()
+    taken = accelerate()
     print(f"Loops taken on {_native.widest_isa()}: {sum(map(len, taken.values()))}")
     for name, dtypes in taken.items():
         print(f"{name:12}", *dtypes)
@@ -72,7 +73,7 @@ def main() -> int:
             print(USAGE, file=sys.stderr)
             return 2
     sys.argv[:] = [target, *arguments]
-    _accelerate.accelerate_on_import()
+    accelerate_on_import()
     return run(target)
 
 

@@ -1,6 +1,7 @@
 """Importing this registers each op with PyTorch as torch.ops.elemtune.NAME, with its gradient."""
 
-from elemtune import _ops, _torch_ops
+from elemtune._ops.op import _by_number
+from elemtune._torch.operators import register as _register
 
-for _number in list(_ops._by_number):
-    _torch_ops.register(_number)
+for _number in list(_by_number):
+    _register(_number)

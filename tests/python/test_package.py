@@ -13,7 +13,7 @@ import pytest
 from processes import ROOT, python
 
 import elemtune
-from elemtune._ops import Op
+from elemtune._ops.op import Op
 
 
 def test_the_declared_ops_are_the_registered_ones():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import elemtune
-from elemtune._ops import Op, by_name
+from elemtune._ops.op import Op, by_name
 
 
 class LongWay(np.ndarray):

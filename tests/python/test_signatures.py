@@ -10,7 +10,7 @@ import torch
 from torch.nn import functional
 
 import elemtune
-from elemtune._ops import by_name
+from elemtune._ops.op import by_name
 
 NUMPY_NAMES = {alias: op.__name__ for alias, op in by_name.items() if alias != op.__name__}
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from elemtune import _native
-from elemtune._ops import by_name
+from elemtune._ops.op import by_name
 
 # Inside the domains, and away from kinks. These broadcast, and each input of clip wins somewhere.
 REAL = [[-0.7, 0.2, 0.6], [[0.45], [-0.35]], 0.5]

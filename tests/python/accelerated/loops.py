@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import elemtune
-from elemtune._dtypes import LONG_NAMES
+from elemtune._arrays.dtypes import LONG_NAMES
 
 TAKEN = elemtune.accelerate()
 elemtune.restore()

@@ -47,7 +47,7 @@ def test_every_listed_loop_runs_our_kernel_until_it_is_returned(tmp_path):
         "import ml_dtypes, numpy as np, elemtune\n"
         "def call_all():\n"
         f"    for name, dtypes in {TAKEN}.items():\n"
-        "        for dtype in map(elemtune._dtypes.LONG_NAMES.get, dtypes):\n"
+        "        for dtype in map(elemtune._arrays.dtypes.LONG_NAMES.get, dtypes):\n"
         "            getattr(np, name)(*[np.ones(99, dtype)] * getattr(np, name).nin)\n"
         "call_all()\n"
         "elemtune.accelerate()\n"

@@ -1,7 +1,7 @@
 /* NumPy turns the floating-point flags into warnings, and those of our kernels mean nothing. So we
  * drop ours, screen each block of results, and run the original loop on the unusual elements. A
  * block's inputs stay intact until then, also in a call in place. */
-#include "python/shared_loop.h"
+#include "python/native/numpy/shared_loop.h"
 
 #include <fenv.h>
 #include <string.h>

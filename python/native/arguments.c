@@ -1,4 +1,4 @@
-#include "python/arguments.h"
+#include "python/native/arguments.h"
 
 #include "runtime/registry/rules.h"
 

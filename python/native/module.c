@@ -1,12 +1,12 @@
 /* The runtime's calls for Python. */
-#include "python/arguments.h"
+#include "python/native/arguments.h"
 
 #include "elemtune/dlpack.h"
 #include "expr/names.h"
-#include "python/expressions.h"
-#include "python/numpy_abi.h"
-#include "python/short_call.h"
-#include "python/ufunc_loops.h"
+#include "python/native/formulas/expressions.h"
+#include "python/native/numpy/ufunc_loops.h"
+#include "python/native/numpy_abi.h"
+#include "python/native/ops/short_call.h"
 #include "runtime/api/check.h"
 #include "runtime/api/start.h"
 #include "runtime/base/lock.h"

@@ -1,10 +1,10 @@
 /* Puts shared loops into NumPy's ufuncs, and takes them out again. */
-#include "python/ufunc_loops.h"
+#include "python/native/numpy/ufunc_loops.h"
 
 #include <string.h>
 
-#include "python/arguments.h"
-#include "python/shared_loop.h"
+#include "python/native/arguments.h"
+#include "python/native/numpy/shared_loop.h"
 #include "runtime/base/settings.h"
 
 /* A slot stays valid once its loop is returned, as another thread may still be running it. */

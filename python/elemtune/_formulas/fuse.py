@@ -6,11 +6,11 @@ from functools import partial, wraps
 from typing import Any, NamedTuple, overload
 
 from elemtune import _native
-from elemtune._dtypes import NUMBERS
-from elemtune._formulas import Formula, formula_of, picker
-from elemtune._libraries import library_of
-from elemtune._ops import Tier
-from elemtune._tracing import Symbol, Trace, ValueNeeded
+from elemtune._arrays.dtypes import NUMBERS
+from elemtune._arrays.libraries import library_of
+from elemtune._formulas.formula import Formula, formula_of, picker
+from elemtune._formulas.tracing import Symbol, Trace, ValueNeeded
+from elemtune._ops.op import Tier
 
 _MOST_TRACES = 128
 

@@ -1,8 +1,8 @@
 /* An inner loop of a ufunc, whose work our kernel shares with the loop that it replaced. */
 #pragma once
 
-#include "python/numpy_abi.h"
-#include "python/screen.h"
+#include "python/native/numpy/screen.h"
+#include "python/native/numpy_abi.h"
 #include "runtime/dispatch/dispatch.h"
 
 typedef struct {

@@ -9,10 +9,10 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from elemtune import _native
-from elemtune._arrays import common_library, new_result, write
-from elemtune._dtypes import SHORT_NAMES
-from elemtune._libraries import Library, NumPy
-from elemtune._ops import Tier
+from elemtune._arrays.dtypes import SHORT_NAMES
+from elemtune._arrays.libraries import Library, NumPy
+from elemtune._arrays.results import common_library, new_result, write
+from elemtune._ops.op import Tier
 
 _ARRAY, _SCALAR, _NUMBER = range(3)  # elt_variable_kind
 _NUMBER_DTYPES = {bool: "bool", int: "i64", float: "f64", complex: "c128"}

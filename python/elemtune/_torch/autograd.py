@@ -10,8 +10,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from elemtune._ops import Description
-from elemtune._torch_gradients import AS_GIVEN, ON_CONJUGATES, Gradient
+from elemtune._ops.op import Description
+from elemtune._torch.gradients import AS_GIVEN, ON_CONJUGATES, Gradient
 
 torch: Any = importlib.import_module("torch")
 _forward_ad = torch.autograd.forward_ad

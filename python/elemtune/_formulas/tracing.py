@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
-from elemtune._dtypes import LONG_NAMES, NUMBERS, SHORT_NAMES
-from elemtune._libraries import library_of
-from elemtune._ops import Op, Traced, by_name
+from elemtune._arrays.dtypes import LONG_NAMES, NUMBERS, SHORT_NAMES
+from elemtune._arrays.libraries import library_of
+from elemtune._ops.op import Op, Traced, by_name
 
 # Ufuncs that mean one of our ops, or a product, under another name.
 _UFUNCS = {

@@ -1,9 +1,9 @@
-#include "python/expressions.h"
+#include "python/native/formulas/expressions.h"
 
 #include <stdlib.h>
 
 #include "expr/program.h"
-#include "python/arguments.h"
+#include "python/native/arguments.h"
 #include "runtime/base/error.h"
 #include "runtime/registry/registry.h"
 

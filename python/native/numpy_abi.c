@@ -1,4 +1,4 @@
-#include "python/numpy_abi.h"
+#include "python/native/numpy_abi.h"
 
 numpy_api numpy;
 

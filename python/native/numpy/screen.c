@@ -1,5 +1,5 @@
 /* One source serves lanes of 16, 32 and 64 bits, and the compiler vectorises it for each ISA. */
-#include "python/screen.h"
+#include "python/native/numpy/screen.h"
 
 #include <fenv.h>
 #include <math.h>

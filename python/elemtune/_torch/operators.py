@@ -7,10 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from elemtune import _ops
-from elemtune._libraries import PyTorch, has_operators
-from elemtune._ops import Description, Op, Tier
-from elemtune._torch_autograd import autograd_kernel
+from elemtune._arrays.libraries import PyTorch, has_operators
+from elemtune._ops.op import Description, Op, Tier, _by_number
+from elemtune._torch.autograd import autograd_kernel
 
 torch: Any = importlib.import_module("torch")  # so that checking our types never reads PyTorch's
 if not has_operators(torch):
@@ -32,7 +31,7 @@ _names: dict[int, str | None] = {}  # by the op's number
 
 def _name(op: Description) -> str:
     """Gradients and saved graphs name the built-in ops, so a plugin cannot take those names."""
-    builtins = {o.__name__ for o in _ops._by_number.values() if o.description.is_builtin}
+    builtins = {o.__name__ for o in _by_number.values() if o.description.is_builtin}
     return f"plugin_{op.name}" if op.name in builtins and not op.is_builtin else op.name
 
 
@@ -115,7 +114,7 @@ def _define(op: Op) -> str:
 
 def register(number: int) -> str | None:
     """The op's name in torch.ops.elemtune, or None if it can have none."""
-    op = _ops._by_number[number]
+    op = _by_number[number]
     with _lock:
         if number not in _names:
             _names[number] = _define(op) if _has_usable_names(op.description) else None

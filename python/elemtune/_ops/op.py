@@ -9,10 +9,10 @@ from types import NoneType
 from typing import Any, Literal, NamedTuple, SupportsComplex, SupportsFloat
 
 from elemtune import _native
-from elemtune._arrays import common_library, new_result, write
-from elemtune._dtypes import NUMBERS, weak_dtype
-from elemtune._libraries import Library, Operand, is_watched, library_of
-from elemtune._numpy_abi import bound_array_type
+from elemtune._arrays.dtypes import NUMBERS, weak_dtype
+from elemtune._arrays.libraries import Library, Operand, is_watched, library_of
+from elemtune._arrays.numpy_abi import bound_array_type
+from elemtune._arrays.results import common_library, new_result, write
 
 Tier = Literal["accurate", "fast", "reproducible"]
 
@@ -159,7 +159,7 @@ class Op:
     ) -> Any:
         outs = self._no_outs if out is None else self._given_outputs(out)
         if is_watched((*inputs, *outs)):
-            from elemtune._torch_calls import call
+            from elemtune._torch.calls import call
 
             return call(self, inputs, outs, tier, params, asked_dtype)
         types = tuple(map(type, (*inputs, *outs)))
@@ -228,7 +228,7 @@ class Fill(Op):
         if not _is_plain_number(value):
             raise TypeError(f"{self.__name__} needs a number, not {type(value).__name__}")
         if is_watched((out,)):
-            from elemtune._torch_calls import fill
+            from elemtune._torch.calls import fill
 
             return fill(self, out, value)
         library = common_library(self.__name__, [type(out)])

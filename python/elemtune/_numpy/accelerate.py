@@ -7,10 +7,11 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 
-from elemtune import _native, _ops
-from elemtune._after_import import ImportWatch
-from elemtune._dtypes import LONG_NAMES
-from elemtune._numpy_abi import bound_array_type
+from elemtune import _native
+from elemtune._arrays.dtypes import LONG_NAMES
+from elemtune._arrays.numpy_abi import bound_array_type
+from elemtune._numpy.after_import import ImportWatch
+from elemtune._ops.op import builtin_number
 
 _lock = threading.RLock()
 
@@ -53,7 +54,7 @@ def take_loops(loops: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
         scalar_type = types[LONG_NAMES[dtype]]
         return scalar_type is not None and _native.take_loop(
             getattr(np, name),
-            _ops.builtin_number(name),
+            builtin_number(name),
             dtype,
             np.dtype(scalar_type).num,
             _safe_bound(name, dtype),

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import elemtune.torch  # noqa: F401
-from elemtune._dtypes import NUMBERS
-from elemtune._libraries import PyTorch
-from elemtune._ops import Op, Tier
-from elemtune._torch_ops import register, torch
+from elemtune._arrays.dtypes import NUMBERS
+from elemtune._arrays.libraries import PyTorch
+from elemtune._ops.op import Op, Tier
+from elemtune._torch.operators import register, torch
 
 _tensors = PyTorch(torch)
 _SYMBOLS = {torch.SymBool: bool, torch.SymInt: int, torch.SymFloat: float}

@@ -1,12 +1,12 @@
 /* Runs a compiled expression. A call on plain NumPy arrays that is like an earlier one needs no
  * Python code, and reads them as buffers, which is several times quicker than DLPack. */
-#include "python/arguments.h"
+#include "python/native/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "expr/program.h"
-#include "python/expressions.h"
+#include "python/native/formulas/expressions.h"
 #include "runtime/registry/registry.h"
 
 typedef struct {

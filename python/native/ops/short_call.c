@@ -1,12 +1,12 @@
 /* A built-in op on plain NumPy arrays that need no broadcasting and no promotion. All else, errors
  * included, is left to the long way in _ops.py, which explains them. */
-#include "python/short_call.h"
+#include "python/native/ops/short_call.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#include "python/numpy_abi.h"
+#include "python/native/numpy_abi.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
 #include "variants/operands.h"

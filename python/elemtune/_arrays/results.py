@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from elemtune._libraries import Library, library_of
+from elemtune._arrays.libraries import Library, library_of
 
 
 def common_library(caller: str, types: Iterable[type]) -> Library:

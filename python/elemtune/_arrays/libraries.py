@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from elemtune._dtypes import LONG_NAMES, NUMBERS, SHORT_NAMES
+from elemtune._arrays.dtypes import LONG_NAMES, NUMBERS, SHORT_NAMES
 
 # A DLPack capsule, and whether its 16-bit integers stand for bfloat16.
 Operand = tuple[object, bool]

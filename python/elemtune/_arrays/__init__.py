@@ -1,0 +1,1 @@
+"""Arrays of NumPy and PyTorch: reading them, their dtypes, and making results."""

@@ -1,0 +1,1 @@
+"""Whole formulas, from text or from a function."""

@@ -1,0 +1,1 @@
+"""Running under the ufuncs of NumPy, in a program that has not been changed."""

@@ -1,0 +1,1 @@
+"""The ops in the dispatcher of PyTorch, with their gradients."""

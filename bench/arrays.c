@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 
 #include "bench/random.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/base/error.h"
-#include "runtime/registry/convert.h"
 #include "runtime/registry/rules.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "bench/random.h"
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/registry/rules.h"
 
 const char *input_case_name(input_case c) {

@@ -5,10 +5,10 @@
 
 #include "expr/machine.h"
 #include "expr/packing.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/base/error.h"
 #include "runtime/base/threads.h"
 #include "runtime/dispatch/record.h"
-#include "runtime/registry/convert.h"
 
 enum {
     LINE = 64,

@@ -4,11 +4,11 @@
 
 #include "expr/blocks.h"
 #include "expr/machine.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/base/lock.h"
 #include "runtime/dispatch/dispatch.h"
-#include "runtime/registry/convert.h"
 
 typedef struct {
     const elt_expr *e;

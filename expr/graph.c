@@ -7,11 +7,11 @@
 #include <string.h>
 
 #include "runtime/api/check.h"
+#include "runtime/arrays/cast.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/base/error.h"
 #include "runtime/dispatch/dispatch.h"
-#include "runtime/registry/convert.h"
 #include "runtime/registry/rules.h"
-#include "variants/operands.h"
 
 /* A call may cast each of its arguments and results. */
 enum { MOST_NODES_OF_TERM = 16, MOST_NODES_OF_RESULT = 2 };

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "runtime/arrays/cast.h"
 #include "runtime/arrays/kernel.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/dispatch/record.h"
-#include "runtime/registry/convert.h"
 
 static const elt_node *node_of(const elt_expr *e, const elt_step *step) {
     return &e->graph.nodes[step->nodes[0]];

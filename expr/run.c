@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 #include "expr/blocks.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/dispatch/policy.h"
-#include "runtime/registry/convert.h"
 
 static const char *name_of(elt_dtype dtype) { return elt_dtype_entry(dtype)->name; }
 

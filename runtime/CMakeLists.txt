@@ -14,7 +14,7 @@ add_library(elemtune_runtime OBJECT ${sources})
 target_include_directories(elemtune_runtime PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 target_include_directories(elemtune_runtime SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_link_libraries(elemtune_runtime PRIVATE ${dependencies})
-set_source_files_properties(base/strided.c registry/convert.c PROPERTIES
+set_source_files_properties(base/strided.c convert/hops.c PROPERTIES
                             COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 set_source_files_properties(table/locate.c PROPERTIES COMPILE_DEFINITIONS
                             INSTALLED_TABLES="${CMAKE_INSTALL_FULL_DATADIR}/elemtune/tables")

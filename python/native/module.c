@@ -9,11 +9,11 @@
 #include "python/native/ops/short_call.h"
 #include "runtime/api/check.h"
 #include "runtime/api/start.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/settings.h"
 #include "runtime/registry/rules.h"
 #include "runtime/table/locate.h"
-#include "variants/operands.h"
 
 /* ---- Converters for PyArg_ParseTuple, which return 0 on failure ---- */
 

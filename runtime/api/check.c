@@ -1,12 +1,12 @@
 #include "runtime/api/check.h"
 
 #include "runtime/api/start.h"
+#include "runtime/arrays/cast.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/arrays/overlap.h"
 #include "runtime/base/error.h"
 #include "runtime/base/sized.h"
-#include "runtime/registry/convert.h"
 #include "runtime/registry/rules.h"
-#include "variants/operands.h"
 
 static const char *name_of(elt_dtype dtype) { return elt_dtype_info(dtype)->name; }
 

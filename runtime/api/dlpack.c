@@ -5,11 +5,11 @@
 
 #include "runtime/api/check.h"
 #include "runtime/api/tiles.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/arrays/tensors.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/registry/signature.h"
-#include "variants/operands.h"
 
 typedef struct DLManagedTensor DLManagedTensor;
 

@@ -1,8 +1,8 @@
 #include "runtime/api/gpu_tensors.h"
 
+#include "runtime/arrays/operands.h"
 #include "runtime/dispatch/record.h"
 #include "runtime/gpu/gpu.h"
-#include "variants/operands.h"
 
 bool elt_takes_one_launch(const elt_variant *v, const elt_layout *layout) {
     return v->def.isa == ELT_ISA_CUDA && v->plugin == 0 && layout->rank <= 1 + ELT_MAX_OUTER_AXES;

@@ -11,10 +11,10 @@
 #include "runtime/api/check.h"
 #include "runtime/api/choice.h"
 #include "runtime/api/gpu_tensors.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/base/strided.h"
 #include "runtime/base/threads.h"
 #include "runtime/dispatch/record.h"
-#include "variants/operands.h"
 
 enum {
     POOL_BYTES = 12288,      /* of the stack, which the tensors that are packed share */

@@ -1,8 +1,8 @@
 #include "runtime/arrays/job.h"
 
+#include "runtime/arrays/cast.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/base/threads.h"
-#include "runtime/registry/convert.h"
-#include "variants/operands.h"
 
 enum {
     /* Of the stack, which all operands share. */

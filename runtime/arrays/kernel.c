@@ -1,7 +1,7 @@
 #include "runtime/arrays/kernel.h"
 
+#include "runtime/arrays/operands.h"
 #include "runtime/base/error.h"
-#include "variants/operands.h"
 
 elt_arrays elt_arrays_from(const elt_signature *s, const elt_arrays *x, size_t first) {
     elt_arrays rest = *x;

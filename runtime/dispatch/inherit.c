@@ -1,8 +1,8 @@
 #include "runtime/dispatch/inherit.h"
 
+#include "runtime/arrays/cast.h"
 #include "runtime/arrays/job.h"
 #include "runtime/dispatch/dispatch.h"
-#include "runtime/registry/convert.h"
 #include "runtime/registry/rules.h"
 
 /* Widens, runs whatever serves the compute dtype, and narrows. */

@@ -1,8 +1,9 @@
 /* The built-in dtypes, ops and variants, in the definitions that any plugin would give. */
 #include <string.h>
 
+#include "runtime/convert/hops.h"
 #include "runtime/registry/builtins.h"
-#include "runtime/registry/convert.h"
+#include "runtime/registry/registry.h"
 #include "variants/kernel_list.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "runtime/base/error.h"
-#include "runtime/registry/convert.h"
+#include "runtime/base/strided.h"
 #include "runtime/registry/rules.h"
 
 enum {

@@ -7,7 +7,7 @@
 #include "bench/memory.h"
 #include "bench/random.h"
 #include "elemtune/expr.h"
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
 #include "tests/runtime/support.h"
 
 enum { TRIALS = 1500, VARIABLES = 4, MOST_VALUES = 200, MOST_OUTPUTS = 3, LONGEST_TEXT = 500 };

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "bench/memory.h"
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/registry/rules.h"
 #include "tests/kernels/support.h"
 #include "tuner/verify/samples.h"
-#include "variants/operands.h"
 
 enum { N = 601 };
 

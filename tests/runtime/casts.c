@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "bench/random.h"
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
 #include "tests/runtime/support.h"
 
 static elt_dtype result_of(elt_op op, elt_dtype input) {

@@ -13,7 +13,7 @@ upward_includes() {
     done
 }
 
-layers="base registry table arrays dispatch gpu api"
+layers="base convert registry table arrays dispatch gpu api"
 # shellcheck disable=SC2086
 check() {
     upward_includes "$1" runtime/ $layers

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/memory.h"
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
 #include "tuner/verify/samples.h"
 #include "tuner/verify/verify.h"
 

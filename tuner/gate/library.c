@@ -9,10 +9,10 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "runtime/arrays/operands.h"
 #include "runtime/base/sized.h"
 #include "runtime/registry/signature.h"
 #include "tuner/gate/crash.h"
-#include "variants/operands.h"
 
 enum { COPY_PATH_SIZE = 32, MAX_LIBRARY_BYTES = 1 << 30 };
 

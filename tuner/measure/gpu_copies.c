@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "runtime/arrays/cast.h"
 #include "runtime/gpu/module.h"
-#include "runtime/registry/convert.h"
 #include "runtime/registry/signature.h"
 #include "tuner/measure/isolate.h"
 #include "tuner/verify/samples.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench/memory.h"
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
 
 enum {
     LINE = 64,

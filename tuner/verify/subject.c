@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/registry/convert.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/registry/rules.h"
 
 enum { CAST_BLOCK = 256 };

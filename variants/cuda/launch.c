@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cuda/device.h"
-#include "operands.h"
 
 enum { MAX_GRID_BLOCKS = INT32_MAX };
 
@@ -31,11 +30,12 @@ static bool describe_array(elt_input given, elt_dtype computed, kernel_array *ar
 
 static bool describe_arrays(const elt_signature *signature, const elt_call *call,
                             kernel_args *args) {
+    const elt_input inputs[ELT_MAX_INPUTS] = {call->in[0], call->in[1], call->third_in};
     bool known = true;
     for (uint32_t i = 0; i < signature->inputs; i++)
-        known &= describe_array(*elt_input_of(call, i), signature->in[i], &args->in[i]);
+        known &= describe_array(inputs[i], signature->in[i], &args->in[i]);
     for (uint32_t i = 0; i < signature->outputs; i++) {
-        const elt_output *out = elt_output_of(call, i);
+        const elt_output *out = i ? &call->second_out : &call->out;
         known &= describe_array((elt_input){out->data, out->dtype, out->stride}, signature->out[i],
                                 &args->out[i]);
     }

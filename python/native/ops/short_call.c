@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "python/native/numpy_abi.h"
+#include "runtime/arrays/operands.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
-#include "variants/operands.h"
 
 /* A call on fewer elements is over before another thread could take the GIL. */
 enum { FEWEST_TO_RELEASE_GIL = 512 };

@@ -1,6 +1,6 @@
 /* Each dtype has a load that gives floats and a store that takes them, and a cast is one of each.
  * Only the store rounds, ties to even. */
-#include "runtime/registry/f16c.h"
+#include "runtime/convert/f16c.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,10 +1,7 @@
-#include "runtime/registry/convert.h"
-
-#include <string.h>
+#include "runtime/convert/hops.h"
 
 #include "runtime/base/wide_cpus.h"
-#include "runtime/registry/f16c.h"
-#include "runtime/registry/rules.h"
+#include "runtime/convert/f16c.h"
 #include "variants/narrow.h"
 
 #define FROM_LOOP(linkage, name)                                                          \
@@ -106,88 +103,42 @@ static const struct {
 } integers[] = {INTEGERS(LIST_INTEGER)};
 /* clang-format on */
 
-bool elt_casts_safely(elt_dtype from, elt_dtype to) {
-    if (from == to)
-        return true;
-    const elt_dtype_def *source = elt_dtype_info(from), *target = elt_dtype_info(to);
-    const bool precise_enough = target->precision >= source->precision;
-    if (!elt_is_float(target))
-        return !elt_is_float(source) && precise_enough &&
-               (source->kind != ELT_KIND_SIGNED || target->kind == ELT_KIND_SIGNED);
-    if (target->max_finite < source->max_finite)
-        return false;
-    if (!elt_is_float(source))
-        return precise_enough || target->precision == DBL_MANT_DIG;
-    return precise_enough && target->min_exponent <= source->min_exponent &&
-           (source->kind == ELT_KIND_REAL || target->kind == ELT_KIND_COMPLEX);
-}
-
-typedef struct {
-    elt_convert convert;
-    elt_dtype result;
-} hop;
-
-/* Every cast is a short chain through the native dtypes, in which at most one hop rounds to
- * nearest. On the way from doubles to a dtype narrower than a float, one rounds to odd. */
-static hop portable_hop(elt_dtype from, elt_dtype to) {
-    const elt_dtype_def *source = elt_dtype_info(from), *target = elt_dtype_info(to);
+static elt_hop portable_hop(elt_dtype from, const elt_dtype_def *source, elt_dtype to,
+                            const elt_dtype_def *target) {
     if (from == target->compute)
-        return (hop){target->narrow, to};
+        return (elt_hop){target->narrow, to};
     if (source->compute)
-        return (hop){source->widen, source->compute};
+        return (elt_hop){source->widen, source->compute};
 
     const elt_dtype native = target->compute ? target->compute : to;
     const bool to_doubles = native == ELT_F64 || native == ELT_C128;
     const bool rounds_again = target->precision <= FLT_MANT_DIG - 2;
     switch (from) {
     case ELT_F32:
-        return to_doubles ? (hop){f32_to_f64, ELT_F64} : (hop){f32_to_c64, ELT_C64};
+        return to_doubles ? (elt_hop){f32_to_f64, ELT_F64} : (elt_hop){f32_to_c64, ELT_C64};
     case ELT_F64:
-        return to_doubles ? (hop){f64_to_c128, ELT_C128}
-                          : (hop){rounds_again ? f64_to_odd_f32 : f64_to_f32, ELT_F32};
+        return to_doubles ? (elt_hop){f64_to_c128, ELT_C128}
+                          : (elt_hop){rounds_again ? f64_to_odd_f32 : f64_to_f32, ELT_F32};
     case ELT_C64:
-        return (hop){c64_to_c128, ELT_C128};
+        return (elt_hop){c64_to_c128, ELT_C128};
     case ELT_C128:
-        return (hop){rounds_again ? c128_to_odd_c64 : c128_to_c64, ELT_C64};
+        return (elt_hop){rounds_again ? c128_to_odd_c64 : c128_to_c64, ELT_C64};
     default:
         break;
     }
-    if (elt_is_float(target))
-        return to_doubles ? (hop){integers[from].to_f64, ELT_F64}
-                          : (hop){integers[from].to_f32, ELT_F32};
-    return from == ELT_U64 ? (hop){integers[to].from_bits, to}
-                           : (hop){integers[from].to_bits, ELT_U64};
+    if (target->kind == ELT_KIND_REAL || target->kind == ELT_KIND_COMPLEX)
+        return to_doubles ? (elt_hop){integers[from].to_f64, ELT_F64}
+                          : (elt_hop){integers[from].to_f32, ELT_F32};
+    return from == ELT_U64 ? (elt_hop){integers[to].from_bits, to}
+                           : (elt_hop){integers[from].to_bits, ELT_U64};
 }
 
-static hop first_hop(elt_dtype from, elt_dtype to) {
-    const hop portable = portable_hop(from, to);
-    const hop direct = {elt_f16c_conversion(from, to), to};
-    const hop quick = direct.convert
-                          ? direct
-                          : (hop){elt_f16c_conversion(from, portable.result), portable.result};
+elt_hop elt_first_hop(elt_dtype from, const elt_dtype_def *source, elt_dtype to,
+                      const elt_dtype_def *target) {
+    const elt_hop portable = portable_hop(from, source, to, target);
+    const elt_hop direct = {elt_f16c_conversion(from, to), to};
+    const elt_hop quick =
+        direct.convert ? direct
+                       : (elt_hop){elt_f16c_conversion(from, portable.result), portable.result};
     return quick.convert && cpu_is_wide() ? quick : portable;
-}
-
-static __attribute__((noinline)) void cast_by_way_of(hop first, size_t n, elt_dtype from,
-                                                     const char *in, elt_dtype to, char *out) {
-    _Alignas(64) char halfway[512];
-    const size_t in_bytes = elt_dtype_info(from)->bytes, out_bytes = elt_dtype_info(to)->bytes;
-    const size_t block = sizeof halfway / elt_dtype_info(first.result)->bytes;
-    for (size_t done = 0; done < n; done += block) {
-        const size_t count = n - done < block ? n - done : block;
-        first.convert(count, in + done * in_bytes, halfway);
-        elt_cast(count, first.result, halfway, to, out + done * out_bytes);
-    }
-}
-
-void elt_cast(size_t n, elt_dtype from, const void *in, elt_dtype to, void *out) {
-    if (from == to) {
-        memmove(out, in, n * elt_dtype_info(from)->bytes);
-        return;
-    }
-    const hop first = first_hop(from, to);
-    if (first.result == to)
-        first.convert(n, in, out);
-    else
-        cast_by_way_of(first, n, from, in, to, out);
 }

@@ -10,9 +10,3 @@ bool elt_casts_safely(elt_dtype from, elt_dtype to);
 /* Converts contiguous elements into a separate array. The cast is safe, or from an integer to a
  * float, or between floats of one kind, which rounds once, ties to even. */
 void elt_cast(size_t n, elt_dtype from, const void *in, elt_dtype to, void *out);
-
-/* The conversions of the built-in 16-bit dtypes. */
-void elt_widen_bf16(size_t n, const void *from, void *to);
-void elt_widen_f16(size_t n, const void *from, void *to);
-void elt_narrow_bf16(size_t n, const void *from, void *to);
-void elt_narrow_f16(size_t n, const void *from, void *to);

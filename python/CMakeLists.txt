@@ -1,14 +1,14 @@
 # Built only by pip. The runtime is linked in, so the package needs no installed libelemtune.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.c)
 if(SKBUILD_SABI_COMPONENT)
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter ${SKBUILD_SABI_COMPONENT})
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter NumPy ${SKBUILD_SABI_COMPONENT})
   python_add_library(_native MODULE ${sources} USE_SABI ${SKBUILD_SABI_VERSION} WITH_SOABI)
 else() # free-threaded Python has no stable ABI
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter NumPy Development.Module)
   python_add_library(_native MODULE ${sources} WITH_SOABI)
 endif()
 target_compile_options(_native PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>) # which vectorises screen.c
-target_include_directories(_native SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
+target_include_directories(_native SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR} ${Python_NumPy_INCLUDE_DIRS})
 target_link_libraries(_native PRIVATE elemtune_internal)
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN)

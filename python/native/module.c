@@ -5,7 +5,7 @@
 #include "expr/names.h"
 #include "python/native/formulas/expressions.h"
 #include "python/native/numpy/ufunc_loops.h"
-#include "python/native/numpy_abi.h"
+#include "python/native/numpy_api.h"
 #include "python/native/ops/short_call.h"
 #include "runtime/api/check.h"
 #include "runtime/api/start.h"
@@ -219,7 +219,7 @@ static PyMethodDef functions[] = {
     {"run_formula", run_formula, METH_VARARGS, NULL},
     {"run_again", (PyCFunction)(void (*)(void))run_again, METH_FASTCALL, NULL},
     {"explain_formula", explain_formula, METH_VARARGS, NULL},
-    {"bind_numpy", bind_numpy, METH_O, NULL},
+    {"numpy_array_type", numpy_array_type, METH_NOARGS, NULL},
     {"short_call", (PyCFunction)(void (*)(void))short_call, METH_FASTCALL, NULL},
     {"widest_isa", widest_isa, METH_NOARGS, NULL},
     {"find_tables", find_tables, METH_NOARGS, NULL},

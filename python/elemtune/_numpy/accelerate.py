@@ -9,7 +9,6 @@ from collections.abc import Mapping, Sequence
 
 from elemtune import _native
 from elemtune._arrays.dtypes import LONG_NAMES
-from elemtune._arrays.numpy_abi import bound_array_type
 from elemtune._numpy.after_import import ImportWatch
 from elemtune._ops.op import builtin_number
 
@@ -46,7 +45,7 @@ def restore() -> None:
 def take_loops(loops: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
     """Takes those of the loops that exist, and returns them. NumPy has been imported."""
     np = sys.modules["numpy"]
-    if bound_array_type() is None:
+    if _native.numpy_array_type() is None:
         raise RuntimeError(f"elemtune can run under NumPy 2 only, and this is {np.__version__}")
     types = vars(np) | {"bfloat16": getattr(sys.modules.get("ml_dtypes"), "bfloat16", None)}
 

@@ -11,7 +11,6 @@ from typing import Any, Literal, NamedTuple, SupportsComplex, SupportsFloat
 from elemtune import _native
 from elemtune._arrays.dtypes import NUMBERS, weak_dtype
 from elemtune._arrays.libraries import Library, Operand, is_watched, library_of
-from elemtune._arrays.numpy_abi import bound_array_type
 from elemtune._arrays.results import common_library, new_result, write
 
 Tier = Literal["accurate", "fast", "reproducible"]
@@ -106,7 +105,7 @@ class Op:
         inputs, outs = types[: self._inputs], types[self._inputs :]
         if any(issubclass(t, Traced) for t in inputs) and set(outs) == {NoneType}:
             return None
-        self._ndarray = bound_array_type()
+        self._ndarray = _native.numpy_array_type()
         arrays = [t for t in inputs if t not in NUMBERS] + [t for t in outs if t is not NoneType]
         return common_library(self.__name__, arrays or types)
 

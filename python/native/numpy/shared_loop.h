@@ -2,11 +2,11 @@
 #pragma once
 
 #include "python/native/numpy/screen.h"
-#include "python/native/numpy_abi.h"
+#include "python/native/numpy_api.h"
 #include "runtime/dispatch/dispatch.h"
 
 typedef struct {
-    numpy_loop *original;
+    PyUFuncGenericFunction original;
     elt_op op;
     const elt_cell *cell;
     int inputs;       /* one or two; there is one output */

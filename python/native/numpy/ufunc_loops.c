@@ -10,7 +10,7 @@
 /* A slot stays valid once its loop is returned, as another thread may still be running it. */
 typedef struct {
     shared_loop loop;
-    numpy_ufunc *ufunc; /* held while the loop is taken */
+    PyUFuncObject *ufunc; /* held while the loop is taken */
     int types[3];
 } slot;
 
@@ -34,27 +34,28 @@ static slot slots[OPS][DTYPES];
 #define NAME_ENTRIES(ID, ...) {EACH_DTYPE(NAME_ENTRY, ELT_OP_##ID)},
 
 ELT_OPS(DEFINE_ENTRIES)
-static numpy_loop *const entries[OPS][DTYPES] = {ELT_OPS(NAME_ENTRIES)};
+static const PyUFuncGenericFunction entries[OPS][DTYPES] = {ELT_OPS(NAME_ENTRIES)};
 
 /* The loop that another package, such as ml_dtypes, has registered for these types; or NULL. */
-static const numpy_user_loop *find_user_loop(const numpy_ufunc *ufunc, const int *types) {
-    PyObject *key = ufunc->user_loops ? PyLong_FromLong(types[0]) : NULL;
-    PyObject *capsule = key ? PyDict_GetItem(ufunc->user_loops, key) : NULL;
+static const PyUFunc_Loop1d *find_user_loop(const PyUFuncObject *ufunc, const int *types) {
+    PyObject *key = ufunc->userloops ? PyLong_FromLong(types[0]) : NULL;
+    PyObject *capsule = key ? PyDict_GetItem(ufunc->userloops, key) : NULL;
     Py_XDECREF(key);
-    const numpy_user_loop *found = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
-    while (found && memcmp(found->types, types, ufunc->operands * sizeof *types) != 0)
+    const PyUFunc_Loop1d *found = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
+    while (found && memcmp(found->arg_types, types, ufunc->nargs * sizeof *types) != 0)
         found = found->next;
     return found;
 }
 
 /* False if there is no such loop, or with an exception. `replaced` is set before `loop` can run. */
-static bool swap_loop(numpy_ufunc *ufunc, const int *types, numpy_loop *loop,
-                      numpy_loop **replaced) {
-    const numpy_user_loop *registered = find_user_loop(ufunc, types);
+static bool swap_loop(PyUFuncObject *ufunc, const int *types, PyUFuncGenericFunction loop,
+                      PyUFuncGenericFunction *replaced) {
+    const PyUFunc_Loop1d *registered = find_user_loop(ufunc, types);
     if (!registered)
-        return !PyErr_Occurred() && numpy.replace_loop(ufunc, loop, types, replaced) == 0;
-    *replaced = registered->loop;
-    return numpy.register_loop(ufunc, types[0], loop, types, registered->data) == 0;
+        return !PyErr_Occurred() &&
+               PyUFunc_ReplaceLoopBySignature(ufunc, loop, types, replaced) == 0;
+    *replaced = registered->func;
+    return PyUFunc_RegisterLoopForType(ufunc, types[0], loop, types, registered->data) == 0;
 }
 
 /* A build may have left out the kernels whose speed was measured. */
@@ -67,21 +68,21 @@ static bool has_widest_kernel(elt_op op, elt_dtype dtype) {
 
 PyObject *take_loop(PyObject *module, PyObject *args) {
     (void)module;
-    numpy_ufunc *ufunc;
+    PyUFuncObject *ufunc;
     elt_op op;
     elt_dtype dtype;
     int type_number;
     double safe, limit;
     Py_ssize_t fewest;
-    if (!numpy.ufunc_type)
+    if (!bind_numpy())
         return PyErr_Format(PyExc_RuntimeError, "NumPy is not bound");
-    if (!PyArg_ParseTuple(args, "O!iO&iddn", numpy.ufunc_type, &ufunc, &op, to_dtype, &dtype,
+    if (!PyArg_ParseTuple(args, "O!iO&iddn", &PyUFunc_Type, &ufunc, &op, to_dtype, &dtype,
                           &type_number, &safe, &limit, &fewest))
         return NULL;
     const elt_cell *cell =
         op >= 1 && op <= OPS && dtype <= ELT_C128 ? elt_planned_cell(&elt_cpu, op, dtype) : NULL;
     if (!cell || !cell->is_simple || cell->signature.out[0] != dtype ||
-        (int)cell->signature.inputs != ufunc->inputs || ufunc->outputs != 1)
+        (int)cell->signature.inputs != ufunc->nin || ufunc->nout != 1)
         return PyErr_Format(PyExc_ValueError, "op %d cannot serve %R", op, ufunc);
     slot *s = &slots[op - 1][dtype - ELT_BF16];
     if (s->ufunc)
@@ -90,11 +91,12 @@ PyObject *take_loop(PyObject *module, PyObject *args) {
         Py_RETURN_FALSE;
 
     s->types[0] = s->types[1] = s->types[2] = type_number;
-    numpy_loop *const entry = entries[op - 1][dtype - ELT_BF16], *const earlier = s->loop.original;
+    const PyUFuncGenericFunction entry = entries[op - 1][dtype - ELT_BF16],
+                                 earlier = s->loop.original;
     s->loop = (shared_loop){.original = earlier,
                             .op = op,
                             .cell = cell,
-                            .inputs = ufunc->inputs,
+                            .inputs = ufunc->nin,
                             .bytes = cell->signature.out_bytes[0],
                             .fewest = fewest,
                             .screen = make_screen(dtype, safe, limit)};
@@ -102,7 +104,7 @@ PyObject *take_loop(PyObject *module, PyObject *args) {
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_False);
     if (s->loop.original == entry) /* another package that replaces loops had put ours back */
         s->loop.original = earlier;
-    s->ufunc = (numpy_ufunc *)Py_NewRef((PyObject *)ufunc);
+    s->ufunc = (PyUFuncObject *)Py_NewRef((PyObject *)ufunc);
     Py_RETURN_TRUE;
 }
 
@@ -110,7 +112,7 @@ PyObject *return_loops(PyObject *module, PyObject *unused) {
     (void)module, (void)unused;
     for (int op = 0; op < OPS; op++)
         for (slot *s = slots[op]; s < slots[op] + DTYPES; s++) {
-            numpy_loop *ours;
+            PyUFuncGenericFunction ours;
             if (s->ufunc && !swap_loop(s->ufunc, s->types, s->loop.original, &ours) &&
                 PyErr_Occurred())
                 return NULL;

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "python/native/numpy_abi.h"
+#include "python/native/numpy_api.h"
 #include "runtime/arrays/operands.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
@@ -19,23 +19,23 @@ typedef union {
     double f64;
 } number;
 
-static const numpy_array *plain_array(PyObject *given) {
-    return Py_TYPE(given) == numpy.array_type ? (const numpy_array *)given : NULL;
+static const PyArrayObject *plain_array(PyObject *given) {
+    return PyArray_CheckExact(given) ? (const PyArrayObject *)given : NULL;
 }
 
 /* Whether it has this dtype and the shape of `like`, and its elements lie evenly apart. */
-static bool read_array(const numpy_array *x, const numpy_array *like, elt_dtype dtype,
+static bool read_array(const PyArrayObject *x, const PyArrayObject *like, elt_dtype dtype,
                        Py_ssize_t bytes, int64_t *stride) {
-    if (!x || dtype_from_numpy(x->dtype) != dtype || x->ndim != like->ndim ||
-        !(x->flags & NUMPY_ALIGNED))
+    if (!x || dtype_from_numpy(PyArray_DESCR(x)) != dtype ||
+        PyArray_NDIM(x) != PyArray_NDIM(like) || !PyArray_ISALIGNED(x))
         return false;
-    for (int i = 0; i < x->ndim; i++)
-        if (x->shape[i] != like->shape[i])
+    for (int i = 0; i < PyArray_NDIM(x); i++)
+        if (PyArray_DIM(x, i) != PyArray_DIM(like, i))
             return false;
-    if (x->flags & NUMPY_C_ORDER)
+    if (PyArray_IS_C_CONTIGUOUS(x))
         return true;
-    *stride = x->steps[0] / bytes;
-    return x->ndim == 1 && x->steps[0] % bytes == 0;
+    *stride = PyArray_STRIDE(x, 0) / bytes;
+    return PyArray_NDIM(x) == 1 && PyArray_STRIDE(x, 0) % bytes == 0;
 }
 
 /* Whether it is a real Python number that NumPy would round to this dtype without a word. */
@@ -54,23 +54,23 @@ static bool read_number(PyObject *given, elt_dtype dtype, number *rounded) {
 }
 
 /* The first array of floats among the inputs. */
-static const numpy_array *leading_array(PyObject *operands, uint32_t inputs) {
+static const PyArrayObject *leading_array(PyObject *operands, uint32_t inputs) {
     for (uint32_t i = 0; i < inputs; i++) {
-        const numpy_array *x = plain_array(PyTuple_GetItem(operands, i));
-        const elt_dtype dtype = x ? dtype_from_numpy(x->dtype) : ELT_DTYPE_NONE;
+        const PyArrayObject *x = plain_array(PyTuple_GetItem(operands, i));
+        const elt_dtype dtype = x ? dtype_from_numpy(PyArray_DESCR(x)) : ELT_DTYPE_NONE;
         if (dtype != ELT_DTYPE_NONE && dtype != ELT_BOOL)
             return x;
     }
     return NULL;
 }
 
-static bool read_inputs(PyObject *operands, const numpy_array *like, const elt_signature *s,
+static bool read_inputs(PyObject *operands, const PyArrayObject *like, const elt_signature *s,
                         number *numbers, elt_call *call) {
     for (uint32_t i = 0; i < s->inputs; i++) {
         PyObject *given = PyTuple_GetItem(operands, i);
-        const numpy_array *x = plain_array(given);
+        const PyArrayObject *x = plain_array(given);
         elt_input *in = elt_input_of(call, i);
-        *in = x ? (elt_input){x->data, s->in[i], 1} : (elt_input){&numbers[i], s->in[i], 0};
+        *in = x ? (elt_input){PyArray_DATA(x), s->in[i], 1} : (elt_input){&numbers[i], s->in[i], 0};
         if (!(x ? read_array(x, like, in->dtype, s->in_bytes[i], &in->stride)
                 : read_number(given, in->dtype, &numbers[i])))
             return false;
@@ -78,17 +78,18 @@ static bool read_inputs(PyObject *operands, const numpy_array *like, const elt_s
     return true;
 }
 
-static bool read_output(PyObject *out, const numpy_array *like, const elt_signature *s,
+static bool read_output(PyObject *out, const PyArrayObject *like, const elt_signature *s,
                         elt_call *call) {
-    const numpy_array *y = plain_array(out);
+    const PyArrayObject *y = plain_array(out);
     if (!read_array(y, like, s->out[0], s->out_bytes[0], &call->out.stride))
         return false;
-    call->out.data = y->data;
+    call->out.data = PyArray_DATA(y);
     call->out.dtype = s->out[0];
     call->n = 1;
-    for (int i = 0; i < y->ndim; i++)
-        call->n *= (size_t)y->shape[i];
-    return y->flags > 0 && y->flags & NUMPY_WRITEABLE;
+    for (int i = 0; i < PyArray_NDIM(y); i++)
+        call->n *= (size_t)PyArray_DIM(y, i);
+    /* The flags are negative for a broadcast view that warns when it is written. */
+    return PyArray_FLAGS(y) > 0 && PyArray_ISWRITEABLE(y);
 }
 
 static bool read_tier(PyObject *given, elt_tier *tier) {
@@ -114,7 +115,7 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
     elt_call call = ELT_CALL_INIT;
     call.op = (elt_op)PyLong_AsLong(args[OP]);
     const elt_op_def *op = elt_op_info(call.op);
-    if (!op || !elt_is_builtin_op(call.op) || op->outputs != 1 ||
+    if (!bind_numpy() || !op || !elt_is_builtin_op(call.op) || op->outputs != 1 ||
         !read_tier(args[TIER], &call.tier))
         Py_RETURN_NONE;
 
@@ -124,20 +125,18 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
         out = PyTuple_GetItem(args[OPERANDS], op->inputs);
     else if (given != op->inputs)
         Py_RETURN_NONE;
-    const numpy_array *like = leading_array(args[OPERANDS], op->inputs);
+    const PyArrayObject *like = leading_array(args[OPERANDS], op->inputs);
     if (!like)
         Py_RETURN_NONE;
     const elt_signature *s =
-        &elt_planned_cell(&elt_cpu, call.op, dtype_from_numpy(like->dtype))->signature;
+        &elt_planned_cell(&elt_cpu, call.op, dtype_from_numpy(PyArray_DESCR(like)))->signature;
     number numbers[ELT_MAX_INPUTS];
     if (!read_inputs(args[OPERANDS], like, s, numbers, &call))
         Py_RETURN_NONE;
 
-    PyObject *result = out != Py_None
-                           ? Py_NewRef(out)
-                           : numpy.new_array(numpy.array_type,
-                                             numpy.dtype_from_number(numpy_type_number(s->out[0])),
-                                             like->ndim, like->shape, NULL, NULL, 0, NULL);
+    PyObject *result = out != Py_None ? Py_NewRef(out)
+                                      : PyArray_SimpleNew(PyArray_NDIM(like), PyArray_DIMS(like),
+                                                          numpy_type_number(s->out[0]));
     if (!result || (read_output(result, like, s, &call) && run(&call)))
         return result;
     Py_DECREF(result);

@@ -1,0 +1,48 @@
+#define DEFINE_NUMPY_API
+#include "python/native/numpy_api.h"
+
+#include <stdatomic.h>
+
+static bool is_imported(const char *module) {
+    PyObject *name = PyUnicode_FromString(module);
+    PyObject *found = name ? PyImport_GetModule(name) : NULL;
+    Py_XDECREF(name);
+    Py_XDECREF(found);
+    return found != NULL;
+}
+
+bool bind_numpy(void) {
+    static atomic_bool is_bound;
+    if (is_bound)
+        return true;
+    if (is_imported("numpy._core._multiarray_umath") && _import_array() == 0 &&
+        _import_umath() == 0)
+        return is_bound = true;
+    PyErr_Clear(); /* another major version, whose arrays we read through DLPack */
+    return false;
+}
+
+PyObject *numpy_array_type(PyObject *module, PyObject *unused) {
+    (void)module, (void)unused;
+    return Py_NewRef(bind_numpy() ? (PyObject *)&PyArray_Type : Py_None);
+}
+
+static const struct {
+    elt_dtype dtype;
+    int type_number;
+} shared[] = {{ELT_F64, NPY_DOUBLE},   {ELT_F32, NPY_FLOAT},  {ELT_BOOL, NPY_BOOL},
+              {ELT_C128, NPY_CDOUBLE}, {ELT_C64, NPY_CFLOAT}, {ELT_F16, NPY_HALF}};
+
+elt_dtype dtype_from_numpy(const PyArray_Descr *dtype) {
+    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
+        if (shared[i].type_number == dtype->type_num && PyArray_ISNBO(dtype->byteorder))
+            return shared[i].dtype;
+    return ELT_DTYPE_NONE;
+}
+
+int numpy_type_number(elt_dtype dtype) {
+    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
+        if (shared[i].dtype == dtype)
+            return shared[i].type_number;
+    return -1;
+}

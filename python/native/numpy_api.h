@@ -1,0 +1,28 @@
+/* NumPy's C API for arrays and ufuncs, as it is in NumPy 2.0 and every later 2.x. The package never
+ * imports NumPy, so none of it may be used before bind_numpy() has returned true. */
+#pragma once
+
+#include <Python.h>
+#include <stdbool.h>
+
+#include "elemtune.h"
+
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL elemtune_array_api
+#define PY_UFUNC_UNIQUE_SYMBOL elemtune_ufunc_api
+#ifndef DEFINE_NUMPY_API
+#define NO_IMPORT
+#endif
+#include <numpy/arrayobject.h>
+#include <numpy/ufuncobject.h>
+
+/* Whether the program has imported NumPy 2. It never raises, and is one load once it is true. */
+bool bind_numpy(void);
+
+/* The module's call that gives numpy.ndarray if bind_numpy() is true, and otherwise None. */
+PyObject *numpy_array_type(PyObject *module, PyObject *unused);
+
+/* For NumPy's own floats and bool; other dtypes give ELT_DTYPE_NONE or -1. */
+elt_dtype dtype_from_numpy(const PyArray_Descr *dtype);
+int numpy_type_number(elt_dtype dtype);

@@ -22,7 +22,7 @@ function(elemtune_c_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LABELS;ENVIRONMENT")
   add_executable(test_${name} ${name}.c ${arg_SOURCES})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(test_${name} PRIVATE elemtune_tuner PkgConfig::CMOCKA)
+  target_link_libraries(test_${name} PRIVATE elemtune_cli PkgConfig::CMOCKA)
   elemtune_test(${name} COMMAND test_${name} LABELS ${arg_LABELS} ENVIRONMENT ${arg_ENVIRONMENT})
 endfunction()
 

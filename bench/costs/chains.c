@@ -3,10 +3,10 @@
  */
 #include <math.h>
 
-#include "bench/arrays.h"
 #include "bench/costs/costs.h"
-#include "bench/sampling.h"
-#include "bench/stats.h"
+#include "cells/arrays.h"
+#include "measure/sampling.h"
+#include "measure/stats.h"
 #include "runtime/registry/rules.h"
 
 enum { CHAINS = 200, LINKS = 2, ROUNDS = 15, RETRIALS = 2 };

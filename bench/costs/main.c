@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/arrays.h"
 #include "bench/costs/costs.h"
-#include "bench/sampling.h"
-#include "bench/stats.h"
+#include "cells/arrays.h"
+#include "measure/sampling.h"
+#include "measure/stats.h"
 
 enum { ROUNDS = 41, LARGEST = 1 << 22 };
 #define SAMPLE_NS 100e3

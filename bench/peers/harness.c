@@ -2,9 +2,9 @@
  * out of native code's timings. harness.py is its only caller. */
 #include <stdlib.h>
 
-#include "bench/memory.h"
-#include "bench/shim.h"
+#include "measure/shim.h"
 #include "runtime/registry/signature.h"
+#include "support/memory.h"
 
 /* What Python knows of an elt_op_def. */
 typedef struct {

@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
-#include "tuner/cli.h"
-#include "tuner/verify/samples.h"
+#include "support/memory.h"
+#include "support/messages.h"
+#include "verify/samples.h"
 
 /* In a recording, the arrays of `n` operands and then of `n` results follow it. One with no op
  * ends the recording. */

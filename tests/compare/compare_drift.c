@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gate/results/unpaired.h"
 #include "tests/compare/noise.h"
 #include "tests/test.h"
-#include "tuner/gate/unpaired.h"
 
 enum { BENCHMARKS = 20, TRIALS = 40 };
 

@@ -1,8 +1,8 @@
 /* The statistics against known values, and their intervals' coverage in seeded simulations. */
-#include "bench/stats.h"
+#include "gate/verdict/estimate.h"
+#include "measure/stats.h"
 #include "tests/compare/noise.h"
 #include "tests/test.h"
-#include "tuner/gate/estimate.h"
 
 #define assert_near(got, wanted, tolerance) assert_true(fabs((got) - (wanted)) <= (tolerance))
 

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
-#include "bench/random.h"
+#include "gate/output/output.h"
+#include "support/escape.h"
+#include "support/memory.h"
+#include "support/random.h"
 #include "tests/test.h"
-#include "tuner/gate/escape.h"
-#include "tuner/gate/output.h"
 
 static const char awkward[] = "BM<a&b>|`x` \"@all\"\n\x1b[2J\xc3\xa9";
 

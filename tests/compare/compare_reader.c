@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
-#include "bench/random.h"
+#include "gate/results/repair.h"
+#include "gate/results/result_file.h"
+#include "support/memory.h"
+#include "support/random.h"
 #include "tests/test.h"
-#include "tuner/gate/repair.h"
-#include "tuner/gate/result_file.h"
 
 #define ROW(name, ns, more) "{\"name\": \"" name "\", \"real_time\": " #ns more "}"
 

@@ -1,8 +1,8 @@
 /* The whole paired experiment, on a simulated machine. */
-#include "bench/stats.h"
+#include "gate/verdict/stages.h"
+#include "measure/stats.h"
 #include "tests/compare/noise.h"
 #include "tests/test.h"
-#include "tuner/gate/stages.h"
 
 enum { ROWS = 300, RUNS = 40, ODD_ROW = 17 };
 

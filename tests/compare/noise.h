@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "bench/random.h"
+#include "support/random.h"
 
 static inline double normal_noise(random_source *random, double deviation) {
     const double radius = sqrt(-2 * log(random_between(random, 1e-300, 1)));

@@ -1,5 +1,5 @@
 /* Promotion, casts, strides and odd addresses give on a device what they give on the CPU. */
-#include "bench/random.h"
+#include "support/random.h"
 #include "tests/cuda/support.h"
 
 enum { N = 40, MOST_STRIDE = 2, BYTES = 16 * (MOST_STRIDE * N + 1) };

@@ -2,10 +2,10 @@
 #include <dlpack/dlpack.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
-#include "bench/random.h"
 #include "elemtune/dlpack.h"
 #include "runtime/arrays/layout.h"
+#include "support/memory.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 
 enum { MAX_RANK = 4, CODE_BOOL = 6 };

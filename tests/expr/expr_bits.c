@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
-#include "bench/random.h"
 #include "elemtune/expr.h"
 #include "runtime/arrays/cast.h"
+#include "support/memory.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 
 enum { TRIALS = 1500, VARIABLES = 4, MOST_VALUES = 200, MOST_OUTPUTS = 3, LONGEST_TEXT = 500 };

@@ -1,8 +1,8 @@
 /* How the tuner chooses expressions' blocks and threads, and how tables hold them. */
 #include <stdlib.h>
 
-#include "bench/memory.h"
 #include "runtime/dispatch/policy.h"
+#include "support/memory.h"
 #include "tests/runtime/support.h"
 #include "tuner/search/blocking.h"
 

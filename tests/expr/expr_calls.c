@@ -5,8 +5,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
 #include "expr/run.h"
+#include "support/memory.h"
 #include "tests/runtime/marks.h"
 #include "tests/runtime/support.h"
 

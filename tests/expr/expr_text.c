@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
 #include "elemtune/expr.h"
+#include "support/memory.h"
 #include "tests/runtime/support.h"
 
 static const elt_variable variables[] = {

@@ -1,10 +1,10 @@
 /* The reader of Google Benchmark's JSON, and the comparison and reports that follow from it. */
 #include <string.h>
 
-#include "bench/memory.h"
+#include "gate/output/output.h"
+#include "gate/results/unpaired.h"
+#include "support/memory.h"
 #include "tests/fuzz/fuzz.h"
-#include "tuner/gate/output.h"
-#include "tuner/gate/unpaired.h"
 
 static bool any_name(const char *name, const void *state) {
     (void)name, (void)state;

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/memory.h"
 #include "runtime/base/settings.h"
+#include "support/memory.h"
 #include "tests/fuzz/fuzz.h"
 
 static elt_status forbidden(size_t n, const void *a, const void *b, void *out, const void *params,

@@ -1,10 +1,10 @@
 /* Steps and drift in simulated histories. It prints the rates that docs/history.md quotes. */
 #include <stdio.h>
 
+#include "gate/history/date.h"
+#include "gate/history/trend.h"
 #include "tests/compare/noise.h"
 #include "tests/test.h"
-#include "tuner/history/date.h"
-#include "tuner/history/trend.h"
 
 enum { RUNS = 40, BENCHMARKS = 12, TRIALS = 1000 };
 

@@ -2,7 +2,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(test_kernels ${sources})
 set_target_properties(test_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(test_kernels PRIVATE elemtune_tuner PkgConfig::CMOCKA)
+target_link_libraries(test_kernels PRIVATE elemtune_cli PkgConfig::CMOCKA)
 target_compile_definitions(test_kernels PRIVATE "BUILT_ISAS=\"$<JOIN:${ELEMTUNE_ISAS},$<COMMA>>\"")
 
 foreach(group accuracy coverage faults gradients independence loops special_values)

@@ -1,11 +1,11 @@
 /* Results against the oracle, and against each other. */
 #include <stdlib.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
+#include "support/memory.h"
 #include "tests/kernels/support.h"
-#include "tuner/verify/samples.h"
-#include "tuner/verify/thorough.h"
+#include "verify/samples.h"
+#include "verify/thorough.h"
 
 static void verify(const test_cell *cell, uint64_t least_inputs) {
     enum { SAMPLES = 8192, SEED = 1 }; /* the tuner's own check has seed 0 */

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
+#include "support/memory.h"
 #include "tests/kernels/support.h"
-#include "tuner/verify/angles.h"
-#include "tuner/verify/oracle.h"
+#include "verify/angles.h"
+#include "verify/oracle.h"
 
 enum { POINTS = 48 };
 

@@ -7,7 +7,7 @@
 
 #include "runtime/registry/rules.h"
 #include "tests/kernels/support.h"
-#include "tuner/verify/oracle.h"
+#include "verify/oracle.h"
 
 typedef double complex number;
 

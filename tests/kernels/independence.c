@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/operands.h"
 #include "runtime/registry/rules.h"
+#include "support/memory.h"
 #include "tests/kernels/support.h"
-#include "tuner/verify/samples.h"
+#include "verify/samples.h"
 
 enum { N = 601 };
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "tuner/verify/subject.h"
+#include "verify/subject.h"
 
 #define INF INFINITY
 #define PI M_PIl

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "bench/memory.h"
+#include "support/memory.h"
 #include "tests/kernels/support.h"
 
 enum {

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/options.h"
 #include "tests/kernels/support.h"
-#include "tuner/cli.h"
 
 #define GROUPS(X) \
     X(accuracy) X(coverage) X(faults) X(gradients) X(independence) X(loops) X(special_values)

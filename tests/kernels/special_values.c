@@ -5,7 +5,7 @@
 #include "runtime/registry/rules.h"
 #include "tests/kernels/listed_values.h"
 #include "tests/kernels/support.h"
-#include "tuner/verify/oracle.h"
+#include "verify/oracle.h"
 
 static long double within(const elt_dtype_def *dtype, long double x) {
     return fabsl(x) == MAX ? copysignl(dtype->max_finite, x) : x;

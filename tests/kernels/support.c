@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
-#include "tuner/verify/samples.h"
+#include "support/memory.h"
+#include "verify/samples.h"
 
 /* ---- Complaints ---- */
 

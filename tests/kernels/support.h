@@ -3,7 +3,7 @@
 
 #include "tests/kernels/target.h"
 #include "tests/test.h"
-#include "tuner/verify/checker.h"
+#include "verify/checker.h"
 
 /* An op with two outputs makes two of these. */
 typedef struct {

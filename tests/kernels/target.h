@@ -1,7 +1,7 @@
 /* Which variants are tested, and how one is run. No other test file knows. */
 #pragma once
 
-#include "tuner/verify/verify.h"
+#include "verify/verify.h"
 
 /* Those that run here. Once ELEMTUNE_PLUGINS has loaded any, only the plugins' own. */
 bool is_under_test(const elt_variant *v);

@@ -1,8 +1,8 @@
 /* Promotion, output casts and strides of the generic call. */
 #include <math.h>
 
-#include "bench/random.h"
 #include "runtime/arrays/cast.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 
 static elt_dtype result_of(elt_op op, elt_dtype input) {

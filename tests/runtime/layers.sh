@@ -17,7 +17,7 @@ layers="base convert registry table arrays dispatch gpu api"
 # shellcheck disable=SC2086
 check() {
     upward_includes "$1" runtime/ $layers
-    upward_includes "$1" "" variants runtime expr bench tuner
+    upward_includes "$1" "" variants runtime expr support measure cells verify tuner gate cli bench
 }
 
 found=$(check "$source")
@@ -27,7 +27,7 @@ for folder in "$source"/runtime/*/; do
 done
 
 # The check can fail.
-for folder in variants runtime expr bench tuner; do cp -r "$source/$folder" .; done
+for folder in variants runtime expr support measure cells verify tuner gate cli bench; do cp -r "$source/$folder" .; done
 echo '#include "runtime/gpu/gpu.h"' >>runtime/dispatch/plan.c
-echo '#include "tuner/cli.h"' >>bench/stats.c
+echo '#include "cli/options.h"' >>measure/stats.c
 [ "$(check . | wc -l)" -eq 2 ] || fail "an upward include passed"

@@ -5,7 +5,7 @@
 
 #include "runtime/base/fp_mode.h"
 #include "tests/runtime/support.h"
-#include "tuner/verify/samples.h"
+#include "verify/samples.h"
 
 enum { N = 300, THREADED_N = 40000 };
 

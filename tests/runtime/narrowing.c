@@ -3,9 +3,9 @@
 #include <dlpack/dlpack.h>
 #include <math.h>
 
-#include "bench/random.h"
 #include "elemtune/dlpack.h"
 #include "elemtune/float16.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 
 enum { PATTERNS = 1 << 16, NEIGHBOURS = 7, MOST = NEIGHBOURS * PATTERNS };

@@ -1,5 +1,5 @@
 #include "runtime/arrays/overlap.h"
-#include "bench/random.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 
 static char memory[4096];

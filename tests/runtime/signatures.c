@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "tests/runtime/support.h"
-#include "tuner/verify/verify.h"
+#include "verify/verify.h"
 
 enum { N = 3000 };
 

@@ -1,7 +1,7 @@
 /* Typed calls reach the same kernels as the generic call, with the right arguments. */
 #include <math.h>
 
-#include "bench/random.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 #include "variants/narrow.h"
 

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <sched.h>
 
-#include "bench/memory.h"
+#include "measure/machine/load.h"
+#include "measure/machine/machine.h"
+#include "support/file.h"
+#include "support/memory.h"
 #include "tests/tuner/support.h"
-#include "tuner/machine/load.h"
-#include "tuner/machine/machine.h"
-#include "tuner/store/file.h"
 
 static const cgroup_limits unlimited = {INFINITY, INFINITY};
 static const char two_sockets[] = "pack:2 [numa(memory=64GiB)] l3:1(size=32MiB) core:16 pu:2";

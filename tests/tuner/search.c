@@ -1,7 +1,7 @@
 /* The search, on a rig that computes its samples from a model and so needs no clock. */
 #include <math.h>
 
-#include "bench/random.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
 #include "tuner/measure/libm.h"
 #include "tuner/search/audit.h"

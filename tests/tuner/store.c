@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <sys/xattr.h>
 
+#include "support/file.h"
 #include "tests/tuner/support.h"
-#include "tuner/store/file.h"
 #include "tuner/store/table_file.h"
 
 static bool add_entry(const char *path, elt_op op, elt_dtype dtype) {

@@ -2,11 +2,11 @@
 #include <math.h>
 #include <time.h>
 
-#include "bench/arrays.h"
-#include "bench/sampling.h"
-#include "bench/stats.h"
+#include "cells/arrays.h"
+#include "measure/machine/machine.h"
+#include "measure/sampling.h"
+#include "measure/stats.h"
 #include "tests/tuner/support.h"
-#include "tuner/machine/machine.h"
 
 static void statistics(void **state) {
     (void)state;

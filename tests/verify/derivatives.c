@@ -2,9 +2,9 @@
  * forward ops. In MPFR the step can be so small that the two agree far beyond a double. */
 #include <math.h>
 
-#include "bench/random.h"
+#include "support/random.h"
 #include "tests/test.h"
-#include "tuner/verify/activations.h"
+#include "verify/activations.h"
 
 enum { STEP_BITS = 90, AGREEING_BITS = 70, POINTS = 60 };
 

@@ -1,11 +1,11 @@
 /* The oracle's own formulas against MPC's, and the measure of errors. */
 #include <math.h>
 
-#include "bench/random.h"
+#include "support/random.h"
 #include "tests/runtime/support.h"
-#include "tuner/verify/angles.h"
-#include "tuner/verify/expectation.h"
-#include "tuner/verify/formulas.h"
+#include "verify/angles.h"
+#include "verify/expectation.h"
+#include "verify/formulas.h"
 
 static void assert_close(mpfr_srcptr got, mpfr_srcptr exact) {
     REAL_VARIABLE(error);

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "tests/runtime/support.h"
-#include "tuner/verify/exhaustive.h"
-#include "tuner/verify/thorough.h"
+#include "verify/exhaustive.h"
+#include "verify/thorough.h"
 
 static const elt_variant *named(elt_op op, elt_dtype dtype, const char *name) {
     const elt_variant *v = elt_variant_named(op, dtype, name);

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "runtime/registry/rules.h"
-#include "tuner/verify/expectation.h"
-#include "tuner/verify/oracle.h"
+#include "verify/expectation.h"
+#include "verify/oracle.h"
 
 enum { INPUTS = 1 << 16, MOST_PATTERNS = 64 };
 

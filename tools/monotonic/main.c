@@ -8,8 +8,8 @@
 #include <string.h>
 
 #include "runtime/registry/rules.h"
-#include "tuner/cli.h"
-#include "tuner/verify/screen.h"
+#include "support/messages.h"
+#include "verify/screen.h"
 
 enum { BLOCK = 2048, MOST_ALGORITHMS = 8 };
 

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
-#include "bench/sampling.h"
+#include "cells/arrays.h"
+#include "measure/machine/machine.h"
+#include "measure/sampling.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/job.h"
 #include "runtime/registry/rules.h"
-#include "tuner/machine/machine.h"
+#include "support/memory.h"
 #include "tuner/measure/isolate.h"
 #include "tuner/measure/rig.h"
 

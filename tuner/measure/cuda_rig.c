@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
-#include "bench/sampling.h"
+#include "cells/arrays.h"
+#include "measure/sampling.h"
+#include "support/memory.h"
 #include "tuner/measure/device.h"
 #include "tuner/measure/gpu.h"
 #include "tuner/measure/isolate.h"

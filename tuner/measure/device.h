@@ -1,8 +1,8 @@
 /* The device that --device names. A command works on one, the CPU unless it is told otherwise. */
 #pragma once
 
-#include "tuner/cli.h"
-#include "tuner/verify/verify.h"
+#include "support/messages.h"
+#include "verify/verify.h"
 
 typedef struct {
     elt_device kind;

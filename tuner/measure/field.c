@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
-#include "tuner/verify/misses.h"
+#include "support/memory.h"
+#include "verify/misses.h"
 
 /* Raise this when the verdicts of earlier releases can no longer be trusted. */
 enum { CHECK_REVISION = 1 };

@@ -1,7 +1,8 @@
 /* The variants that compete for one entry of a table. */
 #pragma once
 
-#include "tuner/cli.h"
+#include "cells/selection.h"
+#include "support/messages.h"
 #include "tuner/measure/isolate.h"
 #include "tuner/measure/rig.h"
 #include "tuner/measure/stamp.h"

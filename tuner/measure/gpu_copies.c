@@ -7,7 +7,7 @@
 #include "runtime/gpu/module.h"
 #include "runtime/registry/signature.h"
 #include "tuner/measure/isolate.h"
-#include "tuner/verify/samples.h"
+#include "verify/samples.h"
 
 enum {
     GUARD = 256,

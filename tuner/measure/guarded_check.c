@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
+#include "support/memory.h"
 #include "tuner/measure/isolate.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * verdict like any other wrong one. */
 #pragma once
 
-#include "tuner/verify/thorough.h"
+#include "verify/thorough.h"
 
 typedef struct {
     double patience;       /* the seconds after which a kernel counts as hung */

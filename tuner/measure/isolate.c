@@ -17,9 +17,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "bench/shim.h"
-#include "tuner/cli.h"
-#include "tuner/measure/process_clock.h"
+#include "measure/shim.h"
+#include "support/messages.h"
+#include "support/process_clock.h"
 
 enum { POLL_MS = 25, MAX_POSTS = CPU_SETSIZE };
 

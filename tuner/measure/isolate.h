@@ -3,7 +3,7 @@
 
 #include <sys/uio.h>
 
-#include "tuner/verify/verify.h"
+#include "verify/verify.h"
 
 #define DEFAULT_PATIENCE 5.0
 

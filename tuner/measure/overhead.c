@@ -1,8 +1,8 @@
 #include "tuner/measure/overhead.h"
 
-#include "bench/arrays.h"
-#include "bench/sampling.h"
-#include "tuner/machine/machine.h"
+#include "cells/arrays.h"
+#include "measure/machine/machine.h"
+#include "measure/sampling.h"
 #include "tuner/measure/isolate.h"
 
 #define SAMPLE_NS 50e3

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/dispatch/plan.h"
-#include "tuner/verify/verify.h"
+#include "verify/verify.h"
 
 /* A variant at one size. */
 typedef struct {

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "tuner/cli.h"
+#include "support/messages.h"
 
 #define EMPTY_STAMP 2166136261u
 
@@ -42,7 +42,7 @@ static uint32_t stamp_of_object_at(const void *code) {
     static struct {
         const struct link_map *object;
         uint32_t stamp;
-    } known[4 * MAX_PLUGINS]; /* with room for the libraries that plugins link */
+    } known[256]; /* any further ones are read each time */
     static size_t count;
     Dl_info ignored;
     struct link_map *object;

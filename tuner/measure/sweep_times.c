@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
-#include "bench/stats.h"
+#include "cells/arrays.h"
+#include "measure/stats.h"
 #include "runtime/registry/rules.h"
+#include "support/memory.h"
 
 enum { ROUNDS = 15, CPU_LENGTH = 2048, GPU_LENGTH = 1 << 22 };
 

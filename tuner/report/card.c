@@ -5,12 +5,12 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bench/memory.h"
+#include "support/html.h"
+#include "support/json.h"
+#include "support/memory.h"
 #include "tuner/report/chart.h"
-#include "tuner/report/html.h"
 #include "tuner/report/sweep_plot.h"
 #include "tuner/search/survey.h"
-#include "tuner/store/json.h"
 
 #define COPY_ELEMENT_BYTES 8 /* the ceiling reads and writes floats */
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "tuner/report/html.h"
+#include "support/html.h"
 
 enum { LEFT = 36, TOP = 20, WIDTH = 364, HEIGHT = 160, BOTTOM = TOP + HEIGHT, STRIP = 11 };
 

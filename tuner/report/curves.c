@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tuner/store/json.h"
+#include "support/json.h"
 
 /* The N of OP/DTYPE/VARIANT/N, or 0 for a timing of the thread search. */
 static double size_in(const json_t *row, char variant[ELT_MAX_NAME + 1]) {

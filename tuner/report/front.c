@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
-#include "bench/stats.h"
+#include "measure/stats.h"
+#include "support/json.h"
+#include "support/memory.h"
 #include "tuner/measure/variant_set.h"
-#include "tuner/store/json.h"
 
 static int fastest_first(const void *left, const void *right) {
     const candidate *a = left, *b = right;

@@ -4,10 +4,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bench/memory.h"
+#include "support/html.h"
+#include "support/json.h"
+#include "support/memory.h"
 #include "tuner/report/card.h"
-#include "tuner/report/html.h"
-#include "tuner/store/json.h"
 
 enum { MAX_OVERVIEW_SIDE = 256 }; /* its rows or columns: it grows with their product */
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "support/html.h"
 #include "tuner/report/chart.h"
 #include "tuner/report/front.h"
-#include "tuner/report/html.h"
 
 enum { LEFT = 36, TOP = 20, WIDTH = 364, HEIGHT = 200, BOTTOM = TOP + HEIGHT, MOST_TICKS = 8 };
 

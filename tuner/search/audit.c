@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
-#include "bench/random.h"
+#include "cells/arrays.h"
+#include "support/memory.h"
+#include "support/random.h"
 #include "tuner/search/race.h"
 
 #define DUEL_EFFORT 3.0

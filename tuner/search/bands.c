@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
+#include "support/memory.h"
 
 #define TIE 0.01        /* a challenger must be faster than the incumbent by this much */
 #define BAND_PRICE 0.10 /* a band must save as much as 10% over one doubling of the size */

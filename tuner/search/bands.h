@@ -1,7 +1,7 @@
 /* From times to size bands. Everything here is a pure function of its arguments. */
 #pragma once
 
-#include "tuner/machine/machine.h"
+#include "measure/machine/machine.h"
 #include "tuner/search/survey.h"
 
 /* What is left of a plan's bands after each thread count has had one. */

@@ -3,12 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
-#include "bench/sampling.h"
-#include "bench/stats.h"
 #include "expr/program.h"
 #include "expr/run.h"
+#include "measure/sampling.h"
+#include "measure/stats.h"
 #include "runtime/dispatch/policy.h"
+#include "support/memory.h"
 #include "tuner/measure/isolate.h"
 
 #define WORTH_A_CHANGE 1.02

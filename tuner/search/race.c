@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "bench/memory.h"
-#include "bench/stats.h"
+#include "measure/stats.h"
+#include "support/memory.h"
 
 enum {
     FIRST_BATCH = 2,

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "bench/arrays.h"
+#include "cells/arrays.h"
 #include "tuner/measure/libm.h"
 #include "tuner/search/race.h"
 

@@ -1,6 +1,6 @@
 /* From which size more threads pay. A band's variant also serves callers that allow one thread, so
  * it is chosen for them and stays. Most programs compute between calls, so the pool is asleep. */
-#include "bench/arrays.h"
+#include "cells/arrays.h"
 #include "tuner/search/race.h"
 #include "tuner/search/search.h"
 

@@ -1,7 +1,7 @@
 #include "tuner/store/layers.h"
 
 #include "runtime/dispatch/policy.h"
-#include "tuner/store/file.h"
+#include "support/file.h"
 #include "tuner/store/table_file.h"
 
 static bool add_layer(elt_layers *layers, const char *path) {

@@ -7,12 +7,12 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
+#include "cells/arrays.h"
 #include "runtime/registry/rules.h"
-#include "tuner/cli.h"
-#include "tuner/store/file.h"
-#include "tuner/store/json.h"
+#include "support/file.h"
+#include "support/json.h"
+#include "support/memory.h"
+#include "support/messages.h"
 #include "tuner/store/results.h"
 
 #define REWRITE_NS_PER_BYTE 70.0

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
-#include "tuner/cli.h"
-#include "tuner/store/json.h"
+#include "support/json.h"
+#include "support/memory.h"
+#include "support/messages.h"
 
 #define RECORD_FORMAT "elemtune-workload"
 enum { RECORD_VERSION = 1 };

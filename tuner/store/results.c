@@ -1,9 +1,9 @@
 #include "tuner/store/results.h"
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
-#include "bench/stats.h"
-#include "tuner/machine/machine.h"
+#include "cells/arrays.h"
+#include "measure/machine/machine.h"
+#include "measure/stats.h"
+#include "support/memory.h"
 
 json_t *results_new(void) {
     json_t *context = json_pack("{sssi}", "format", RESULTS_FORMAT, "version", RESULTS_VERSION);

@@ -6,12 +6,12 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
-#include "tuner/cli.h"
+#include "support/file.h"
+#include "support/json.h"
+#include "support/memory.h"
+#include "support/messages.h"
 #include "tuner/search/bands.h"
-#include "tuner/store/file.h"
-#include "tuner/store/json.h"
 
 /* The copy shares its strings with the original, so the entries stay valid. */
 static void lower_keys(elt_table *table) {

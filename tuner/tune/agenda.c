@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/memory.h"
 #include "runtime/registry/rules.h"
+#include "support/memory.h"
 #include "tuner/search/race.h"
 
 /* An item's work is its bulk times the sum of this and its effort. */

@@ -1,8 +1,9 @@
 /* What `elemtune tune` was asked to do. */
 #pragma once
 
+#include "cells/selection.h"
 #include "runtime/table/layers.h"
-#include "tuner/cli.h"
+#include "support/messages.h"
 #include "tuner/measure/field.h"
 #include "tuner/store/recording.h"
 

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/arrays.h"
-#include "bench/memory.h"
-#include "bench/shim.h"
-#include "bench/stats.h"
+#include "cells/arrays.h"
+#include "measure/machine/load.h"
+#include "measure/shim.h"
+#include "measure/stats.h"
 #include "runtime/base/settings.h"
-#include "tuner/machine/load.h"
+#include "support/file.h"
+#include "support/memory.h"
 #include "tuner/search/blocking.h"
-#include "tuner/store/file.h"
 #include "tuner/store/layers.h"
 #include "tuner/store/measurements.h"
 #include "tuner/store/table_file.h"

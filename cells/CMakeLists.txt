@@ -1,0 +1,1 @@
+elemtune_layer(cells PUBLIC elemtune_support)

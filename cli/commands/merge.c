@@ -1,0 +1,112 @@
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/options.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "tuner/store/measurements.h"
+#include "tuner/store/table_file.h"
+
+static int is_table_name(const struct dirent *entry) {
+    return fnmatch("*.json", entry->d_name, FNM_CASEFOLD | FNM_PERIOD) == 0 &&
+           strcmp(entry->d_name, "table.schema.json") != 0;
+}
+
+typedef bool (*table_step)(const char *source, const elt_table *table, const char *target);
+
+static bool visit_file(const char *path, const char *folder, table_step step) {
+    elt_table table;
+    if (!table_file_read(path, &table))
+        return false;
+    char *target = table_path_in(folder, &table.fingerprint);
+    const bool fine = step(path, &table, target);
+    free(target);
+    elt_table_free(&table);
+    return fine;
+}
+
+static bool visit(const char *input, const char *folder, table_step step) {
+    if (!file_is_folder(input))
+        return visit_file(input, folder, step);
+    struct dirent **names = NULL;
+    const int count = scandir(input, &names, is_table_name, alphasort);
+    if (count <= 0)
+        cli_error("%s: %s", input, count < 0 ? strerror(errno) : "it holds no *.json table");
+    bool fine = count > 0;
+    for (int i = 0; i < count; i++) {
+        char *path = format_text("%s/%s", input, names[i]->d_name);
+        fine = fine && visit_file(path, folder, step);
+        free(path);
+        free(names[i]);
+    }
+    free(names);
+    return fine;
+}
+
+static bool has_sound_measurements(const char *table_path) {
+    char *path = measurements_path(table_path);
+    json_t *measurements;
+    const bool fine = measurements_read(path, &measurements);
+    json_decref(measurements);
+    free(path);
+    return fine;
+}
+
+static bool check(const char *source, const elt_table *table, const char *target) {
+    elt_table existing;
+    const bool fine =
+        table_file_open(target, &table->fingerprint, &existing) && has_sound_measurements(source);
+    elt_table_free(&existing);
+    return fine;
+}
+
+static bool join_measurements(const char *source, const char *target) {
+    char *from = measurements_path(source), *to = measurements_path(target);
+    json_t *measurements;
+    const bool fine = measurements_read(from, &measurements) &&
+                      (!measurements || measurements_update(to, measurements));
+    json_decref(measurements);
+    free(from);
+    free(to);
+    return fine;
+}
+
+static bool join(const char *source, const elt_table *table, const char *target) {
+    if (!table_file_update(target, table->json) || !join_measurements(source, target))
+        return false;
+    char *line = format_text("%s: %zu %s into %s", source, table->entry_count,
+                             table->entry_count == 1 ? "entry" : "entries", target);
+    puts(make_plain(line));
+    free(line);
+    return true;
+}
+
+static exit_code run(int argc, char **argv) {
+    const char *folder = NULL;
+    const cli_option options[] = {
+        {"output", "FOLDER", "where the tables go; it is made if need be", parse_text, &folder},
+        {0}};
+    char **inputs = cli_parse(argc, argv, options, 1, INT_MAX);
+    if (!folder)
+        return cli_error("say where the tables go, with --output FOLDER");
+    for (char **input = inputs; *input; input++)
+        if (!visit(*input, folder, check))
+            return cli_error("nothing was written");
+    if (!file_make_folder(folder))
+        return EXIT_USAGE;
+    for (char **input = inputs; *input; input++)
+        if (!visit(*input, folder, join))
+            return EXIT_USAGE;
+    return EXIT_FINE;
+}
+
+const command merge_command = {
+    "merge", "TABLE|FOLDER...", "Join shards and hosts into one table for each class of machine",
+    "Entries that the output folder already has are kept, unless an input has the same one; among\n"
+    "inputs the last wins. Point ELEMTUNE_TABLE at the folder, and each machine finds its own.",
+    run};

@@ -1,0 +1,69 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "support/file.h"
+#include "tuner/report/page.h"
+#include "tuner/store/layers.h"
+#include "tuner/store/measurements.h"
+
+static bool read_measurements(const char *table_path, const char *output, json_t **measurements) {
+    char *path = measurements_path(table_path);
+    const bool is_input =
+        output && (file_is_same(output, table_path) || file_is_same(output, path));
+    if (is_input)
+        cli_error("--output %s is what the report is made from", output);
+    const bool fine = !is_input && measurements_read(path, measurements);
+    if (fine && !*measurements)
+        cli_error("warning: %s is missing, so there are no charts for that table's entries; "
+                  "'elemtune tune --fresh' measures them",
+                  path);
+    free(path);
+    return fine;
+}
+
+static exit_code write_page(char *page, const char *output) {
+    if (!page)
+        return cli_error("the table has no entry for a selected op and dtype");
+    if (!output)
+        fputs(page, stdout);
+    const bool written = !output || file_replace_text(output, page);
+    free(page);
+    return written ? EXIT_FINE : EXIT_USAGE;
+}
+
+static exit_code report(const elt_layers *tables, const selection *wanted, const char *output) {
+    if (tables->count == 0)
+        return cli_error("no table is in use; name one, or run 'elemtune tune'");
+    json_t *measurements[ELT_MAX_LAYERS] = {NULL};
+    bool fine = true;
+    for (size_t i = 0; fine && i < tables->count; i++)
+        fine = read_measurements(tables->at[i].path, output, &measurements[i]);
+    const exit_code code =
+        fine ? write_page(report_page(tables, measurements, wanted), output) : EXIT_USAGE;
+    for (size_t i = 0; i < tables->count; i++)
+        json_decref(measurements[i]);
+    return code;
+}
+
+static exit_code run(int argc, char **argv) {
+    selection wanted = {0};
+    const char *output = NULL;
+    const cli_option options[] = {
+        SELECTION_OPTIONS(&wanted),
+        {"output", "FILE", "where the page goes (default: standard output)", parse_text, &output},
+        {0}};
+    const char *path = *cli_parse(argc, argv, options, 0, 1);
+    elt_layers tables;
+    const exit_code code =
+        layers_read(path, &tables) ? report(&tables, &wanted, output) : EXIT_USAGE;
+    elt_layers_free(&tables);
+    return code;
+}
+
+const command report_command = {
+    "report", "[TABLE]", "Show a table and its measurements as one HTML page",
+    "The page has each variant's speed against size, the chosen bands, the speed of memcpy, the\n"
+    "measured errors and the machine, and for a sweep error against speed. TABLE may be from any\n"
+    "machine. Without it, each entry comes from the first of the tables in use that has it.",
+    run};

@@ -1,0 +1,143 @@
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/measuring.h"
+#include "cli/options.h"
+#include "measure/machine/machine.h"
+#include "measure/shim.h"
+#include "runtime/base/lock.h"
+#include "runtime/base/settings.h"
+#include "runtime/dispatch/policy.h"
+#include "runtime/registry/rules.h"
+#include "runtime/table/locate.h"
+#include "support/file.h"
+#include "support/memory.h"
+#include "tuner/store/layers.h"
+#include "tuner/store/table_file.h"
+#include "tuner/tune/run.h"
+
+static bool parse_shard(const char *option, const char *value, void *target) {
+    char *slash, *end = NULL;
+    const long index = strtol(value, &slash, 10);
+    const long count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    *(shard *)target = (shard){(size_t)index, (size_t)count};
+    if (index >= 1 && index <= count && !*end)
+        return true;
+    cli_error("%s needs I/N with I from 1 to N, such as 2/8, not '%s'", option, value);
+    return false;
+}
+
+static bool parse_one_tier(const char *option, const char *value, void *target) {
+    tune_request *request = target;
+    request->one_tier = true;
+    return parse_tier(option, value, &request->tier);
+}
+
+/* NULL after saying why. Only a name that says it is a folder is made one. */
+static char *output_path(const char *given) {
+    char home[PATH_MAX];
+    if (!given && !elt_user_table_folder(home, sizeof home)) {
+        cli_error("neither XDG_DATA_HOME nor HOME is set; say where to write with --output");
+        return NULL;
+    }
+    if (given && !file_is_folder(given) && given[strlen(given) - 1] != '/')
+        return format_text("%s", given);
+    const char *folder = given ? given : home;
+    return file_make_folder(folder) ? table_path_in(folder, &elt_get_settings()->fingerprint)
+                                    : NULL;
+}
+
+static void show_machine(const rig *r) {
+    const machine *m = this_machine();
+    const elt_fingerprint *f = &elt_get_settings()->fingerprint;
+    const int32_t threads = rig_most_threads(r);
+    fprintf(stderr,
+            "%s (%s): cores %d, kinds of core %d, NUMA nodes %d. Trying up to %d thread%s and "
+            "%zu MiB of arrays.\n",
+            f->name, f->isa, m->cores, m->core_kinds, m->numa_nodes, threads,
+            threads > 1 ? "s" : "", r->largest_bytes >> 20);
+    if (r->kind != ELT_DEVICE_CPU)
+        fprintf(stderr, "The entries are for %s.\n", r->device);
+}
+
+static void say_how_to_use(const char *path, bool chosen_by_user) {
+    const char *variable = elt_get_settings()->table;
+    if (variable) {
+        if (!chosen_by_user)
+            fprintf(stderr, "ELEMTUNE_TABLE is set, and comes before this table.\n");
+        return;
+    }
+    elt_layers now;
+    elt_notes ignored = {0};
+    elt_lock();
+    elt_locate_tables(&now, &ignored);
+    elt_unlock();
+    const size_t ours = layers_position(&now, path);
+    if (ours == now.count && chosen_by_user)
+        fprintf(stderr, "Programs use this table if ELEMTUNE_TABLE is %s\n", path);
+    for (size_t i = 0; ours < now.count && i < now.count; i++)
+        if (i != ours)
+            fprintf(stderr,
+                    i < ours ? "Programs look first in %s\n"
+                             : "For entries that this table lacks, programs look in %s\n",
+                    now.at[i].path);
+    elt_layers_free(&now);
+}
+
+static exit_code run(int argc, char **argv) {
+    const double start = shim_now();
+    tune_request request = {.shard = {1, 1}};
+    measure_options measuring = {0};
+    const char *output = NULL, *workload = NULL;
+    const cli_option options[] = {
+        SELECTION_OPTIONS(&request.cells),
+        {"tier", "TIER", "only this tier (default: accurate, and fast where it has kernels)",
+         parse_one_tier, &request},
+        {"output", "FILE", "the table, or a folder for it (default: where the library looks)",
+         parse_text, &output},
+        {"fresh", NULL, "also measure entries that are up to date", parse_switch, &request.fresh},
+        {"workload", "FILE", "tune for the calls that ELEMTUNE_RECORD recorded", parse_text,
+         &workload},
+        {"shard", "I/N", "do only the I-th of N parts of the work", parse_shard, &request.shard},
+        MEASURE_OPTIONS(&measuring),
+        {0}};
+    cli_parse(argc, argv, options, 0, 0);
+    request.rig = measure_rig(&measuring);
+    request.limits = measure_limits(&measuring, start);
+
+    recording *recorded =
+        workload ? recording_read(workload, elt_device_name(request.rig.kind)) : NULL;
+    char *path = workload && !recorded ? NULL : output_path(output);
+    exit_code code = EXIT_USAGE;
+    if (path) {
+        request.workload = recorded;
+        request.output = path;
+        request.layers = output || elt_get_settings()->table ? NULL : elt_tables_in_use();
+        show_machine(&request.rig);
+        isolation_catch_signals();
+        code = tune(&request);
+    }
+    if (code == EXIT_FINE)
+        say_how_to_use(path, output);
+    free(path);
+    recording_free(recorded);
+
+    /* Ending by the signal tells a shell or a batch system what happened. */
+    if (isolation_caught_signal()) {
+        fflush(stdout);
+        signal(isolation_caught_signal(), SIG_DFL);
+        raise(isolation_caught_signal());
+    }
+    return code;
+}
+
+const command tune_command = {
+    "tune", "", "Check and measure the variants, and write this machine's table",
+    "Entries that are missing, or whose kernels have changed, are measured, the most valuable\n"
+    "first; the others stay. So after an interruption or an upgrade, just run it again.\n"
+    "Exits with 1 if a variant was wrong, crashed or hung; it is left out of the table.\n"
+    "A combination of a sweep that only misses the bound does not count, if another passes.",
+    run};

@@ -1,0 +1,189 @@
+#include <errno.h>
+#include <math.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/options.h"
+#include "runtime/gpu/gpu.h"
+#include "runtime/registry/rules.h"
+#include "support/memory.h"
+#include "tuner/measure/device.h"
+#include "tuner/measure/guarded_check.h"
+#include "tuner/measure/isolate.h"
+#include "verify/report.h"
+
+enum { DEFAULT_SAMPLES = 50000 };
+
+typedef struct {
+    selection cells;
+    const char *variant;
+    effort effort;
+    guard guard;
+    bool json, markdown;
+} request;
+
+static bool parse_seed(const char *option, const char *value, void *target) {
+    char *end;
+    errno = 0;
+    *(uint64_t *)target = strtoull(value, &end, 10);
+    if (*value >= '0' && *value <= '9' && !*end && errno == 0)
+        return true;
+    cli_error("%s needs a whole number from 0 to 2^64 - 1, not '%s'", option, value);
+    return false;
+}
+
+static int usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/* For a terminal: one line that is rewritten. */
+static void show_progress(const trial *t, double done) {
+    fprintf(stderr, "\r%s %s: %.0f%%\033[K", elt_op_info(t->op)->name,
+            elt_dtype_info(t->dtype)->name, 100 * done);
+}
+
+/* Only children do this, as a child cannot use CUDA once its parent has. */
+static void open_device(void) {
+    elt_target *gpu;
+    const device d = chosen_device();
+    if (d.kind == ELT_DEVICE_CPU)
+        return;
+    if (elt_open_gpu(d.kind, d.index, &gpu) != ELT_OK)
+        isolation_fail(NULL, "%s", elt_last_error());
+    enter_chosen_gpu();
+}
+
+static void try_device(void *unused) {
+    (void)unused;
+    open_device();
+}
+
+static bool is_chosen(const request *r, const elt_variant *v) {
+    return runs_on_chosen_device(v) && (!r->variant || strcasestr(v->def.name, r->variant));
+}
+
+static cell_report plan_cell(const request *r, cell c) {
+    size_t count = 0;
+    ELT_FOR_EACH_VARIANT(v, c.op, c.dtype) count += is_chosen(r, v);
+    const elt_variant **variants = allocate(count, sizeof(const elt_variant *));
+    count = 0;
+    ELT_FOR_EACH_VARIANT(v, c.op, c.dtype) {
+        if (is_chosen(r, v))
+            variants[count++] = v;
+    }
+    /* The loosest tier, so that each variant is held to its own promise. */
+    const trial t = {
+        c.op, c.dtype, ELT_TIER_FAST, variants, count, &run_on_chosen_device, .compare_bits = true};
+    return (cell_report){t, allocate(count, sizeof(verdict))};
+}
+
+static void free_cell(cell_report *report) {
+    free((void *)report->trial.variants);
+    free(report->verdicts);
+}
+
+static cell_report *plan_cells(const request *r, size_t *count) {
+    size_t selected;
+    const cell *cells = selected_cells(&r->cells, &selected);
+    cell_report *reports = allocate(selected, sizeof *reports);
+    *count = 0;
+    for (size_t i = 0; i < selected; i++) {
+        reports[*count] = plan_cell(r, cells[i]);
+        if (reports[*count].trial.count > 0)
+            ++*count;
+        else
+            free_cell(&reports[*count]);
+    }
+    return reports;
+}
+
+static void check_cell(const request *r, cell_report *report, size_t position, size_t count) {
+    const trial *t = &report->trial;
+    if (!r->effort.progress && (r->effort.exhaustive || r->effort.samples > DEFAULT_SAMPLES))
+        fprintf(stderr, "[%zu/%zu] %s %s\n", position, count, elt_op_info(t->op)->name,
+                elt_dtype_info(t->dtype)->name);
+    verify_guarded(t, &r->effort, &r->guard, report->verdicts);
+    if (r->effort.progress)
+        fputs("\r\033[K", stderr);
+}
+
+static exit_code check_cells(const request *r, cell_report *cells, size_t count) {
+    const bool table = !r->json && !r->markdown;
+    size_t variants = 0, wrong = 0, misses = 0;
+    if (table)
+        print_table_head();
+    for (size_t i = 0; i < count; i++) {
+        fflush(stdout);
+        cli_end_if_unread();
+        check_cell(r, &cells[i], i + 1, count);
+        for (size_t v = 0; v < cells[i].trial.count; v++) {
+            wrong += is_wrong(&cells[i], v);
+            misses += misses_as_expected(&cells[i], v);
+        }
+        variants += cells[i].trial.count;
+        if (table)
+            print_table_rows(&cells[i]);
+    }
+    if (r->json)
+        print_verdicts_as_json(cells, count);
+    else if (r->markdown)
+        print_verdicts_as_markdown(cells, count);
+    else
+        printf("\nVariants checked: %zu. Wrong: %zu.\n", variants, wrong);
+    if (table && misses > 0)
+        printf("Combinations of a sweep that miss the bound, which is no fault: %zu.\n", misses);
+    return wrong ? EXIT_FINDING : EXIT_FINE;
+}
+
+static exit_code run(int argc, char **argv) {
+    request r = {.effort = {.samples = DEFAULT_SAMPLES,
+                            .threads = usable_cores(),
+                            .progress = isatty(STDERR_FILENO) ? show_progress : NULL},
+                 .guard = {DEFAULT_PATIENCE, open_device}};
+    const cli_option options[] = {
+        SELECTION_OPTIONS(&r.cells),
+        DEVICE_OPTION,
+        {"variant", "TEXT", "only variants whose names contain this", parse_text, &r.variant},
+        {"samples", "N", "random inputs for each op and dtype (50000)", parse_count,
+         &r.effort.samples},
+        {"seed", "N", "draw other samples (0)", parse_seed, &r.effort.seed},
+        {"exhaustive", NULL, "also all 2^32 inputs of each unary f32 op", parse_switch,
+         &r.effort.exhaustive},
+        {"hang-after", "SECONDS", "give up on a kernel that runs this long (5)", parse_positive,
+         &r.guard.patience},
+        {"json", NULL, "print JSON, with an object for each variant", parse_switch, &r.json},
+        {"markdown", NULL, "print the support matrix with the largest errors", parse_switch,
+         &r.markdown},
+        {0}};
+    cli_parse(argc, argv, options, 0, 0);
+    if (r.json && r.markdown)
+        return cli_error("--json and --markdown exclude each other; give one");
+    isolation_failure failure;
+    if (isolate(try_device, NULL, NULL, 0, (isolation_limits){INFINITY, INFINITY}, &failure) !=
+        ISOLATION_DONE)
+        return cli_error("%s", failure.reason);
+
+    size_t count;
+    cell_report *cells = plan_cells(&r, &count);
+    const exit_code code =
+        count > 0 ? check_cells(&r, cells, count)
+                  : cli_error("no selected variant runs on this machine; see 'elemtune list'");
+    for (size_t i = 0; i < count; i++)
+        free_cell(&cells[i]);
+    free(cells);
+    return code;
+}
+
+const command verify_command = {
+    "verify", "", "Check every variant's results against MPFR and MPC",
+    "Inputs are special values and samples of all magnitudes and of "
+    "the hard regions. Unary ops on\n"
+    "16-bit dtypes always get every input. Variants of one algorithm "
+    "must also give the same bits.\n"
+    "All cores are used. The exit code is 1 if a variant is wrong, crashes or hangs.\n"
+    "A combination of a sweep that only misses the bound does not count, if another passes.",
+    run};

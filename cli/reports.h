@@ -1,0 +1,25 @@
+/* What `compare` and `history` share: a threshold, and reports that go to files. A report's path is
+ * "-" for standard output, and NULL if it was not asked for. Failures are explained on stderr. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "cli/options.h"
+#include "gate/verdict/comparison.h"
+
+enum { DEFAULT_THRESHOLD_PERCENT = 3 };
+
+/* For a cli_option: a double above 0, with or without a percent sign. */
+bool parse_percent(const char *option, const char *value, void *target);
+
+bool report_is_stdout(const char *path);
+
+/* False if writing the report would destroy `input`. */
+bool report_spares(const char *path, const char *input);
+
+/* Pass on what report_open gives, even NULL. */
+FILE *report_open(const char *path);
+bool report_close(FILE *file, const char *path);
+
+exit_code gate_exit_code(gate verdict);

@@ -1,0 +1,1 @@
+elemtune_layer(gate PUBLIC elemtune_cells elemtune_verify)

@@ -1,0 +1,37 @@
+/* Finds what two builds have in common to be measured, and what came, went or changed hands. */
+#pragma once
+
+#include "cells/awkward.h"
+#include "gate/builds/library.h"
+#include "gate/verdict/comparison.h"
+
+enum { BASE, HEAD, CONTROL, SIDE_COUNT };
+
+enum { SMALL_SIZE = 16, IN_CACHE_SIZE = 2048, LARGEST_TIMED_SIZE = 1 << 16 };
+
+/* One row of the comparison. Those of a cell are neighbours. */
+typedef struct {
+    cell cell; /* by this command's ids */
+    elt_tier tier;
+    const char *pin;     /* or NULL for the dispatched path */
+    const char *variant; /* what HEAD runs */
+    const char *was;     /* what BASE dispatches to; NULL if pinned */
+    bool used;           /* whether HEAD dispatches to it, in any tier and at any size */
+    input_case inputs;
+    size_t n, iterations;
+    char *name;
+} trial;
+
+typedef struct {
+    trial *trials;
+    size_t count;
+} trial_list;
+
+trial_list survey(const library libs[2], const selection *chosen, comparison *c);
+void trial_list_free(trial_list *list);
+
+/* As library_aim, for what the survey found possible. Exits if it is not. */
+elt_call trial_aim(const trial *t, const library *lib);
+
+/* Exits if the call fails. */
+void trial_apply(const trial *t, const library *lib, const elt_call *call);

@@ -1,0 +1,219 @@
+#include "gate/builds/timing.h"
+
+#include <alloca.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cells/arrays.h"
+#include "measure/sampling.h"
+#include "measure/stats.h"
+#include "support/memory.h"
+
+/* Many short samples beat a few long ones. The timer's bias makes a change of 5% read as 4.9%. */
+#define SAMPLE_NS 20e3
+
+enum { PAGE = 4096, LINE = 64, SHORTEST_PINNED = 64 };
+
+typedef struct {
+    const library *lib;
+    elt_call call;
+    void *typed; /* the same as a typed call, or NULL */
+    const void *arrays[ELT_MAX_INPUTS + ELT_MAX_OUTPUTS];
+    laid_out tensors;
+} side;
+
+typedef struct {
+    bench_arrays arrays;
+    input_case inputs;
+} material;
+
+typedef struct {
+    const build *builds;
+    trial_list list;
+    double start, deadline;
+    random_source random;
+    size_t announced_rounds;
+} experiment;
+
+static void repeat_call(void *state, size_t iterations) {
+    const side *s = state;
+    const elt_call call = s->call; /* at the same address for every side */
+    __typeof__(s->lib->apply) apply = s->lib->apply;
+    for (size_t i = 0; i < iterations; i++)
+        apply(&call);
+}
+
+/* A typed call's arrays are its inputs and then its outputs. It ignores any arguments past them. */
+static void repeat_typed(void *state, size_t iterations) {
+    const side *s = state;
+    const size_t n = s->call.n;
+    const void *a = s->arrays[0], *b = s->arrays[1], *c = s->arrays[2], *d = s->arrays[3];
+    elt_status (*typed)(size_t, const void *, const void *, const void *, const void *) = s->typed;
+    for (size_t i = 0; i < iterations; i++)
+        typed(n, a, b, c, d);
+}
+
+static void repeat_on_tensors(void *state, size_t iterations) {
+    const side *s = state;
+    for (size_t i = 0; i < iterations; i++)
+        s->lib->apply_dlpack(&s->call, &s->tensors.in, NULL, &s->tensors.out, 0);
+}
+
+static void provide(material *m, const trial *t) {
+    const size_t n = is_layout(t->inputs) ? 2 * t->n : t->n;
+    const size_t capacity = PAGE + (n > IN_CACHE_SIZE ? n : IN_CACHE_SIZE);
+    bench_arrays *w = &m->arrays;
+    if (w->op == t->cell.op && w->dtype == t->cell.dtype && w->capacity >= capacity &&
+        m->inputs == t->inputs)
+        return;
+    if (arrays_prepare(w, t->cell.op, t->cell.dtype, capacity) != ELT_OK)
+        _Exit(cli_error("%s", elt_last_error()));
+    arrays_distort(w, m->inputs = t->inputs);
+}
+
+static elt_arrays shifted(const bench_arrays *w, size_t bytes, const void *in_order[]) {
+    elt_arrays x = w->x;
+    for (uint32_t i = 0; i < w->signature.inputs; i++)
+        *in_order++ = x.in[i] = (const char *)x.in[i] + bytes;
+    for (uint32_t i = 0; i < w->signature.outputs; i++)
+        *in_order++ = x.out[i] = (char *)x.out[i] + bytes;
+    return x;
+}
+
+/* All sides work on the same arrays, `shift` bytes (under a page) into them. */
+static shim_job ready_job(const trial *t, const library *lib, material *m, size_t shift, side *s) {
+    provide(m, t);
+    const bench_arrays *w = &m->arrays;
+    const bool is_plain = t->tier == ELT_TIER_ACCURATE && !w->x.params;
+    *s = (side){.lib = lib, trial_aim(t, lib), is_plain ? library_typed_call(lib, t->cell) : NULL};
+    const elt_arrays x = shifted(w, shift, s->arrays);
+    call_set_arrays(&s->call, t->n, &x);
+    trial_apply(t, lib, &s->call);
+    if (is_layout(t->inputs)) {
+        lay_out(t->inputs, t->cell.dtype, &x, &s->tensors);
+        return (shim_job){.run = repeat_on_tensors, .state = s, .iterations = t->iterations};
+    }
+    return (shim_job){
+        .run = s->typed ? repeat_typed : repeat_call, .state = s, .iterations = t->iterations};
+}
+
+static size_t calls_per_sample(const trial *t, const library *lib, material *w, double sample_ns) {
+    side s;
+    shim_job job = ready_job(t, lib, w, 0, &s);
+    if (!sampling_calibrate(&job, 1, sample_ns))
+        _Exit(cli_error(SHIM_FAILURE));
+    return job.iterations;
+}
+
+void calibrate_trials(const library libs[2], trial_list list) {
+    material w = {0};
+    for (trial *t = list.trials; t < list.trials + list.count; t++) {
+        t->iterations = calls_per_sample(t, &libs[BASE], &w, SAMPLE_NS);
+        while (t->pin && t->iterations == 1 && t->n > SHORTEST_PINNED) {
+            t->n /= 2;
+            t->iterations = calls_per_sample(t, &libs[BASE], &w, SAMPLE_NS);
+        }
+    }
+    arrays_free(&w.arrays);
+}
+
+static observation observe_trial(const trial *t, const library *libs, material *w, size_t rounds,
+                                 random_source *random) {
+    side sides[SIDE_COUNT];
+    shim_job jobs[SIDE_COUNT];
+    size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
+    random_shuffle(random, order, SIDE_COUNT);
+    const size_t shift = LINE * random_below(random, PAGE / LINE);
+    for (size_t *i = order; i < order + SIDE_COUNT; i++)
+        jobs[*i] = ready_job(t, &libs[*i], w, shift, &sides[*i]);
+
+    double *ns = allocate(SIDE_COUNT * rounds, sizeof *ns);
+    if (!sampling_interleave(jobs, SIDE_COUNT, rounds, random, ns))
+        _Exit(cli_error(SHIM_FAILURE));
+    const double *base = ns + BASE * rounds;
+    const observation seen = {stats_median(base, rounds),
+                              log(stats_ratio_quantile(ns + HEAD * rounds, base, rounds, 0.5)),
+                              log(stats_ratio_quantile(ns + CONTROL * rounds, base, rounds, 0.5))};
+    free(ns);
+    return seen;
+}
+
+static void *volatile heap_gap;
+
+/* Where code and data lie changes their speed by a few percent. Drawing the load order and the
+ * gaps afresh in each process turns that from a bias into noise. The gaps are never released. */
+static bool load_scattered(const build *builds, library *libs, random_source *random) {
+    size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
+    random_shuffle(random, order, SIDE_COUNT);
+    for (size_t *i = order; i < order + SIDE_COUNT; i++) {
+        heap_gap = allocate(1 + random_below(random, PAGE), 1);
+        (void)mmap(NULL, PAGE * (1 + random_below(random, 1 << 16)), PROT_NONE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (!library_open(&builds[*i == HEAD], &libs[*i]))
+            return false;
+    }
+    return true;
+}
+
+static _Noreturn void work(const experiment *e, const size_t *rows, size_t count, size_t rounds,
+                           random_source random, observation *seen) {
+    volatile char *stack_gap = alloca(1 + random_below(&random, PAGE));
+    *stack_gap = 0;
+    library libs[SIDE_COUNT];
+    if (!load_scattered(e->builds, libs, &random))
+        _Exit(EXIT_USAGE);
+    material w = {0};
+    for (size_t i = 0; i < count; i++)
+        seen[i] = observe_trial(&e->list.trials[rows[i]], libs, &w, rounds, &random);
+    _Exit(EXIT_FINE);
+}
+
+static bool wait_for(pid_t worker) {
+    int status = 0;
+    if (worker < 0 || waitpid(worker, &status, 0) < 0) {
+        cli_error("cannot run a measuring process: %s", strerror(errno));
+        return false;
+    }
+    if (WIFSIGNALED(status))
+        cli_error("a measuring process died: %s", strsignal(WTERMSIG(status)));
+    return status == 0;
+}
+
+static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
+                    observation *seen) {
+    experiment *e = state;
+    if (rounds != e->announced_rounds)
+        fprintf(stderr, "Timing %zu rows%s\n", count, e->announced_rounds ? " again" : "");
+    e->announced_rounds = rounds;
+
+    const size_t bytes = count * sizeof *seen;
+    void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return wait_for(-1);
+    const random_source random = {random_bits(&e->random)};
+    const pid_t worker = fork();
+    if (worker == 0)
+        work(e, rows, count, rounds, random, shared);
+    const bool ok = wait_for(worker);
+    memcpy(seen, shared, bytes);
+    munmap(shared, bytes);
+    return ok;
+}
+
+static double budget_spent(void *state) {
+    const experiment *e = state;
+    return (shim_now() - e->start) / fmax(e->deadline - e->start, 1);
+}
+
+bool time_trials(const build builds[2], trial_list list, double threshold, double deadline,
+                 reading *readings) {
+    /* Seeded by the clock: a fixed seed would repeat an unlucky layout in every run. */
+    experiment e = {builds, list, shim_now(), deadline, {(uint64_t)shim_now()}, 0};
+    return stages_run(&(observer){observe, budget_spent, &e}, list.count, threshold, readings);
+}

@@ -1,0 +1,74 @@
+#include "gate/programs/program_log.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/memory.h"
+
+enum { LONGEST_LOG = 4 << 20, LONGEST_WORDS = 300 };
+
+/* Around each pass of a benchmark come "Running NAME for ITERATIONS" and "Ran in SECONDS". */
+static const char any_mark[] = "-- LOG(", started[] = "-- LOG(2): Running ", count_mark[] = " for ",
+                  ended[] = "-- LOG(2): Ran in ";
+
+static size_t size_of(int log) {
+    const off_t size = lseek(log, 0, SEEK_END);
+    return size > 0 ? (size_t)size : 0;
+}
+
+static char *read_log(int log) {
+    const size_t size = size_of(log);
+    char *text = allocate(size + 1, 1);
+    for (ssize_t i = pread(log, text, size, 0); i-- > 0;)
+        if (!text[i])
+            text[i] = ' ';
+    return text;
+}
+
+static char *find_last(char *text, const char *mark) {
+    char *last = NULL;
+    for (; (text = strstr(text, mark)); text++)
+        last = text;
+    return last;
+}
+
+char *log_place(int log) {
+    char *text = read_log(log), *name = find_last(text, started), *place;
+    if (name) {
+        const char *relation = strstr(name, ended) ? "after" : "in";
+        name += strlen(started);
+        name[strcspn(name, "\n")] = '\0';
+        const char *end = find_last(name, count_mark);
+        place = format_text(" %s %.*s", relation, end ? (int)(end - name) : -1, name);
+    } else {
+        place = format_text("%s", "");
+    }
+    free(text);
+    return place;
+}
+
+char *log_last_words(int log) {
+    char *const text = read_log(log), *const start = find_last(text, started);
+    const char *words = "";
+    for (char *rest = start ? start : text, *line; (line = strsep(&rest, "\n"));) {
+        char *mark = strstr(line, any_mark);
+        if (mark)
+            *mark = '\0';
+        words = *line ? line : words;
+    }
+    char *copy = format_text("%.*s", LONGEST_WORDS, words);
+    free(text);
+    return copy;
+}
+
+void log_trim(int log) {
+    if (size_of(log) < LONGEST_LOG)
+        return;
+    char *text = read_log(log);
+    const char *line = find_last(text, started);
+    if (ftruncate(log, 0) == 0 && line)
+        dprintf(log, "%.*s\n", (int)strcspn(line, "\n"), line);
+    free(text);
+}

@@ -1,0 +1,1 @@
+elemtune_layer(support PUBLIC elemtune_internal)

@@ -1,0 +1,94 @@
+#include "support/escape.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/memory.h"
+
+size_t utf8_length(const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
+    if (*at < 0x80)
+        return 1;
+    const size_t length = *at < 0xE0 ? 2 : *at < 0xF0 ? 3 : 4;
+    if (strnlen(text, length) < length)
+        return 0;
+    json_t *character = json_stringn(text, length);
+    const bool valid = character != NULL;
+    json_decref(character);
+    return valid ? length : 0;
+}
+
+/* Whether a character is one of control, or one that XML forbids. */
+static bool is_unsafe(const unsigned char *at) {
+    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) ||
+           (at[0] == 0xEF && at[1] == 0xBF && at[2] >= 0xBE);
+}
+
+char *printable(const char *text) {
+    char *const copy = allocate(strlen(text) + 1, sizeof "\\xNN" - 1), *to = copy;
+    while (*text) {
+        const size_t length = utf8_length(text);
+        if (length && !is_unsafe((const unsigned char *)text)) {
+            to = mempcpy(to, text, length);
+            text += length;
+        } else { /* the rest of an unsafe character is not UTF-8 by itself, so it follows */
+            to += snprintf(to, sizeof "\\xNN", "\\x%02x", (unsigned char)*text++);
+        }
+    }
+    return copy;
+}
+
+void put_printable(FILE *to, const char *text) {
+    char *safe = printable(text);
+    fputs(safe, to);
+    free(safe);
+}
+
+static void put_fence(FILE *to, const char *text) {
+    size_t longest = 0;
+    for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+        longest = strspn(at, "`") > longest ? strspn(at, "`") : longest;
+    for (size_t i = 0; i <= longest; i++)
+        fputc('`', to);
+}
+
+void put_markdown_code(FILE *to, const char *text) {
+    char *safe = printable(text);
+    const char *padding = !*safe || strchr(safe, '`') ? " " : "";
+    put_fence(to, safe);
+    fputs(padding, to);
+    for (const char *at = safe; *at; at++)
+        fprintf(to, "%s%c", *at == '|' ? "\\" : "", *at);
+    fputs(padding, to);
+    put_fence(to, safe);
+    free(safe);
+}
+
+void put_xml(FILE *to, const char *text) {
+    char *safe = printable(text);
+    for (const char *at = safe; *at; at++)
+        fprintf(to, strchr("&<>\"'", *at) ? "&#%d;" : "%c", *at);
+    free(safe);
+}
+
+json_t *text_or_null(const char *text) {
+    if (!text)
+        return json_null();
+    json_t *exact = json_string(text);
+    if (exact)
+        return exact;
+    char *safe = printable(text); /* it is not UTF-8 */
+    json_t *spelt = json_string(safe);
+    free(safe);
+    return spelt;
+}
+
+json_t *number_or_null(double x) { return isfinite(x) ? json_real(x) : json_null(); }
+
+void put_json(FILE *to, json_t *document) {
+    json_dumpf(document, to, JSON_INDENT(1) | JSON_REAL_PRECISION(6));
+    fputc('\n', to);
+    json_decref(document);
+}

@@ -1,7 +1,0 @@
-/* Finds the rows on which HEAD is less accurate than BASE. */
-#pragma once
-
-#include "tuner/gate/survey.h"
-
-/* Those that left their bound, or whose largest error grew by more than `slack` ULPs. */
-void compare_accuracy(const library libs[2], trial_list list, double slack, comparison *c);

@@ -1,0 +1,9 @@
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
+find_library(MPC_LIBRARY mpc REQUIRED)
+elemtune_layer(verify PUBLIC elemtune_measure ${MPC_LIBRARY} PkgConfig::MPFR)
+
+add_executable(find_exceptions EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/exceptions/main.c)
+target_link_libraries(find_exceptions PRIVATE elemtune_verify)
+add_executable(find_reversals EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/monotonic/main.c)
+target_link_libraries(find_reversals PRIVATE elemtune_verify)
+target_compile_options(find_reversals PRIVATE -O3 -march=native)

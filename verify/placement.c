@@ -1,0 +1,173 @@
+#include "verify/placement.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/arrays/cast.h"
+#include "support/memory.h"
+
+enum {
+    LINE = 64,
+    MARGIN = 128, /* bytes on each side of an array, which must stay as they were */
+    UNWRITTEN = 0xa5,
+    SLOT_BYTES = 2 * MARGIN + LINE + PLACEMENT_INPUTS * ELT_MAX_ELEMENT_BYTES,
+    SLOTS = ELT_MAX_INPUTS + ELT_MAX_OUTPUTS
+};
+
+/* A bit for each input. */
+typedef struct {
+    unsigned in_place, scalars;
+    uint32_t shared_output; /* the one that those in place are */
+} arrangement;
+
+typedef struct {
+    checker *checker;
+    random_source *source;
+    arrangement arrangement;
+    _Alignas(ELT_MAX_ELEMENT_BYTES) char slots[SLOTS][SLOT_BYTES];
+} bench;
+
+/* An array in its slot, and what it held before the call. */
+typedef struct {
+    char *data;
+    const void *contents;
+    size_t bytes;
+} placed;
+
+static placed place(bench *b, uint32_t slot, elt_dtype dtype, const void *contents, size_t bytes) {
+    const size_t alignment = elt_dtype_info(dtype)->alignment;
+    char *data = b->slots[slot] + MARGIN + random_below(b->source, LINE / alignment) * alignment;
+    memset(data - MARGIN, UNWRITTEN, bytes + 2 * (size_t)MARGIN);
+    if (contents)
+        memcpy(data, contents, bytes);
+    return (placed){data, contents, bytes};
+}
+
+static bool is_unwritten(const char *margin) {
+    return (unsigned char)margin[0] == UNWRITTEN && memcmp(margin, margin + 1, MARGIN - 1) == 0;
+}
+
+static bool is_intact(placed p) {
+    return !p.data || (is_unwritten(p.data - MARGIN) && is_unwritten(p.data + p.bytes) &&
+                       (!p.contents || memcmp(p.data, p.contents, p.bytes) == 0));
+}
+
+static elt_arrays lay_out(bench *b, size_t n, placed arrays[SLOTS]) {
+    const checker *c = b->checker;
+    const elt_signature *s = &c->subject.signature;
+    elt_arrays x = arguments_from(&c->subject, c->inputs, 0);
+    x.scalars = b->arrangement.scalars;
+    for (uint32_t k = 0; k < s->outputs; k++) {
+        arrays[k] = place(b, k, s->out[k], NULL, n * s->out_bytes[k]);
+        x.out[k] = arrays[k].data;
+    }
+    for (uint32_t i = 0, slot = ELT_MAX_OUTPUTS; i < s->inputs; i++, slot++) {
+        const size_t whole = n * s->in_bytes[i];
+        const size_t bytes =
+            x.scalars >> i & 1 && whole > ELT_SCALAR_BYTES ? ELT_SCALAR_BYTES : whole;
+        if (b->arrangement.in_place >> i & 1) {
+            x.in[i] = memcpy(x.out[b->arrangement.shared_output], c->inputs[i], bytes);
+        } else {
+            arrays[slot] = place(b, slot, s->in[i], c->inputs[i], bytes);
+            x.in[i] = arrays[slot].data;
+        }
+    }
+    return x;
+}
+
+static void check_call(bench *b, size_t variant, size_t n) {
+    checker *c = b->checker;
+    placed arrays[SLOTS] = {{0}};
+    const elt_arrays x = lay_out(b, n, arrays);
+    const placed out = arrays[c->subject.output];
+    if (!checker_call(c, variant, n, x, out.data))
+        return;
+    for (int slot = 0; slot < SLOTS; slot++)
+        if (!is_intact(arrays[slot]))
+            fail_call(&c->verdicts[variant], n, "wrote outside its output");
+    if (memcmp(out.data, c->results[variant], out.bytes) == 0)
+        return;
+
+    char whom[80];
+    snprintf(whom, sizeof whom, "a call on %zu elements %s", n,
+             b->arrangement.in_place  ? "in place"
+             : b->arrangement.scalars ? "with a scalar input"
+                                      : "at other addresses");
+    for (size_t i = 0; i < n && c->verdicts[variant].passed; i++)
+        checker_compare(c, variant, i, out.data + i * c->subject.out->bytes, whom);
+}
+
+static bool applies(const checker *c, size_t variant, arrangement a) {
+    const elt_variant_def *def = &c->trial->variants[variant]->def;
+    return c->verdicts[variant].passed &&
+           (!a.scalars || (def->flags & ELT_VARIANT_TAKES_SCALARS && def->isa != ELT_ISA_CUDA));
+}
+
+/* Every length up to two vectors of bytes, or two packets on a GPU. Then they grow by half. */
+static size_t next_length(const elt_variant *v, size_t n) {
+    const size_t longer = n < (v->def.isa == ELT_ISA_CUDA ? 34 : 130) ? n + 1 : n + n / 2;
+    return longer > PLACEMENT_INPUTS && n < PLACEMENT_INPUTS ? PLACEMENT_INPUTS : longer;
+}
+
+static void check_arrangement(bench *b, arrangement a) {
+    b->arrangement = a;
+    for (size_t v = 0; v < b->checker->trial->count; v++)
+        for (size_t n = 1; n <= PLACEMENT_INPUTS && applies(b->checker, v, a);
+             n = next_length(b->checker->trial->variants[v], n))
+            check_call(b, v, n);
+}
+
+static unsigned inputs_as_wide_as(const elt_signature *s, uint32_t output) {
+    unsigned inputs = 0;
+    for (uint32_t i = 0; i < s->inputs; i++)
+        inputs |= (unsigned)(s->in_bytes[i] == s->out_bytes[output] && s->in[i] != ELT_BOOL) << i;
+    return inputs;
+}
+
+/* Each input in turn is the output, and then all of them are. */
+static void check_in_place(bench *b, uint32_t output) {
+    checker *c = b->checker;
+    const elt_signature *s = &c->subject.signature;
+    const unsigned inputs = inputs_as_wide_as(s, output);
+    for (uint32_t i = 0; i < s->inputs; i++)
+        if (inputs >> i & 1)
+            check_arrangement(b, (arrangement){.in_place = 1U << i, .shared_output = output});
+    if (__builtin_popcount(inputs) < 2)
+        return;
+    for (int i = __builtin_ctz(inputs) + 1; i < (int)s->inputs; i++)
+        if (inputs >> i & 1)
+            memcpy(c->inputs[i], c->inputs[__builtin_ctz(inputs)],
+                   (size_t)PLACEMENT_INPUTS * s->in_bytes[i]);
+    checker_run(c, PLACEMENT_INPUTS, NULL);
+    check_arrangement(b, (arrangement){.in_place = inputs, .shared_output = output});
+}
+
+static void check_scalar(bench *b, int input) {
+    checker *c = b->checker;
+    const size_t bytes = c->subject.signature.in_bytes[input];
+    char *const array = c->inputs[input], *const saved = allocate(PLACEMENT_INPUTS, bytes);
+    memcpy(saved, array, PLACEMENT_INPUTS * bytes);
+    for (size_t i = 1; i < PLACEMENT_INPUTS; i++)
+        memcpy(array + i * bytes, array, bytes);
+    checker_run(c, PLACEMENT_INPUTS, NULL);
+    check_arrangement(b, (arrangement){.scalars = 1U << input});
+    memcpy(array, saved, PLACEMENT_INPUTS * bytes);
+    free(saved);
+}
+
+void check_placements(checker *c, random_source *source) {
+    if (!c->trial->runner->keeps_places)
+        return;
+    bench *b = allocate(1, sizeof *b);
+    b->checker = c;
+    b->source = source;
+    const elt_signature *s = &c->subject.signature;
+    for (uint32_t i = 0; i < s->inputs && s->inputs > 1; i++)
+        check_scalar(b, (int)i);
+    checker_run(c, PLACEMENT_INPUTS, NULL);
+    check_arrangement(b, (arrangement){0});
+    for (uint32_t k = 0; k < s->outputs; k++)
+        check_in_place(b, k);
+    free(b);
+}

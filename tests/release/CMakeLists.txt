@@ -9,5 +9,7 @@ elemtune_test(release_abi COMMAND sh ${here}/abi.sh ${release} $<TARGET_FILE:ele
               LABELS unsanitized)
 elemtune_test(release_programs COMMAND sh ${here}/programs.sh ${release} $<TARGET_FILE_DIR:elemtune>
               $<TARGET_FILE:elemtune_command> ${PROJECT_SOURCE_DIR}/include LABELS unsanitized)
-elemtune_test(release_files COMMAND sh ${here}/files.sh ${release} $<TARGET_FILE:elemtune_command>
-              $<TARGET_FILE:probe> LABELS unsanitized)
+foreach(version 0.1.0 0.2.0)
+  elemtune_test(release_files_${version} COMMAND sh ${here}/files.sh ${here}/${version}
+                $<TARGET_FILE:elemtune_command> $<TARGET_FILE:probe> LABELS unsanitized)
+endforeach()

@@ -1,22 +1,24 @@
 import sys
+from subprocess import CalledProcessError
 
+from .figures import record
 from .launch import launch, launch_cases
 from .options import UsageError, parse
-from .page import update_page
-from .report import RENDERERS
+from .pages import write_pages
+from .report import render
 
 
 def main() -> int:
-    request = parse(sys.argv[1:])
-    render = RENDERERS[request.format]
+    request, options = parse(sys.argv[1:])
     try:
-        if request.page:
-            update_page(request.page, request.options, request.figures)
-        elif request.cases:
-            print(render(launch_cases(request.cases, request.options)), flush=True)
+        if request.record is not None:
+            record(request.record, options)
+        if request.record is not None or request.pages:
+            write_pages()
         else:
-            print(render(launch(request.options)), flush=True)
-    except (UsageError, OSError, ModuleNotFoundError, MemoryError) as error:
+            results = launch_cases(request.cases, options) if request.cases else launch(options)
+            print(render(results, request.format), flush=True)
+    except (UsageError, CalledProcessError, OSError, ModuleNotFoundError, MemoryError) as error:
         print(f"bench/peers/run: {error}", file=sys.stderr)
         return 2
     return 0

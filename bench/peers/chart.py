@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-from .results import Standing
+from .records import Record, is_behind, summary
 
 WIDTH, LEFT, RIGHT, TOP, LINE = 860, 110, 640, 62, 24
 AHEAD, BEHIND, INK, GRID = "#1f6fb2", "#d1410c", "#24292f", "#d8dee4"
@@ -28,40 +28,38 @@ class _Axis:
 
 
 def _colour(ratio: float) -> str:
-    return AHEAD if round(ratio, 2) >= 1 else BEHIND
+    return BEHIND if is_behind(ratio) else AHEAD
 
 
-def _row(label: str, standing: Standing, axis: _Axis, y: int) -> list[str]:
-    worst, mean_x = standing.ratios[standing.worst], axis.x(standing.mean)
+def _row(label: str, records: list[Record], axis: _Axis, y: int) -> list[str]:
+    mean, worst, at = (summary(records)[key] for key in ("ratio", "worst", "at"))
     return [
         _text(LEFT - 12, y, label, "end"),
         *(
             f'<circle cx="{axis.x(ratio):.1f}" cy="{y}" r="5" fill="{_colour(ratio)}"'
             f' fill-opacity=".6"><title>{escape(op)} {ratio:.2f}x</title></circle>'
-            for op, ratio in standing.ratios.items()
+            for op, ratio in ((record["op"], record["ratio"]) for record in records)
         ),
-        _line(mean_x, y - 9, mean_x, y + 9, INK, 2.5),
-        _text(RIGHT + 56, y, f"{standing.mean:.2f}x", "end", f' fill="{_colour(standing.mean)}"'),
-        _text(RIGHT + 72, y, f"{worst:.2f}x {standing.worst}", style=f' fill="{_colour(worst)}"'),
+        _line(axis.x(mean), y - 9, axis.x(mean), y + 9, INK, 2.5),
+        _text(RIGHT + 56, y, f"{mean:.2f}x", "end", f' fill="{_colour(mean)}"'),
+        _text(RIGHT + 72, y, f"{worst:.2f}x {at}", style=f' fill="{_colour(worst)}"'),
     ]
 
 
-def chart(groups: dict[str, dict[str, Standing]], dot: str = "an op") -> str:
+def chart(groups: dict[str, dict[str, list[Record]]]) -> str:
     """`groups` has a title for each group, and within it a label for each line."""
-    axis = _Axis([r for g in groups.values() for s in g.values() for r in s.ratios.values()])
+    axis = _Axis([r["ratio"] for g in groups.values() for line in g.values() for r in line])
     bold, y = ' font-weight="bold"', TOP
     grid, marks = [], []
     for title, lines in groups.items():
-        if not lines:
-            continue
-        marks.append(_text(16, y, title, style=bold))
+        marks.append(_text(16, y, title.capitalize(), style=bold))
         top, bottom = y + LINE // 2, y + LINE // 2 + LINE * len(lines)
         grid += [
             _line(axis.x(t), top, axis.x(t), bottom, INK if t == 1 else GRID) for t in axis.ticks
         ]
-        for label, standing in lines.items():
+        for label, records in lines.items():
             y += LINE
-            marks += _row(label, standing, axis, y)
+            marks += _row(label, records, axis, y)
         y += LINE + 8
     heading = "Fastest peer's time over elemtune's. Left of 1x, in red, elemtune is slower."
     return "\n".join(
@@ -70,7 +68,7 @@ def chart(groups: dict[str, dict[str, Standing]], dot: str = "an op") -> str:
             f' viewBox="0 0 {WIDTH} {y + 8}" font-family="sans-serif" font-size="13" fill="{INK}">',
             '<rect width="100%" height="100%" fill="#fff"/>',
             _text(16, 18, heading, style=bold),
-            _text(16, 36, f"A dot is {dot}, and a bar the geometric mean."),
+            _text(16, 36, "A dot is an op or a formula, and a bar the geometric mean."),
             _text(RIGHT + 56, TOP, "mean", "end"),
             _text(RIGHT + 72, TOP, "worst"),
             *grid,

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from .harness import Call, Harness
+from .in_python import package
 from .native import Machine
 from .options import Options, UsageError
 from .programs import GROUPS, WITH_FUNCTIONS, Program
@@ -67,7 +68,7 @@ def _costs(harness: Harness) -> str:
 
 
 def race(options: Options) -> Cases:
-    sys.path.insert(0, str(options.build / "peers-python"))
+    package(options)
     harness, machine = Harness(options.build, options.rounds), Machine.detect(options.avx2)
     ratios: dict[str, dict[str, dict[str, float]]] = {}
     for dtype in (name for name in DTYPES if name in (options.dtype or DTYPES)):

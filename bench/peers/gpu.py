@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .arrays import BOOL, DTYPES, Dtype, Task, tasks_of
 from .frameworks import spell_in_torch
 from .harness import Call, Harness
@@ -20,16 +22,6 @@ ARRAY_BYTES = 512 << 20
 LAUNCHES = 8  # in a sample, so that waiting for the last one costs little
 CUDA = 1
 COPY_TARGET = 0.9
-
-TORCH_NAMES = {
-    "bf16": "bfloat16",
-    "f16": "float16",
-    "f32": "float32",
-    "f64": "float64",
-    "c64": "complex64",
-    "c128": "complex128",
-    "bool": "bool",
-}
 
 
 @dataclass(frozen=True)
@@ -67,9 +59,8 @@ class Race:
         self._torch.cuda.synchronize()
 
     def _empty(self, count: int, dtype: Dtype) -> Any:
-        return self._torch.empty(
-            count, dtype=getattr(self._torch, TORCH_NAMES[dtype.name]), device="cuda"
-        )
+        name = "bfloat16" if dtype.name == "bf16" else np.dtype(dtype.storage).name
+        return self._torch.empty(count, dtype=getattr(self._torch, name), device="cuda")
 
     def _input(self, count: int, dtype: Dtype, bounds: tuple[float, float]) -> Any:
         x = self._empty(count, dtype)

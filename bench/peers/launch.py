@@ -6,7 +6,7 @@ import multiprocessing
 import os
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from .options import Options, UsageError, environment
 from .results import Cases, Results
@@ -35,8 +35,7 @@ def _launch(module: str, options: Options) -> Any:
 
 
 def launch(options: Options) -> Results:
-    results: Results = _launch("race", options)
-    return results
+    return cast(Results, _launch("race", options))
 
 
 def launch_cases(kind: str, options: Options) -> Cases:

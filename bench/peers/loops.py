@@ -3,18 +3,17 @@
 import importlib
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from .data import TAKEN_LOOPS
 from .harness import Harness
 from .in_python import FEWEST_ROUNDS, Contender, gain, method, package
 from .native import Machine
 from .options import IN_CACHE, Options, UsageError
 from .results import Cases
 
-CHOICE = Path(__file__).parents[2] / "python/elemtune/_numpy/faster_loops.txt"
 HEADING = "# The ISA, the ufunc and its dtypes. Written by: bench/peers/run --cases loops --save\n"
 
 NARROW, COMPLEX = ("bf16", "f16"), ("c64", "c128")
@@ -82,10 +81,10 @@ def _is_faster(gains: dict[str, float]) -> bool:
 
 
 def _save(isa: str, chosen: dict[str, list[str]]) -> None:
-    lines = CHOICE.read_text().splitlines(keepends=True)
+    lines = TAKEN_LOOPS.read_text().splitlines(keepends=True)
     rows = [line for line in lines if line.split()[0] not in ("#", isa)]
     rows += [f"{isa} {name} {' '.join(dtypes)}\n" for name, dtypes in chosen.items()]
-    CHOICE.write_text(HEADING + "".join(sorted(rows)))
+    TAKEN_LOOPS.write_text(HEADING + "".join(sorted(rows)))
 
 
 def race(options: Options) -> Cases:

@@ -10,6 +10,7 @@ from functools import partial
 from statistics import median, quantiles
 from typing import Any
 
+from .in_python import package
 from .native import Machine
 from .options import Options, UsageError, choose
 from .results import Cases
@@ -106,8 +107,7 @@ def _costs(elemtune: Any) -> str:
 
 
 def race(options: Options) -> Cases:
-    sys.path.insert(0, str(options.build / "peers-python"))
-    elemtune, transformers = map(importlib.import_module, ("elemtune", "transformers"))
+    elemtune, transformers = package(options), importlib.import_module("transformers")
     tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
     tokens = tokenizer(TEXT * 10, return_tensors="pt").input_ids[:, :TOKENS]
     ratios = {}

@@ -4,7 +4,7 @@ import argparse
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 TIERS = ("accurate", "fast", "reproducible")  # in the order of elt_tier
 FORMATS = ("text", "markdown", "json")
+# Each is a module here, whose race(options) gives Cases.
 CASES = ("awkward", "layouts", "formulas", "model", "calls", "loops", "losses", "unchanged")
 USUAL_ROUNDS = 101
 
@@ -55,21 +56,16 @@ class Options:
     save: bool = False
 
 
-@dataclass(frozen=True)
-class Request:
-    options: Options
-    format: str
-    cases: str | None
-    page: Path | None
-    figures: tuple[str, ...]
-
-
 def choose(names: tuple[str, ...], known: Mapping[str, T], option: str) -> list[T]:
     """Those that are named, in their own order; or all, if none is."""
     for name in names:
         if name not in known:
             raise UsageError(f"{option}: '{name}' is none of {', '.join(known)}")
     return [value for name, value in known.items() if not names or name in names]
+
+
+def peer_flag(name: str) -> str:
+    return name.lower().replace(",", "").replace(" ", "-")
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -93,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Times elemtune and its peers on one thread, in alternating samples.",
         argument_default=argparse.SUPPRESS,
     )
+    parser.set_defaults(format=FORMATS[0], cases=None, record=None, pages=False)
     add = parser.add_argument
     add("--env", metavar="DIR", help="the peers' conda environment; created if it does not exist")
     add("--build", type=Path, metavar="DIR", help="elemtune's build folder")
@@ -109,26 +106,23 @@ def _parser() -> argparse.ArgumentParser:
     add("--cases", type=str.lower, choices=CASES, help="time one of these special cases")
     add("--save", action="store_true", help="with --cases loops, rewrite the package's choice")
     add("--format", type=str.lower, choices=FORMATS, help="of the output")
-    add("--page", type=Path, metavar="FILE", help="measure the figures of docs/performance.md anew")
-    add("--figures", type=_names, metavar="A,B", help="with --page, only these, such as in-cache")
+    add("--record", type=_names, nargs="?", const=(), metavar="A,B", help="remeasure the manual")
+    add("--pages", action="store_true", help="only write docs/measurements.json into the manual")
     return parser
 
 
-def parse(arguments: list[str]) -> Request:
+def parse(arguments: list[str]) -> tuple[argparse.Namespace, Options]:
+    """What to do, and the options of its races."""
     parser = _parser()
-    given = vars(parser.parse_args(arguments))
-    given.pop("env", None)  # the shell script has used it
-    page, figures = given.pop("page", None), given.pop("figures", ())
-    if page and given.keys() - {"build", "no_table", "rounds"}:
-        parser.error("--page goes only with --figures, --rounds, --env, --build and --no-table")
-    if figures and not page:
-        parser.error("--figures needs --page")
-    cases = given.pop("cases", None)
-    if cases and given.keys() & {"peer", "size", "range", "nan"}:
+    request = parser.parse_args(arguments)
+    given = {f.name: getattr(request, f.name) for f in fields(Options) if f.name in request}
+    others = given.keys() - {"build", "no_table", "rounds"}
+    if (request.pages or request.record is not None) and (request.cases or others):
+        parser.error("--record and --pages go only with --rounds, --env, --build and --no-table")
+    if request.cases and given.keys() & {"peer", "size", "range", "nan"}:
         parser.error("--cases has its own inputs, so not --peer, --size, --range or --nan")
-    if "save" in given and (cases != "loops" or given.keys() & {"op", "dtype"}):
+    if "save" in given and (request.cases != "loops" or given.keys() & {"op", "dtype"}):
         parser.error("--save needs --cases loops, of all ops and dtypes")
-    output_format = given.pop("format", FORMATS[0])
     options = Options(**given)
     if options.rounds < 1:
         parser.error("--rounds needs 1 or more")
@@ -136,7 +130,7 @@ def parse(arguments: list[str]) -> Request:
         parser.error("--nan needs a share from 0 to 1")
     if options.range and not 0 < options.range[1] - options.range[0] < math.inf:
         parser.error("--range needs finite numbers, LOW below HIGH")
-    return Request(options, output_format, cases, page, figures)
+    return request, options
 
 
 def environment(options: Options) -> dict[str, str]:

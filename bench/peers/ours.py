@@ -7,16 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .arrays import (
-    DTYPES,
-    FILL_VALUE,
-    OUTPUT_OFFSETS,
-    Array,
-    Cell,
-    Task,
-    aligned,
-    make_inputs,
-)
+from .arrays import DTYPES, FILL_VALUE, OUTPUT_OFFSETS, Array, Cell, Task, aligned, make_inputs
 from .groups import SINE_AND_COSINE
 from .harness import Harness, NativeCall, Op, address
 from .options import TIERS, UsageError

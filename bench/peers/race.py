@@ -12,7 +12,7 @@ from .arrays import DISTINCT_INPUTS, DTYPES, Array, Cell, Dtype, Task, make_cell
 from .frameworks import Allocating, NumPy, PyTorch
 from .harness import Call, Harness, NativeCall
 from .native import Libm, Libmvec, Machine, Memcpy, Mkl, Sleef
-from .options import TIERS, Options, UsageError, choose
+from .options import TIERS, Options, UsageError, choose, peer_flag
 from .ours import Elemtune, SinThenCos, Usual
 from .results import Results, Row, Score
 
@@ -47,7 +47,7 @@ def _peers(
         makers[Usual.name] = lambda: [Usual(options.build, harness.ops())]
     is_short = options.size.elements(max(d.bytes for d in DTYPES)) < SHORTEST_FOR_PYTHON
     peers = []
-    flags = {name.lower().replace(",", "").replace(" ", "-"): name for name in makers}
+    flags = {peer_flag(name): name for name in makers}
     for name in choose(options.peer, flags, "--peer"):
         if name in (PyTorch.name, NumPy.name) and is_short:
             notes[name] = f"skipped: below {SHORTEST_FOR_PYTHON} elements it would time Python"
@@ -110,16 +110,10 @@ def _measure(cell: Cell, contenders: list[Contender], harness: Harness) -> Row:
     return Row(cell.label, cell.dtype.name, scores)
 
 
-def _method(options: Options, machine: Machine) -> str:
-    inputs = "from {:g} to {:g}".format(*options.range) if options.range else "in each op's range"
+def _inputs(options: Options) -> str:
+    span = "from {:g} to {:g}".format(*options.range) if options.range else "in each op's range"
     nans = f", {options.nan:.2%} of them NaN" if options.nan else ""
-    return (
-        f"{machine.name}, {machine.isa}, one thread, {options.size} a call, inputs uniform"
-        f" {inputs}{nans}. All contenders share the same arrays and take turns in random order; a"
-        " time is the best of its samples. PyTorch and NumPy have the time of the same call on two"
-        " elements taken off, so they pay nothing for Python or dispatch; the others pay in full."
-        " Errors are the largest on these inputs, against long double."
-    )
+    return f"{options.size} a call, inputs uniform {span}{nans}"
 
 
 def race(options: Options) -> Results:
@@ -136,4 +130,5 @@ def race(options: Options) -> Results:
         cell = make_cell(task, options.size.elements(task.dtype.bytes), add_nans)
         rows.append(_measure(cell, contenders, harness))
         del cell  # before the next is made
-    return Results(_method(options, machine), machine.isa, notes, rows)
+    setup = f"{machine.name}, {machine.isa}, one thread"
+    return Results(setup, f"{setup}, {_inputs(options)}.", notes, rows)

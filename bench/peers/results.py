@@ -1,19 +1,10 @@
 """What was measured, and the ratios that follow. A ratio is a peer's time over elemtune's."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from statistics import geometric_mean
+from collections.abc import Callable, Iterable
+from dataclasses import astuple, dataclass, replace
 
-from .groups import (
-    ACTIVATION_GRADIENTS,
-    ACTIVATIONS,
-    ARITHMETIC,
-    CHEAP,
-    COMPLEX_ELEMENTARY,
-    ELEMENTARY,
-    SINE_AND_COSINE,
-    TRANSCENDENTAL,
-)
+from . import groups
+from .records import Record, summaries
 
 OURS = "elemtune"
 USUAL = "usual"  # elemtune again, in the accurate tier and on each op's usual inputs
@@ -42,7 +33,7 @@ class Row:
     def rivals(self) -> tuple[str, ...]:
         """For f32 and f64, the peers that promise 1 ULP; for other dtypes, all of them. NumPy's
         arithmetic is correctly rounded in every dtype, and MKL LA's is not."""
-        if self.is_one_of(ARITHMETIC) or self.dtype == "f64":
+        if self.is_one_of(groups.ARITHMETIC) or self.dtype == "f64":
             return (*_ACCURATE, "NumPy")
         return _ACCURATE if self.dtype == "f32" else ALL_PEERS
 
@@ -53,94 +44,70 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Ratios over several ops."""
+class Contest:
+    group: str
+    ops: tuple[str, ...]
+    peers: tuple[str, ...] | None = None  # None for each row's rivals
 
-    ratios: dict[str, float]
-    mean: float  # geometric
-    worst: str
-
-    @staticmethod
-    def of(ratios: dict[str, float]) -> "Standing":
-        worst = min(ratios, key=ratios.__getitem__)
-        return Standing(ratios, geometric_mean(ratios.values()), worst)
+    def against(self) -> str:
+        return "all" if self.peers == ALL_PEERS else ", ".join(self.peers or ["rivals"])
 
 
 @dataclass(frozen=True)
 class Results:
+    machine: str
     method: str
-    isa: str
     notes: dict[str, str]  # on each contender
     rows: list[Row]
 
-    def dtypes(self) -> list[str]:
-        return list(dict.fromkeys(row.dtype for row in self.rows))
+    def records(self, contests: Callable[[str], Iterable[Contest]]) -> list[Record]:
+        """Each row's ratio, in each contest of its dtype in which it has a peer."""
+        return [
+            {"group": c.group, "dtype": row.dtype, "against": c.against(), "op": row.op, "ratio": x}
+            for dtype in dict.fromkeys(row.dtype for row in self.rows)
+            for c in contests(dtype)
+            for row in self.rows
+            if row.dtype == dtype and row.is_one_of(c.ops) and (x := row.ratio(c.peers))
+        ]
 
-    def of(self, dtype: str) -> list[Row]:
-        return [row for row in self.rows if row.dtype == dtype]
+    def against(self, contest: Contest) -> list[Record]:
+        return self.records(lambda _: [contest])
 
-    def standing(
-        self, dtype: str, ops: tuple[str, ...], peers: tuple[str, ...] | None = None
-    ) -> Standing | None:
-        """None if those peers have none of those ops."""
-        rows = (row for row in self.of(dtype) if row.is_one_of(ops))
-        ratios = {row.op: ratio for row in rows if (ratio := row.ratio(peers))}
-        return Standing.of(ratios) if ratios else None
+    def summaries(self) -> list[Record]:
+        return summaries(self.records(_all_contests), "dtype", "group", "against")
 
-
-@dataclass(frozen=True)
-class Summary:
-    dtype: str
-    group: str
-    against: str
-    standing: Standing
-
-
-@dataclass(frozen=True)
-class Contest:
-    group: str
-    ops: tuple[str, ...]
-    against: str
-    peers: tuple[str, ...] | None = None  # None for each row's rivals
+    def times(self) -> list[Record]:
+        return [
+            {"op": row.op, "dtype": row.dtype, "ratio": row.ratio()}
+            | {name: astuple(score) for name, score in row.scores.items()}
+            for row in self.rows
+        ]
 
 
 def main_contests(dtype: str) -> list[Contest]:
     """Each group of ops, against what it is held to."""
-    fastest = "fastest 1-ULP peer" if dtype in ("f32", "f64") else "fastest peer"
-    elementary = COMPLEX_ELEMENTARY if dtype.startswith("c") else ELEMENTARY
+    elementary = groups.COMPLEX_ELEMENTARY if dtype.startswith("c") else groups.ELEMENTARY
     return [
-        Contest("transcendental", TRANSCENDENTAL, fastest),
-        Contest("elementary", elementary, fastest),
-        Contest("activations", ACTIVATIONS, "PyTorch", ("PyTorch",)),
-        Contest("gradients", ACTIVATION_GRADIENTS, "PyTorch", ("PyTorch",)),
-        Contest("sine-and-cosine", SINE_AND_COSINE, "our sin, then cos", (SIN_THEN_COS,)),
-        Contest("arithmetic", ARITHMETIC, "fastest peer but MKL LA"),
-        Contest("cheap", CHEAP, "fastest peer", ALL_PEERS),
+        Contest("transcendental", groups.TRANSCENDENTAL),
+        Contest("elementary", elementary),
+        Contest("activations", groups.ACTIVATIONS, ("PyTorch",)),
+        Contest("gradients", groups.ACTIVATION_GRADIENTS, ("PyTorch",)),
+        Contest("sine-and-cosine", groups.SINE_AND_COSINE, (SIN_THEN_COS,)),
+        Contest("arithmetic", groups.ARITHMETIC),
+        Contest("cheap", groups.CHEAP, ALL_PEERS),
     ]
 
 
-def _contests(dtype: str) -> list[Contest]:
-    fields: dict[str, tuple[str, ...]] = {"MKL HA": ("MKL HA",), USUAL: (USUAL,)}
+def _all_contests(dtype: str) -> list[Contest]:
+    maths: list[tuple[str, ...]] = [("MKL HA",), (USUAL,)]
     if dtype in ("f32", "f64"):
-        relaxed = {"fastest of MKL LA, libmvec, NumPy": RELAXED, "libm": ("libm",)}
-        fields = {"fastest peer": ALL_PEERS, **fields, **relaxed}
-    memcpy: dict[str, tuple[str, ...]] = {"memcpy": ("memcpy",)}
-    more = {"transcendental": fields, "elementary": fields, "arithmetic": memcpy, "cheap": memcpy}
-    contests = []
-    for main in main_contests(dtype):
-        others = more.get(main.group, {}).items()
-        contests += [main, *(replace(main, against=name, peers=peers) for name, peers in others)]
-    return contests
-
-
-def summarise(
-    results: Results, contests: Callable[[str], list[Contest]] = _contests
-) -> list[Summary]:
+        maths += [ALL_PEERS, RELAXED, ("libm",)]
+    moves: list[tuple[str, ...]] = [("memcpy",)]
+    more = {"transcendental": maths, "elementary": maths, "arithmetic": moves, "cheap": moves}
     return [
-        Summary(dtype, contest.group, contest.against, standing)
-        for dtype in results.dtypes()
-        for contest in contests(dtype)
-        if (standing := results.standing(dtype, contest.ops, contest.peers))
+        replace(main, peers=peers)
+        for main in main_contests(dtype)
+        for peers in (main.peers, *more.get(main.group, []))
     ]
 
 
@@ -150,3 +117,17 @@ class Cases:
 
     method: str
     ratios: dict[str, dict[str, dict[str, dict[str, float]]]]
+
+    def records(self) -> list[Record]:
+        return [
+            {"isa": isa, "dtype": dtype, "case": case, "op": op, "ratio": ratio}
+            for isa, by_dtype in self.ratios.items()
+            for dtype, by_case in by_dtype.items()
+            for case, by_op in by_case.items()
+            for op, ratio in by_op.items()
+        ]
+
+    def summaries(self) -> list[Record]:
+        """For each ISA: each case over all ops and dtypes, and then all cases together."""
+        together = [s | {"case": "all"} for s in summaries(self.records(), "isa")]
+        return summaries(self.records(), "isa", "case") + together

@@ -43,6 +43,17 @@ END
 
 expect 2 peers --op sine
 shows "'sine' is none of abs, acos"
-echo 'no markers' >page.md
-expect 2 peers --page page.md
-shows 'measured: NAME'
+expect 2 peers --record sine
+shows "'sine' is none of in-cache, "
+
+# Recording changes the data and its page, here in a copy of the tree.
+mkdir -p copy/bench
+cp -R "$source/README.md" "$source/docs" copy
+cp -R "$source/bench/peers" copy/bench
+source=$PWD/copy
+cp copy/docs/performance.md before.md
+expect 2 peers --record avx2 --rounds 1
+shows 'its old figures stay'
+peers --record layouts --rounds 1
+! cmp -s before.md copy/docs/performance.md || fail "the page is as it was"
+grep -q "NumPy $(/usr/bin/python3 -c 'import numpy; print(numpy.__version__)')" copy/docs/measurements.json

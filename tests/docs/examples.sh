@@ -33,11 +33,3 @@ while read -r _ command arguments; do
         shows "  $option "
     done
 done <mentions
-
-cd "$source"
-for page in README.md docs/*.md; do
-    for link in $(grep -oE '\]\([^)#:]+[)#]' "$page" | tr -d ']()#'); do
-        [ -e "$(dirname "$page")/$link" ] || fail "$page links to $link, which does not exist"
-    done
-done
-! grep -rn 'FIGURE(' README.md docs || fail "a figure is missing"

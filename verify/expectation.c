@@ -7,9 +7,6 @@
 
 enum { RE, IM };
 
-/* Complex exp2 promises its bound only for smaller imaginary parts. */
-#define EXP2_LIMIT 0x1p20
-
 static bool is_finite(elt_wide z) { return isfinite(z.re) && isfinite(z.im); }
 static bool is_zero(elt_wide z) { return z.re == 0 && z.im == 0; }
 
@@ -103,8 +100,6 @@ static demand demand_of(const subject *s, const operands *x) {
     if (is.is_gradient)
         return (is_complex && !finite) || (is.ulps != OF_RESULT && is_infinite(z)) ? ANY_NON_FINITE
                                                                                    : WITHIN_BOUND;
-    if (s->op == ELT_OP_EXP2 && !isnan(z.re) && isfinite(z.im) && fabsl(z.im) >= EXP2_LIMIT)
-        return ANY_NUMBER;
     if (finite && (is.ulps != OF_RESULT || !any_operand_is(FP_ZERO, s, x)))
         return WITHIN_BOUND;
     return !is_complex || !is.by_class ? NEAREST : has_nan ? ANY_NON_FINITE : SAME_CLASS;
@@ -184,8 +179,6 @@ double error_in_ulps(const subject *s, const expectation *e, elt_wide result) {
         return class_of(result) == class_of((elt_wide){e->parts[RE].value, e->parts[IM].value})
                    ? 0
                    : INFINITY;
-    if (e->demand == ANY_NUMBER)
-        return isnan(result.re) || isnan(result.im) ? INFINITY : 0;
     double error = part_error(s, &e->parts[RE], result.re);
     if (s->out->kind == ELT_KIND_COMPLEX)
         error = fmax(error, part_error(s, &e->parts[IM], result.im));

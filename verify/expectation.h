@@ -5,10 +5,9 @@
 
 typedef enum {
     WITHIN_BOUND,
-    NEAREST,        /* a special case of Annex F or G */
-    SAME_CLASS,     /* zero, infinite or NaN, as Annex G asks of special products and quotients */
-    ANY_NON_FINITE, /* where the order of the steps decides between an infinity and NaN */
-    ANY_NUMBER      /* past a stated limit */
+    NEAREST,       /* a special case of Annex F or G */
+    SAME_CLASS,    /* zero, infinite or NaN, as Annex G asks of special products and quotients */
+    ANY_NON_FINITE /* where the order of the steps decides between an infinity and NaN */
 } demand;
 
 typedef enum {

@@ -292,11 +292,15 @@ int complex_exp(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
     return 0;
 }
 
+/* The angle y ln 2 has as many more bits as its whole turns take up. */
 int complex_exp2(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
-    REAL_VARIABLE(y);
+    const mpfr_exp_t exponent = mpfr_regular_p(IM(z)) ? mpfr_get_exp(IM(z)) : 0;
+    mpfr_t y;
+    mpfr_init2(y, ORACLE_BITS + (exponent > 0 ? exponent : 0));
     mpfr_const_log2(y, MPFR_RNDN);
     mpfr_mul(y, y, IM(z), MPC_RND_IM(rounding));
     exponential(result, mpfr_exp2, RE(z), y);
+    mpfr_clear(y);
     return 0;
 }
 

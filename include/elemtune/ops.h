@@ -197,7 +197,8 @@ typedef struct elt_elu_params {
     PARAMS(ELU_BACKWARD, ELU, elu, TO_COMPUTE, "alpha") \
     RANGE(SIGMOID_BACKWARD, 1, 0, 1) \
     RANGE(CLIP, 1, -6, -2) \
-    RANGE(CLIP, 2, 2, 6)
+    RANGE(CLIP, 2, 2, 6) \
+    REVISION(EXP2, 1)
 
 /* clang-format on */
 

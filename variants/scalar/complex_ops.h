@@ -1,6 +1,7 @@
 /* The ops on complex numbers. Beside `wide`, the includer defines WIDE_MAX_EXP. */
 #pragma once
 
+#include "exp2_angle.h"
 #include "real_only_ops.h"
 
 typedef wide_complex number;
@@ -34,6 +35,8 @@ static inline number op_exp2(number z) {
         return complex_of(exp2(x), y);
     if (!isfinite(y))
         return exp(z);
+    if (fabs(y) >= 0x1p16)
+        return exp2(x) * exp(complex_of(0, angle_of_exp2((double)y)));
     return exp2(x) * (exp(complex_of(0, y * ln2_head)) * exp(complex_of(0, y * ln2_tail)));
 }
 

@@ -16,20 +16,21 @@ typedef struct {
     vbits quadrant;
 } vreduced;
 
-/* The angle may pass pi/4 by 2% with floats, and by 2^-18 with doubles. Infinity and NaN give NaN
- * in both words. */
-RARE_FN vreduced reduce_huge_angle(vreal x) {
+/* For an x in any unit, given the table of turns for that unit; the angle is in radians. It may
+ * pass pi/4 by 2% with floats, and by 2^-18 with doubles. Infinity and NaN give NaN in both words.
+ */
+LANE_FN vreduced reduce_by_table(vreal x, const real (*turns_per_unit)[ANGLE_SPANS]) {
     const int position = FRACTION_BITS + ANGLE_SPAN_BITS;
     const ubits two = SIGN_BIT >> 1, span_field = two - ((ubits)1 << position);
     const vbits span = v_bits(x) >> position;
     const vreal y = v_fma(x, 0, v_real((v_bits(x) & ~span_field) | two));
 
     /* Whole turns, and then quarters, come off the first product exactly. */
-    const vreal first_word = v_lookup(TURNS_PER_RADIAN[0], span);
+    const vreal first_word = v_lookup(turns_per_unit[0], span);
     const vreal first = v_fms(y, first_word, v_round(y * first_word));
-    const vdouble second = dw_product(y, v_lookup(TURNS_PER_RADIAN[1], span));
-    const vdouble third = dw_product(y, v_lookup(TURNS_PER_RADIAN[2], span));
-    const vreal fourth = v_fma(y, v_lookup(TURNS_PER_RADIAN[3], span), third.lo);
+    const vdouble second = dw_product(y, v_lookup(turns_per_unit[1], span));
+    const vdouble third = dw_product(y, v_lookup(turns_per_unit[2], span));
+    const vreal fourth = v_fma(y, v_lookup(turns_per_unit[3], span), third.lo);
     const vreal shifted = first + second.hi + ROUNDING_SHIFT / 4;
 
     const vdouble top = dw_ordered_sum(first - (shifted - ROUNDING_SHIFT / 4), second.hi);
@@ -41,3 +42,5 @@ RARE_FN vreduced reduce_huge_angle(vreal x) {
     const vreduced reduced = {dw_ordered_sum(angle.hi, angle.lo), v_bits(shifted)};
     return reduced;
 }
+
+RARE_FN vreduced reduce_huge_angle(vreal x) { return reduce_by_table(x, TURNS_PER_RADIAN); }

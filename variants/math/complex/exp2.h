@@ -1,7 +1,7 @@
 /* exp2(x + iy) = 2^x (cos + i sin)(y ln 2).
  *
- * y is reduced before it is multiplied by ln 2, so the angle loses nothing. Past ANGLE_LIMIT, y ln
- * 2 is rounded instead, and only the result's magnitude is right.
+ * y is reduced before it is multiplied by ln 2, so the angle loses nothing. Past ANGLE_LIMIT, a
+ * table of ln 2 / (2 pi) reduces it, as huge_angle.h does any huge angle.
  *
  * Largest error seen: c128 3.23 ULP in exp2(0x1.19c80788cef08p+2-0x1.f6a7a29553861p+2i) */
 #pragma once
@@ -9,6 +9,8 @@
 #include "math/complex/exp_specials.h"
 #include "math/complex/real_circular.h"
 #include "math/complex/real_exponentials.h"
+
+#include "math/complex/generated/exp2.h"
 
 LANE_FN vsplit split_exponent_of_2(vreal x) {
     return split_times(split(x, PERIOD_ONE, 1, WHOLE_POWER), LN2);
@@ -33,7 +35,9 @@ LANE_FN cresult cexp2_poly(vcomplex z, bool settling) {
 }
 
 RARE_FN vcomplex cexp2_rare(vcomplex z) {
-    const vcircular far = circular_anywhere(z.im * LN2);
+    const vreduced huge = reduce_by_table(v_abs(z.im), TURNS_OF_EXP2);
+    const vsplit angle = {v_splat(0.0), huge.angle.hi, v_real(huge.quadrant)};
+    const vcircular far = circular(angle, z.im);
     const vcomplex direction =
         c_select(is_rare_angle(z.im), c_make(far.cos, far.sin), direction_of_exp2(z.im));
     vsplit x = split_exponent_of_2(clamp(z.re, EXPONENT_CUTOFF));

@@ -2,7 +2,7 @@
 #pragma once
 
 #if LANE_BITS == 32
-enum { ANGLE_SPAN_BITS = 4 };
+enum { ANGLE_SPAN_BITS = 4, ANGLE_SPANS = 8 };
 LANE_TABLE real TURNS_PER_RADIAN[][8] = {
     {
         0x1p-2f,
@@ -48,7 +48,7 @@ LANE_TABLE real TURNS_PER_RADIAN[][8] = {
 #define TURN_HI (0x1.921fb6p2f)
 #define TURN_LO (-0x1.777a5cp-23f)
 #else
-enum { ANGLE_SPAN_BITS = 5 };
+enum { ANGLE_SPAN_BITS = 5, ANGLE_SPANS = 32 };
 LANE_TABLE real TURNS_PER_RADIAN[][32] = {
     {
         0x1p-2,

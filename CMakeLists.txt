@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(elemtune VERSION 0.2.0 LANGUAGES C
+project(elemtune VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Elementwise math kernels, tuned on the machine that runs them")
 
 option(ELEMTUNE_BUILD_COMMAND "Build the elemtune command" ${PROJECT_IS_TOP_LEVEL})

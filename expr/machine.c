@@ -13,13 +13,13 @@ static const elt_node *node_of(const elt_expr *e, const elt_step *step) {
 
 /* ---- Binding ---- */
 
-/* A variant for arrays far beyond a block streams, and the next step would have to fetch its output
- * back from memory. All bands give the same bits. */
+/* After a variant that streams, the next step would have to fetch its input back from memory.
+ * All bands give the same bits. */
 static elt_status find_variant(const elt_expr *e, elt_op op, const elt_node *node, size_t n,
                                const elt_variant **variant) {
     elt_band band;
     elt_status status = elt_find_band(&elt_cpu, op, node->kernel_dtype, e->tier, n, &band);
-    if (status == ELT_OK && band.variant->def.default_from > ELT_MAX_BLOCK_BYTES)
+    if (status == ELT_OK && band.variant->def.flags & ELT_VARIANT_STREAMS)
         status = elt_find_band(&elt_cpu, op, node->kernel_dtype, e->tier, 1, &band);
     *variant = band.variant;
     return status;

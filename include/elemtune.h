@@ -4,8 +4,9 @@
  * unasked. A call that is refused leaves its outputs untouched; one whose plugin or GPU fails may
  * have written part of them. An output may be an input itself; any other overlap is an error.
  *
- * Structs that start with their size grow at the end, and the library takes every size that one has
- * had. Start from the struct's _INIT macro or from zeros, so that later fields have their defaults.
+ * Compile a program again for each minor release, which has a soname of its own. Start a struct
+ * from its _INIT macro or from zeros, so that fields which a later release adds have their
+ * defaults.
  */
 #ifndef ELEMTUNE_H
 #define ELEMTUNE_H
@@ -17,7 +18,7 @@
 #include "elemtune/ops.h"
 
 #define ELT_VERSION_MAJOR 0
-#define ELT_VERSION_MINOR 2
+#define ELT_VERSION_MINOR 3
 #define ELT_VERSION_PATCH 0
 
 #define ELT_API __attribute__((visibility("default")))
@@ -50,6 +51,7 @@ ELT_API elt_status elt_init(void);
 
 /* ---- Elements ---- */
 
+/* elemtune/float16.h converts these, and says how the typed calls take one by value. */
 typedef uint16_t elt_bf16; /* the bits of a bfloat16 */
 typedef uint16_t elt_f16;  /* the bits of an IEEE binary16 */
 
@@ -166,8 +168,6 @@ typedef struct elt_call {
     elt_device device; /* params are in host memory whatever the device */
     int32_t device_index;
     void *stream; /* a cudaStream_t */
-
-    /* Since 0.2.0. */
     elt_input third_in;
     elt_output second_out; /* must not overlap `out` */
 } elt_call;
@@ -208,7 +208,7 @@ typedef struct elt_explanation {
     const char *notes;     /* a line for each table or row that was passed over, and why */
     const char *runner_up; /* the tuner's second choice, or NULL */
     double margin;         /* how much slower that was: 0.05 for 5% */
-    int32_t threads; /* the padding after this can never hold a field: callers leave it unset */
+    int32_t threads;
 } elt_explanation;
 
 /* What elt_apply would run for this call, and why. The call's data pointers are not looked at. */
@@ -220,5 +220,7 @@ ELT_API elt_status elt_load_plugin(const char *path);
 #ifdef __cplusplus
 }
 #endif
+
+#include "elemtune/float16.h"
 
 #endif

@@ -30,8 +30,9 @@ add_library(elemtune::static ALIAS elemtune_static)
 target_link_libraries(elemtune PRIVATE ${dependencies})
 target_link_libraries(elemtune_static INTERFACE ${link_names})
 set_target_properties(elemtune_static PROPERTIES EXPORT_NAME static)
-# The CUDA module is looked for beside the library.
-set_target_properties(elemtune PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
+# Each minor release has its own soname. The CUDA module is looked for beside the library.
+set_target_properties(elemtune PROPERTIES VERSION ${PROJECT_VERSION}
+                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                                           BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN)
 # -Bsymbolic: two builds in one process each call their own code. nodelete: threads may outlive a dlclose.
 target_link_options(elemtune PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete)

@@ -7,12 +7,10 @@
 #include "gate/builds/timing.h"
 #include "measure/shim.h"
 #include "runtime/api/start.h"
-#include "runtime/base/sized.h"
 #include "support/memory.h"
 
 static elt_explanation explain_any_call(const library *lib) {
     elt_call call = ELT_CALL_INIT;
-    call.size = ELT_FIRST_SIZE_elt_call; /* which every release takes */
     call.op = ELT_OP_NONE + 1;
     call.in[0].dtype = call.in[1].dtype = call.out.dtype = ELT_F32;
     return library_explain(lib, call, 1);

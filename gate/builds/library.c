@@ -11,7 +11,6 @@
 
 #include "gate/builds/crash.h"
 #include "runtime/arrays/operands.h"
-#include "runtime/base/sized.h"
 #include "runtime/registry/signature.h"
 
 enum { COPY_PATH_SIZE = 32, MAX_LIBRARY_BYTES = 1 << 30 };
@@ -105,8 +104,6 @@ bool library_aim(const library *lib, cell c, elt_tier tier, const char *pin, elt
         return false;
     const elt_signature s = elt_signature_of(c.op, c.dtype);
     *call = elt_call_on(own.op, &s, 0, &(elt_arrays){0});
-    if (s.inputs <= 2 && s.outputs == 1) /* the only size that 0.1.0 takes */
-        call->size = ELT_FIRST_SIZE_elt_call;
     call->tier = tier;
     call->threads = 1;
     for (uint32_t i = 0; i < s.inputs + s.outputs; i++) {

@@ -1,4 +1,5 @@
-/* The interface for kernel authors. Built-in kernels register through it as well.
+/* The interface for kernel authors. The built-in dtypes, ops and variants have these definitions
+ * too.
  *
  * A plugin reaches the runtime only through the elt_host that it is handed, so it links against
  * nothing. Definitions are copied, but what they point to must live as long as the process.
@@ -12,8 +13,8 @@
 extern "C" {
 #endif
 
-/* The library also loads plugins of every earlier version. */
-#define ELT_PLUGIN_VERSION 2
+/* The library refuses a plugin that was compiled for any other version. */
+#define ELT_PLUGIN_VERSION 3
 
 /* ---- Dtypes ---- */
 
@@ -118,9 +119,7 @@ typedef struct elt_op_def {
     const void *default_params;       /* kernels get these when the caller gives none */
     elt_reference reference;
 
-    /* Since version 2. While `outputs` is 0 the op has one, and these and the traits after
-     * ERROR_BY_MAGNITUDE are ignored. */
-    uint32_t outputs;  /* 1 or 2 */
+    uint32_t outputs;  /* 1 or 2; 0 stands for 1 */
     uint32_t revision; /* change it with the op's meaning, so that the tuner measures again */
     elt_input_def in[ELT_MAX_INPUTS];
     elt_dtype_rule out[ELT_MAX_OUTPUTS];
@@ -130,7 +129,6 @@ typedef struct elt_op_def {
      * them as keywords. Without, the caller's pointer reaches the kernel as it is. */
     const char *param_names[ELT_MAX_PARAMS];
     elt_rounding param_rounding;
-    uint32_t reserved; /* 0 */
 } elt_op_def;
 
 /* What the kernels of one op and dtype take. Operands that it lacks have no dtype and 0 bytes. */
@@ -149,9 +147,7 @@ typedef struct elt_variant_def elt_variant_def;
 typedef struct elt_context {
     const elt_variant_def *variant; /* the one being called */
     const struct elt_call *call;    /* on a device: the stream, strides and casts; else NULL */
-
-    /* Since version 2. */
-    size_t size; /* sizeof(elt_context) in the library */
+    size_t size;                    /* sizeof(elt_context) in the library */
     const void *third_in;
     void *second_out;
     uint64_t scalars; /* bit i: input i is a scalar; see ELT_VARIANT_TAKES_SCALARS */
@@ -186,7 +182,12 @@ enum {
 
     /* One combination of a sweep. As a RIVAL it may miss the op's bound without being a fault.
      * Otherwise it is the sweep's default, and serves before the variants of other plugins. */
-    ELT_VARIANT_SWEPT = 1 << 5
+    ELT_VARIANT_SWEPT = 1 << 5,
+
+    /* What a timing loop does not show of its cost to a program. */
+    ELT_VARIANT_STREAMS =
+        1 << 6, /* its stores bypass the caches, so no step of a formula uses it */
+    ELT_VARIANT_LOOKS_UP = 1 << 7 /* it reads a table so large that it evicts the program's data */
 };
 
 /* Without a table, an op and dtype stay with the plugin that first served them, or the last that
@@ -202,7 +203,6 @@ struct elt_variant_def {
     elt_kernel kernel;
     size_t default_from; /* without a table, it is not used on outputs of fewer bytes */
     uint32_t revision;   /* change it with the code, so that the tuner measures again */
-    /* The padding here can never hold a field, as plugins leave it unset. */
 };
 
 /* ---- Registration ---- */
@@ -212,8 +212,9 @@ typedef struct elt_host elt_host;
 /* For use inside elt_plugin.init only, which must call no other elt_ function. After any failure
  * of an add_ hook the whole plugin is refused.
  *
- * An op may take the name of one that was built in after 0.1.0. The name then means the plugin's op
- * throughout the process, and the built-in one is reached by its id and its typed calls. */
+ * An op may take the name of a built-in one. The name then means the plugin's op throughout the
+ * process, and the built-in one is reached by its id and its typed calls. Any other name that is
+ * taken is refused. */
 struct elt_host {
     size_t size;
     elt_status (*add_dtype)(elt_host *host, const elt_dtype_def *def, elt_dtype *id);
@@ -221,8 +222,6 @@ struct elt_host {
     elt_status (*add_variant)(elt_host *host, const elt_variant_def *def);
     elt_status (*find_dtype)(elt_host *host, const char *name, elt_dtype *id);
     elt_status (*find_op)(elt_host *host, const char *name, elt_op *id);
-
-    /* Since version 2. */
     elt_status (*describe)(elt_host *host, elt_op op, elt_dtype dtype, elt_signature *signature);
 };
 

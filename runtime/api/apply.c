@@ -2,7 +2,6 @@
 #include "runtime/api/check.h"
 #include "runtime/api/choice.h"
 #include "runtime/api/quick.h"
-#include "runtime/base/sized.h"
 #include "runtime/base/threads.h"
 #include "runtime/dispatch/record.h"
 #include "runtime/gpu/gpu.h"
@@ -62,9 +61,9 @@ static bool has_fine_params(const elt_call *call, const elt_signature *s) {
     return s->inputs == 0 || !s->params_bytes || *(const size_t *)call->params == s->params_bytes;
 }
 
-/* The cell of a call that can take the short way, or NULL. It reads only the fields of 0.1.0. */
+/* The cell of a call that can take the short way, or NULL. */
 static const elt_cell *quick_cell(const elt_call *call) {
-    if (!call || (call->size != sizeof *call && call->size != ELT_FIRST_SIZE_elt_call))
+    if (!call || call->size != sizeof *call)
         return NULL;
     const elt_input *a = &call->in[0], *b = &call->in[1];
     const elt_dtype dtype = call->op == ELT_OP_FILL ? call->out.dtype : a->dtype;

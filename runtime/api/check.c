@@ -170,19 +170,13 @@ elt_status elt_check_call(const elt_call *call, elt_dtype *dtype) {
 elt_status elt_read_call(const elt_call *given, elt_call *call) {
     if (!given)
         return elt_fail(ELT_ERROR_ARGUMENT, "call is a null pointer");
-    elt_status status = ELT_READ_SIZED(elt_call, given, call);
-    if (status == ELT_OK)
-        status = elt_init();
+    if (ELT_CHECK_SIZE(elt_call, given) != ELT_OK)
+        return ELT_ERROR_ARGUMENT;
+    *call = *given;
+    elt_status status = elt_init();
     if (status == ELT_OK)
         status = check_options(call);
-    if (status != ELT_OK || elt_check_op(call->op) != ELT_OK)
-        return status ? status : ELT_ERROR_UNKNOWN;
-    const elt_op_def *op = elt_op_info(call->op);
-    if (given->size < sizeof *call && (op->inputs > 2 || op->outputs > 1))
-        return elt_fail(ELT_ERROR_UNSUPPORTED,
-                        "%s has more operands than the elt_call of 0.1.0: use a later elemtune.h",
-                        op->name);
-    return ELT_OK;
+    return status ? status : elt_check_op(call->op);
 }
 
 /* ---- Memory ---- */

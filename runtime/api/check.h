@@ -3,7 +3,7 @@
 
 #include "elemtune/plugin.h"
 
-/* Copies the caller's struct to one of today's size, starts the runtime, and checks the op. */
+/* Copies the caller's struct, starts the runtime, and checks the op. */
 elt_status elt_read_call(const elt_call *given, elt_call *call);
 
 /* Finds the dtype that the kernel is to work in. Of the outputs it reads only the first's dtype. */

@@ -29,11 +29,10 @@ elt_status elt_explain(const elt_call *call, elt_explanation *explanation) {
     if (!explanation)
         return elt_fail(ELT_ERROR_ARGUMENT, "explanation is a null pointer");
     ELT_IN_DEFAULT_MODE();
-    elt_explanation found;
     elt_call whole;
     elt_dtype dtype;
     elt_choice c;
-    elt_status status = ELT_READ_SIZED(elt_explanation, explanation, &found);
+    elt_status status = ELT_CHECK_SIZE(elt_explanation, explanation);
     if (status == ELT_OK)
         status = elt_read_call(call, &whole);
     if (status == ELT_OK)
@@ -42,7 +41,6 @@ elt_status elt_explain(const elt_call *call, elt_explanation *explanation) {
         status = elt_choose(&whole, dtype, &c);
     if (status != ELT_OK)
         return status;
-    describe(&c, whole.op, dtype, &found);
-    elt_write_sized(explanation, &found);
+    describe(&c, whole.op, dtype, explanation);
     return ELT_OK;
 }

@@ -43,7 +43,7 @@ elt_status elt_jump_guarded(size_t n, const void *a, const void *b, void *out, c
 elt_status elt_round_and_run(const elt_variant *v, size_t n, elt_arrays x);
 
 static inline elt_status elt_run_quickly(const elt_variant *v, size_t n, elt_arrays x) {
-    if (v->only_moves_bits ||
+    if (v->def.flags & ELT_VARIANT_MOVES_BITS ||
         __builtin_expect(v->is_lane_kernel && elt_vector_mode_is_default(), 1))
         return elt_run_variant(v, n, &x);
     if (!elt_needs_context(&x))

@@ -6,18 +6,11 @@
 #include "runtime/base/strided.h"
 #include "runtime/registry/rules.h"
 
-enum {
-    FIRST_TRAITS = 2 * ELT_TRAIT_ERROR_BY_MAGNITUDE - 1,
-    KNOWN_TRAITS = 2 * ELT_TRAIT_CHANGES_DTYPE - 1,
-    KNOWN_FLAGS = 2 * ELT_VARIANT_SWEPT - 1
-};
+enum { KNOWN_TRAITS = 2 * ELT_TRAIT_CHANGES_DTYPE - 1, KNOWN_FLAGS = 2 * ELT_VARIANT_LOOKS_UP - 1 };
 
 void elt_complete_op_def(elt_op_def *def) {
-    if (def->outputs == 0) {
-        memset(&def->outputs, 0, sizeof *def - offsetof(elt_op_def, outputs));
+    if (def->outputs == 0)
         def->outputs = 1;
-        def->traits &= FIRST_TRAITS;
-    }
     for (elt_input_def *in = def->in; in < def->in + ELT_MAX_INPUTS; in++)
         if (in->low == 0 && in->high == 0)
             *in = (elt_input_def){in->dtype, def->typical_low, def->typical_high};
@@ -91,8 +84,8 @@ static const char *op_fault(const elt_op_def *def) {
     const char *fault = operands_fault(def);
     if (fault || (fault = params_fault(def)))
         return fault;
-    if (def->traits > KNOWN_TRAITS || def->reserved)
-        return "traits or reserved has bits that this library does not know";
+    if (def->traits > KNOWN_TRAITS)
+        return "traits has bits that this library does not know";
     if (!(ulp->narrow >= 0.5 && ulp->real >= 0.5) ||
         (!(def->traits & ELT_TRAIT_REAL_ONLY) && !(ulp->c64 >= 0.5 && ulp->c128 >= 0.5)))
         return "each bound of max_ulp must be at least 0.5";

@@ -16,7 +16,6 @@ static int plugin_count;
 typedef struct {
     elt_host hooks; /* first, so that a hook can find the rest */
     int plugin;     /* 0 for what is built in, which is not checked */
-    uint32_t version;
     bool refused;
     char reason[512]; /* of the first refusal, or else of the latest look-up that failed */
 } registration;
@@ -41,68 +40,56 @@ static elt_status looked_up(elt_host *host, elt_status status) {
     return status;
 }
 
-static elt_status add_dtype(elt_host *host, const elt_dtype_def *given, elt_dtype *id) {
-    elt_dtype_def def;
+static elt_status add_dtype(elt_host *host, const elt_dtype_def *def, elt_dtype *id) {
     elt_dtype unwanted;
-    elt_status status = ELT_READ_SIZED(elt_dtype_def, given, &def);
+    elt_status status = ELT_CHECK_SIZE(elt_dtype_def, def);
     if (status == ELT_OK && plugin_of(host))
-        status = elt_check_dtype_def(&def);
+        status = elt_check_dtype_def(def);
     return noted(host,
-                 status ? status : elt_stage_dtype(&def, plugin_of(host), id ? id : &unwanted));
+                 status ? status : elt_stage_dtype(def, plugin_of(host), id ? id : &unwanted));
 }
 
 static elt_status add_op(elt_host *host, const elt_op_def *given, elt_op *id) {
-    elt_op_def def;
+    if (ELT_CHECK_SIZE(elt_op_def, given) != ELT_OK)
+        return noted(host, ELT_ERROR_ARGUMENT);
+    elt_op_def def = *given;
     elt_op unwanted;
-    elt_status status = ELT_READ_SIZED(elt_op_def, given, &def);
-    if (status == ELT_OK)
-        elt_complete_op_def(&def);
-    if (status == ELT_OK && plugin_of(host))
-        status = elt_check_op_def(&def);
+    elt_complete_op_def(&def);
+    const elt_status status = plugin_of(host) ? elt_check_op_def(&def) : ELT_OK;
     return noted(host, status ? status : elt_stage_op(&def, plugin_of(host), id ? id : &unwanted));
 }
 
-static elt_status add_variant(elt_host *host, const elt_variant_def *given) {
-    elt_variant_def def;
-    elt_status status = ELT_READ_SIZED(elt_variant_def, given, &def);
+static elt_status add_variant(elt_host *host, const elt_variant_def *def) {
+    elt_status status = ELT_CHECK_SIZE(elt_variant_def, def);
     if (status == ELT_OK && plugin_of(host))
-        status = elt_check_variant_def(&def);
-    return noted(host, status ? status : elt_stage_variant(&def, plugin_of(host), false));
+        status = elt_check_variant_def(def);
+    return noted(host, status ? status : elt_stage_variant(def, plugin_of(host), false));
 }
 
 static elt_status find_dtype(elt_host *host, const char *name, elt_dtype *id) {
     return looked_up(host, elt_found("dtype", name, elt_staged_dtype_named, id));
 }
 
-/* A plugin of version 1 that looks for `exp` means another plugin's, or would add its own. */
-static elt_op early_op_named(const char *name) {
-    const elt_op op = elt_staged_op_named(name);
-    return elt_is_late_builtin_op(op) ? ELT_OP_NONE : op;
-}
-
 static elt_status find_op(elt_host *host, const char *name, elt_op *id) {
-    const bool is_early = ((const registration *)host)->version == 1;
-    return looked_up(host,
-                     elt_found("op", name, is_early ? early_op_named : elt_staged_op_named, id));
+    return looked_up(host, elt_found("op", name, elt_staged_op_named, id));
 }
 
 static elt_status describe(elt_host *host, elt_op op, elt_dtype dtype, elt_signature *signature) {
     (void)host;
-    elt_signature found;
-    if (ELT_READ_SIZED(elt_signature, signature, &found) != ELT_OK)
+    if (ELT_CHECK_SIZE(elt_signature, signature) != ELT_OK)
         return ELT_ERROR_ARGUMENT;
     if (!elt_staged_op_info(op) || !elt_staged_dtype_info(dtype))
         return elt_fail(ELT_ERROR_UNKNOWN, "op %d or dtype %d is not registered", op, dtype);
-    found = elt_signature_of(op, dtype);
-    elt_write_sized(signature, &found);
+    *signature = elt_signature_of(op, dtype);
     return ELT_OK;
 }
 
 static elt_status check_plugin(const elt_plugin *plugin) {
-    if (plugin->version < 1 || plugin->version > ELT_PLUGIN_VERSION)
+    if (plugin->version != ELT_PLUGIN_VERSION)
         return elt_fail(ELT_ERROR_PLUGIN,
-                        "it was built for plugin interface %u, and this library has 1 to %d",
-                        plugin->version, ELT_PLUGIN_VERSION);
+                        "it was built for plugin interface %u, and this library has %d: compile it "
+                        "again with the headers of elemtune %d.%d",
+                        plugin->version, ELT_PLUGIN_VERSION, ELT_VERSION_MAJOR, ELT_VERSION_MINOR);
     if (plugin_count == MAX_PLUGINS)
         return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d plugins", MAX_PLUGINS - 1);
     if (elt_check_name("plugin", plugin->name) != ELT_OK)
@@ -117,8 +104,7 @@ static elt_status check_plugin(const elt_plugin *plugin) {
 static elt_status run_init(const elt_plugin *plugin, int number) {
     registration r = {
         .hooks = {sizeof(elt_host), add_dtype, add_op, add_variant, find_dtype, find_op, describe},
-        .plugin = number,
-        .version = plugin->version};
+        .plugin = number};
     const elt_status status = plugin->init(&r.hooks);
     if (r.refused || status != ELT_OK) {
         elt_drop_staged();

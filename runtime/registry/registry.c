@@ -1,7 +1,6 @@
 #include "runtime/registry/registry.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/base/error.h"
 #include "runtime/base/lock.h"
@@ -65,14 +64,6 @@ bool elt_is_builtin_dtype(elt_dtype dtype) {
     return dtype < elt_dtype_end() && dtype_plugins[dtype] == 0;
 }
 
-/* The last ids of 0.1.0. */
-enum { LAST_EARLY_OP = ELT_OP_TANH_BACKWARD, LAST_EARLY_DTYPE = ELT_U64 };
-
-bool elt_is_late_builtin_op(elt_op op) { return op > LAST_EARLY_OP && elt_is_builtin_op(op); }
-static bool is_late_builtin_dtype(elt_dtype dtype) {
-    return dtype > LAST_EARLY_DTYPE && elt_is_builtin_dtype(dtype);
-}
-
 bool elt_is_shadowed(elt_op op) { return elt_op_named(ops[op].name) != op; }
 
 /* From the end, so that a plugin's comes before a built-in of the same name. */
@@ -117,8 +108,6 @@ elt_status elt_defer_variants(void (*add)(elt_op op), size_t count) {
 void elt_add_deferred(const elt_variant_def *def) {
     elt_variant *v = make_variant(deferred.room++, def, 0);
     v->is_lane_kernel = def->isa != ELT_ISA_SCALAR;
-    v->only_moves_bits =
-        v->is_lane_kernel && strcmp(def->algorithm, "bits") == 0 && !ops[def->op].param_names[0];
     *find_link(&cells[def->op][def->dtype], NULL) = v;
 }
 
@@ -149,8 +138,7 @@ static elt_status taken(const char *kind, const char *name) {
 }
 
 elt_status elt_stage_dtype(const elt_dtype_def *def, int plugin, elt_dtype *id) {
-    const elt_dtype namesake = elt_staged_dtype_named(def->name);
-    if (namesake && !is_late_builtin_dtype(namesake))
+    if (elt_staged_dtype_named(def->name))
         return taken("dtype", def->name);
     if (staged_dtype_end == ELT_MAX_DTYPES)
         return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d dtypes", ELT_MAX_DTYPES - 1);
@@ -162,7 +150,7 @@ elt_status elt_stage_dtype(const elt_dtype_def *def, int plugin, elt_dtype *id) 
 
 elt_status elt_stage_op(const elt_op_def *def, int plugin, elt_op *id) {
     const elt_op namesake = elt_staged_op_named(def->name);
-    if (namesake && !elt_is_late_builtin_op(namesake))
+    if (namesake && !elt_is_builtin_op(namesake))
         return taken("op", def->name);
     if (staged_op_end == ELT_MAX_OPS)
         return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d ops", ELT_MAX_OPS - 1);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "elemtune/plugin.h"
+#include "variants/kernel_list.h"
 
 /* Plugins have room for ELT_MAX_PLUGIN_OPS, however many ops are built in. */
 enum {
@@ -16,18 +17,17 @@ enum {
 };
 enum { ELT_DEVICE_COUNT = 3 };
 
-/* Flags of built-in variants alone. */
+/* A flag of built-in variants alone, as is ELT_VARIANT_MOVES_BITS. */
 enum {
     ELT_VARIANT_OFFLOADS = 1 << 30 /* a CUDA variant that takes host arrays */
 };
 
 typedef struct elt_variant {
     elt_variant_def def;
-    elt_context context;  /* for a CPU kernel, unless the call has more to say */
-    int plugin;           /* counts from 0, the built-ins */
-    bool inherited;       /* a plugin's dtype borrowing its compute dtype's kernel */
-    bool is_lane_kernel;  /* one of our own, which cannot fail and uses no long double */
-    bool only_moves_bits; /* so the floating-point mode, which is slow to read, does not matter */
+    elt_context context; /* for a CPU kernel, unless the call has more to say */
+    int plugin;          /* counts from 0, the built-ins */
+    bool inherited;      /* a plugin's dtype borrowing its compute dtype's kernel */
+    bool is_lane_kernel; /* one of our own, which cannot fail and uses no long double */
     _Atomic(struct elt_variant *) next;
 } elt_variant;
 
@@ -49,9 +49,6 @@ elt_status elt_check_dtype(elt_dtype dtype);
 
 bool elt_is_builtin_op(elt_op op);
 bool elt_is_builtin_dtype(elt_dtype dtype);
-
-/* Whether it was built in after 0.1.0, when plugins were already free to use its name. */
-bool elt_is_late_builtin_op(elt_op op);
 
 /* Whether a plugin's op has taken its name, so that no file or flag can mean it. */
 bool elt_is_shadowed(elt_op op);

@@ -20,7 +20,8 @@ static void faulty_files_change_nothing(void **state) {
     assert_fails(elt_load_plugin("absent.so"), ELT_ERROR_PLUGIN, "absent.so");
     assert_fails(elt_load_plugin("CTestTestfile.cmake"), ELT_ERROR_PLUGIN, "invalid ELF header");
     assert_fails(elt_load_plugin("no_entry.so"), ELT_ERROR_PLUGIN, "no entry point");
-    assert_fails(elt_load_plugin("wrong_version.so"), ELT_ERROR_PLUGIN, "plugin interface 3");
+    assert_fails(elt_load_plugin("wrong_version.so"), ELT_ERROR_PLUGIN,
+                 "plugin interface 2, and this library has 3: compile it again");
     assert_fails(elt_load_plugin("duplicate_name.so"), ELT_ERROR_PLUGIN, "already has a variant");
     assert_null(elt_variant_named(ELT_OP_SIN, ELT_C64, "scalar-marking"));
     assert_int_equal(count_ops(ELT_C64, true), 0);

@@ -37,7 +37,7 @@ static elt_status init(elt_host *host) {
 #if defined(NO_ENTRY)
 ELT_API const elt_plugin misnamed_entry = {ELT_PLUGIN_VERSION, "marking", init};
 #elif defined(WRONG_VERSION)
-const elt_plugin elt_plugin_entry = {ELT_PLUGIN_VERSION + 1, "marking", init};
+const elt_plugin elt_plugin_entry = {ELT_PLUGIN_VERSION - 1, "marking", init};
 #else
 const elt_plugin elt_plugin_entry = {ELT_PLUGIN_VERSION, "marking", init};
 #endif

@@ -18,7 +18,7 @@ static void every_element_is_reached(void **state) {
     enum { ONE = 0x3f80, TWO = 0x4000, FOUR = 0x4080 };
     elt_bf16 *v = calloc(n + 1, sizeof *v);
     assert_non_null(v);
-    assert_ok(elt_fill_bf16(n, ONE, v));
+    assert_ok(elt_fill_bf16(n, 1.0, v));
     assert_ok(elt_exp2_bf16(n, v, v));
     all_equal(v, TWO);
 

@@ -69,8 +69,10 @@ static void a_faulty_plugin_leaves_no_trace(void **state) {
     is_refused("compute must be");
     next_dtype.size = 8;
     is_refused("elt_dtype_def.size");
-    next_op.name = "sin";
-    is_refused("op 'sin' is already registered");
+    next_op.name = "sin"; /* which a refused plugin does not keep */
+    next_status = ELT_ERROR_MEMORY;
+    is_refused("its init returned");
+    assert_int_equal(elt_op_named("sin"), ELT_OP_SIN);
     next_op.name = "<b>";
     is_refused("name must be");
     next_op.reference = NULL;

@@ -53,7 +53,7 @@ static elt_wide second_of(const elt_wide *x, int is_complex, const void *params)
 
 static elt_op op;
 
-/* It takes the name of an op that was built in after 0.1.0. */
+/* It takes the name of a built-in op. */
 static elt_status add_swap(elt_host *host) {
     static const gain_params defaults = {sizeof defaults, 2};
     const elt_op_def def = {.size = sizeof def,

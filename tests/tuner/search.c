@@ -182,6 +182,7 @@ static size_t chosen_where_the_default_streams(double cached_ns, double uncached
     enum { FROM = 1 << 20 };
     CREATE({"poly", 4, cached_ns, uncached_ns, 0}, {"poly", 4, 1, 1, 0});
     world.variants[1].def.default_from = FROM * sizeof(float);
+    world.variants[1].def.flags |= ELT_VARIANT_STREAMS;
     world.search.untuned.bands[0].last = FROM - 1;
     world.search.untuned.bands[1] = only_variant(1).bands[0];
     world.search.incumbent = world.search.untuned;

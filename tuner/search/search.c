@@ -1,7 +1,6 @@
 #include "tuner/search/search.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "cells/arrays.h"
 #include "tuner/measure/libm.h"
@@ -70,7 +69,7 @@ static variant_set flattered(const field *f, size_t untuned) {
     for (size_t i = 0; untuned != NO_VARIANT && i < f->count; i++) {
         const elt_variant *v = f->variants[i];
         const bool fills_cache = streams(f->variants[untuned]) && !streams(v);
-        if (!v->plugin && (fills_cache || strcmp(v->def.algorithm, "lookup") == 0))
+        if ((fills_cache && !v->plugin) || v->def.flags & ELT_VARIANT_LOOKS_UP)
             set_add(&found, i);
     }
     return found;

@@ -6,7 +6,6 @@
 #include "tuner/search/race.h"
 
 enum { DENSE_BELOW = 512, SPARSE_FROM_BYTES = 1 << 20 };
-enum { STREAMS_FROM_BYTES = 1 << 20 /* only streaming makes one of ours wait for so much */ };
 
 #define AMORTISED_NS 40e3 /* in a call this long, fixed costs no longer show */
 #define HOPELESS 1.15
@@ -58,9 +57,7 @@ static double least_ns(const survey *s, size_t v, size_t n) {
     return amortised ? per_element * (double)n : 0;
 }
 
-bool streams(const elt_variant *v) {
-    return !v->plugin && v->def.default_from >= STREAMS_FROM_BYTES;
-}
+bool streams(const elt_variant *v) { return v->def.flags & ELT_VARIANT_STREAMS; }
 
 size_t default_length(const elt_variant *v) { return v->def.default_from / elt_output_bytes(v); }
 

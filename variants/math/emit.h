@@ -33,8 +33,8 @@
     VARIANT(wanted, op, dtype, algorithm, "x1", name##_plain, flags, 0)                      \
     IF_UNROLLED_##unroll(VARIANT(wanted, op, dtype, algorithm, "x" #unroll, name##_unrolled, \
                                  flags, UNROLL_FROM_BYTES(unroll)))                          \
-        VARIANT(wanted, op, dtype, algorithm, "x" #unroll "-stream", name##_stream, flags,   \
-                STREAM_FROM_BYTES)
+        VARIANT(wanted, op, dtype, algorithm, "x" #unroll "-stream", name##_stream,          \
+                (flags) | STREAMS, STREAM_FROM_BYTES)
 
 #define DEFINE_ROW(op, algorithm, shape, math, rare, unroll, flags)    \
     DEFINE_STEP(op##_##algorithm##_step, op, shape, math, rare, flags) \
@@ -46,8 +46,9 @@
     LIST_LOOPS(wanted, ELT_OP_##op, CODEC_DTYPE, #algorithm, op##_##algorithm, unroll, flags)
 #define LIST_ROW(op, algorithm, shape, math, rare, unroll, flags) \
     LIST_ROW_IF(1, op, algorithm, unroll, flags)
-#define LIST_CELL(op, dtype, name, algorithm, unroll, flags) \
-    LIST_LOOPS(1, ELT_OP_##op, ELT_##dtype, #algorithm, name##_##algorithm, unroll, flags)
+#define LIST_CELL(op, dtype, name, algorithm, unroll, flags)                        \
+    LIST_LOOPS(1, ELT_OP_##op, ELT_##dtype, #algorithm, name##_##algorithm, unroll, \
+               (flags) | MOVES_BITS)
 
 /* The generic path of bf16 and f16 is the PORTABLE row of f32. A step is two vectors of lanes,
  * so two steps at once keep the CPU busy. */

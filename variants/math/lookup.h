@@ -73,10 +73,11 @@ KERNEL(read_by_stream, unary_layout(),
 /* The tuner tries a variant from a quarter of this, so never on calls that would not fill it. */
 #define LOOKUP_FROM_BYTES (sizeof(uint16_t) * SHORT_ARRAY * 4)
 
-#define LIST_LOOKUP(wanted, op, loop, kernel, from) \
-    VARIANT(wanted, ELT_OP_##op, CODEC_DTYPE, "lookup", loop, kernel, RIVAL, from)
+#define LIST_LOOKUP(wanted, op, loop, kernel, flags, from)                                        \
+    VARIANT(wanted, ELT_OP_##op, CODEC_DTYPE, "lookup", loop, kernel, RIVAL | LOOKS_UP | (flags), \
+            from)
 
-#define LIST_LOOKUPS(wanted, op, row)                                     \
-    LIST_LOOKUP(wanted, op, "loads", row##_by_loads, LOOKUP_FROM_BYTES)   \
-    LIST_LOOKUP(wanted, op, "gather", row##_by_gather, LOOKUP_FROM_BYTES) \
-    LIST_LOOKUP(wanted, op, "gather-stream", row##_by_stream, STREAM_FROM_BYTES)
+#define LIST_LOOKUPS(wanted, op, row)                                        \
+    LIST_LOOKUP(wanted, op, "loads", row##_by_loads, 0, LOOKUP_FROM_BYTES)   \
+    LIST_LOOKUP(wanted, op, "gather", row##_by_gather, 0, LOOKUP_FROM_BYTES) \
+    LIST_LOOKUP(wanted, op, "gather-stream", row##_by_stream, STREAMS, STREAM_FROM_BYTES)

@@ -11,13 +11,17 @@
  */
 #pragma once
 
+#include "kernel_list.h"
 #include "math/step.h"
 
 enum {
     PORTABLE = ELT_VARIANT_PORTABLE,
     FAST = ELT_VARIANT_FAST,
     RIVAL = ELT_VARIANT_RIVAL,
-    VARIANT_FLAGS = PORTABLE | FAST | RIVAL,
+    MOVES_BITS = ELT_VARIANT_MOVES_BITS, /* implied in the family BITS */
+    STREAMS = ELT_VARIANT_STREAMS,       /* the loops add this and the next */
+    LOOKS_UP = ELT_VARIANT_LOOKS_UP,
+    VARIANT_FLAGS = PORTABLE | FAST | RIVAL | MOVES_BITS | STREAMS | LOOKS_UP,
 
     /* bf16 and f16 also get variants that look the row's results up; see lookup.h. */
     TABULATED = 1 << 16,

@@ -11,5 +11,5 @@ LANE_FN vbits angle_bits(vbits x, const void *params) {
 
 /* clang-format off */
 #define NARROW_ANGLE_KERNELS(X) \
-    X(ANGLE, bits, halves, angle_bits, NULL, 4, PORTABLE)
+    X(ANGLE, bits, halves, angle_bits, NULL, 4, PORTABLE | MOVES_BITS)
 /* clang-format on */

@@ -11,5 +11,5 @@ LANE_FN vbits relu_bits(vbits x, const void *params) {
 
 /* clang-format off */
 #define NARROW_RELU_KERNELS(X) \
-    X(RELU, bits, halves, relu_bits, NULL, 4, PORTABLE)
+    X(RELU, bits, halves, relu_bits, NULL, 4, PORTABLE | MOVES_BITS)
 /* clang-format on */

@@ -11,5 +11,5 @@ LANE_FN vbits sign_bits(vbits x, const void *params) {
 
 /* clang-format off */
 #define NARROW_SIGN_KERNELS(X) \
-    X(SIGN, bits, halves, sign_bits, NULL, 4, PORTABLE)
+    X(SIGN, bits, halves, sign_bits, NULL, 4, PORTABLE | MOVES_BITS)
 /* clang-format on */

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from .arrays import BOOL, Array, Dtype, Spoiler, Task, make_cell, make_inputs
 from .harness import Harness
-from .native import Machine
+from .machine import Machine
 from .options import Options, UsageError
 from .ours import Elemtune
 from .race import chosen_tasks

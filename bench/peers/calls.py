@@ -5,8 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from .in_python import gain, method, package
-from .native import Machine
+from .in_python import cases, gain, package
 from .options import Options, choose
 from .results import Cases
 
@@ -16,7 +15,7 @@ DTYPES = {name: name for name in ("f32", "f64")}
 
 
 def race(options: Options) -> Cases:
-    elemtune, machine = package(options), Machine.detect(options.avx2)
+    elemtune = package(options)
     dtypes, ops = choose(options.dtype, DTYPES, "--dtype"), choose(options.op, OPS, "--op")
     ratios: dict[str, dict[str, dict[str, float]]] = {}
     for dtype, n, op in product(dtypes, SIZES, ops):
@@ -25,4 +24,4 @@ def race(options: Options) -> Cases:
         theirs, ours = ((lambda: None, partial(getattr(m, op), *inputs)) for m in (np, elemtune))
         by_op = ratios.setdefault(dtype, {}).setdefault(f"n = {n}", {})
         by_op[op] = gain(theirs, ours, options.rounds)
-    return Cases(method(machine, "NumPy's time over elemtune's"), {machine.isa: ratios})
+    return cases(options, "NumPy's time over elemtune's", ratios)

@@ -12,6 +12,7 @@ from typing import Any
 from .data import TAKEN_LOOPS, Figure, store
 from .groups import CHEAP, ELEMENTARY, TRANSCENDENTAL
 from .launch import launch, launch_cases
+from .machine import Machine
 from .options import CASES, Options, Size, UsageError, choose, peer_flag
 from .records import Record, split, summaries
 from .results import RELAXED, USUAL, Contest, main_contests
@@ -91,8 +92,8 @@ def _errors(base: Options) -> Figure:
         worst = max(variants, key=lambda variant: variant["max_ulp"])
         record = {key: worst[key] for key in ("op", "dtype", "bound", "inputs", "worst_input")}
         records.append(record | {"ulp": math.ceil(worst["max_ulp"] * 1000) / 1000})
-    names = {result["variant"].split("-")[0] for result in results}
-    return Figure(method=f"`elemtune {VERIFY}`, on {', '.join(sorted(names))}.", records=records)
+    machine = Machine.detect(avx2_only=False)
+    return Figure(method=f"`elemtune {VERIFY}`, on {machine.name}, {machine.isa}.", records=records)
 
 
 FIGURES: dict[str, Callable[[Options], Figure]] = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from .harness import Call, Harness
 from .in_python import package
-from .native import Machine
+from .machine import Machine
 from .options import Options, UsageError
 from .programs import GROUPS, WITH_FUNCTIONS, Program
 from .results import Cases

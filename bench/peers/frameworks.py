@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import FILL_VALUE, Array, Cell, Dtype
 from .harness import Call, Op
-from .native import Machine
+from .machine import Machine
 
 
 @dataclass(frozen=True)

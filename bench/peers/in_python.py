@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from .harness import Call
-from .native import Machine
+from .machine import Machine
 from .options import Options
+from .results import Cases
 
 SAMPLE_SECONDS = 100e-6
 MOST_SECONDS = 4e-3  # of a round, on average; slower calls get fewer rounds
@@ -28,11 +29,13 @@ def package(options: Options) -> Any:
     return importlib.import_module("elemtune")
 
 
-def method(machine: Machine, ratio: str) -> str:
-    return (
+def cases(options: Options, ratio: str, by_dtype: dict[str, Any]) -> Cases:
+    machine = Machine.detect(options.avx2)
+    method = (
         f"{machine.name}, one thread; NumPy {np.__version__}. Each figure is {ratio}:"
         " the median over pairs of neighbouring samples of the thread's CPU time."
     )
+    return Cases(method, {machine.isa: by_dtype})
 
 
 def _sample(contender: Contender, repeats: int) -> float:

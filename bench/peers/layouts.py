@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import as_strided
 from .arrays import Array, Cell, make_cell
 from .frameworks import NumPy
 from .harness import Harness
-from .native import Machine
+from .machine import Machine
 from .options import Options, UsageError
 from .ours import Elemtune
 from .race import chosen_tasks, net_of_overhead

@@ -9,8 +9,8 @@ import numpy as np
 
 from .data import TAKEN_LOOPS
 from .harness import Harness
-from .in_python import FEWEST_ROUNDS, Contender, gain, method, package
-from .native import Machine
+from .in_python import FEWEST_ROUNDS, Contender, cases, gain, package
+from .machine import Machine
 from .options import IN_CACHE, Options, UsageError
 from .results import Cases
 
@@ -115,6 +115,4 @@ def race(options: Options) -> Cases:
         raise UsageError("no ufunc that could be taken has such a name and dtype")
     if options.save:
         _save(machine.isa, chosen)
-    needs = ", ".join(f"{least} ({case})" for case, (_, least) in CASES.items())
-    ratio = "a ufunc's time with its own loop over that with elemtune's"
-    return Cases(f"{method(machine, ratio)} To be taken, it needs {needs}.", {machine.isa: ratios})
+    return cases(options, "a ufunc's time with its own loop over that with elemtune's", ratios)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from .harness import Call
-from .in_python import gain, method, package
-from .native import Machine
+from .in_python import cases, gain, package
 from .options import IN_CACHE, Options
 from .results import Cases
 
@@ -24,10 +23,10 @@ def _calls() -> dict[str, Call]:
 
 
 def race(options: Options) -> Cases:
-    elemtune, machine = package(options), Machine.detect(options.avx2)
+    elemtune = package(options)
     ratios = {
         name: gain((elemtune.restore, call), (elemtune.accelerate, call), options.rounds)
         for name, call in _calls().items()
     }
     ratio = "a call's time on plain NumPy over that under elemtune"
-    return Cases(method(machine, ratio), {machine.isa: {"calls": {"speed": ratios}}})
+    return cases(options, ratio, {"calls": {"speed": ratios}})

@@ -11,9 +11,9 @@ from statistics import median, quantiles
 from typing import Any
 
 from .in_python import package
-from .native import Machine
+from .machine import Machine
 from .options import Options, UsageError, choose
-from .results import Cases
+from .results import OURS, Cases
 
 torch: Any = importlib.import_module("torch")
 
@@ -24,7 +24,6 @@ SECONDS_A_TASK = 20  # a slow task gets fewer rounds, but at least these:
 FEWEST_ROUNDS = 9
 TEXT = "The tide comes in twice a day, and the boats that lay on the mud begin to float again. "
 
-OURS = "elemtune"
 Activation = Callable[[Any], Any]
 
 

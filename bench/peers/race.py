@@ -11,7 +11,8 @@ from .accuracy import Reference
 from .arrays import DISTINCT_INPUTS, DTYPES, Array, Cell, Dtype, Task, make_cell, tasks_of
 from .frameworks import Allocating, NumPy, PyTorch
 from .harness import Call, Harness, NativeCall
-from .native import Libm, Libmvec, Machine, Memcpy, Mkl, Sleef
+from .machine import Machine
+from .native import Libm, Libmvec, Memcpy, Mkl, Sleef
 from .options import TIERS, Options, UsageError, choose, peer_flag
 from .ours import Elemtune, SinThenCos, Usual
 from .results import Results, Row, Score

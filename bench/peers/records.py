@@ -33,7 +33,7 @@ def summary(records: list[Record]) -> Record:
     return {
         "ratio": mean(records),
         "worst": worst["ratio"],
-        "at": " ".join(str(v) for k, v in worst.items() if k not in (*shared, "ratio")),
+        "at": " ".join(str(worst[k]) for k in worst if k == "op" or k not in (*shared, "ratio")),
         "behind": sum(is_behind(record["ratio"]) for record in records),
         "of": len(records),
     } | shared

@@ -62,17 +62,12 @@ def _padded(table: Table) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
 
 
-def _json(results: Results | Cases) -> str:
-    document = asdict(results) | {"summary": results.summaries()}
-    if isinstance(results, Results):
-        for row, entry in zip(results.rows, document["rows"], strict=True):
-            entry["ratio"] = row.ratio()
-    return json.dumps(storable(document), indent=1)
-
-
 def render(results: Results | Cases, style: str) -> str:
     if style == "json":
-        return _json(results)
+        document = asdict(results) | {"summary": results.summaries()}
+        if isinstance(results, Results):
+            document["rows"] = [asdict(row) | {"ratio": row.ratio()} for row in results.rows]
+        return json.dumps(storable(document), indent=1)
     blocks = [paragraph(results.method)]
     if isinstance(results, Results):
         blocks += [bullets(results.notes), paragraph(LEGEND)]

@@ -3,8 +3,7 @@
 import numpy as np
 
 from .applications import APPLICATIONS
-from .in_python import gain, method, package
-from .native import Machine
+from .in_python import cases, gain, package
 from .options import Options, UsageError
 from .results import Cases
 
@@ -12,7 +11,7 @@ SIZES = (10, 1 << 14, 1 << 18)
 
 
 def race(options: Options) -> Cases:
-    elemtune, machine = package(options), Machine.detect(options.avx2)
+    elemtune = package(options)
     ratios: dict[str, dict[str, float]] = {}
     for n, application in ((n, application) for n in SIZES for application in APPLICATIONS):
         name, work = application.__name__.replace("_", " "), application(n)
@@ -24,4 +23,4 @@ def race(options: Options) -> Cases:
         by_name = ratios.setdefault(f"{n:,} elements", {})
         by_name[name] = gain((elemtune.restore, work), (elemtune.accelerate, work), options.rounds)
     ratio = "a program's time on plain NumPy over that under elemtune"
-    return Cases(method(machine, ratio), {machine.isa: {"f64 and c128": ratios}})
+    return cases(options, ratio, {"f64 and c128": ratios})

@@ -5,7 +5,7 @@ from html import escape
 
 from .records import Record, is_behind, summary
 
-WIDTH, LEFT, RIGHT, TOP, LINE = 860, 110, 640, 62, 24
+WIDTH, LEFT, RIGHT, TOP, LINE = 860, 70, 600, 62, 24
 AHEAD, BEHIND, INK, GRID = "#1f6fb2", "#d1410c", "#24292f", "#d8dee4"
 TICKS = [step * 10.0**power for power in range(-3, 4) for step in (1, 2, 5)]
 

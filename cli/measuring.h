@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/options.h"
+#include "measure/isolate.h"
 #include "tuner/measure/device.h"
-#include "tuner/measure/isolate.h"
 #include "tuner/measure/rig.h"
 
 /* Each is 0 unless given. */

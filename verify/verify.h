@@ -1,8 +1,8 @@
-/* Checks the variants of a cell against the oracle. */
+/* Checks the variants of a cell against the oracle. A verdict's error and bound are in ULPs, where
+ * 0.5 means correctly rounded, and its worst input is in hex floats. */
 #pragma once
 
-#include <stdbool.h>
-
+#include "measure/verdict.h"
 #include "runtime/arrays/kernel.h"
 
 /* How a variant is run. The arrays are contiguous and in host memory, and `params` are as a kernel
@@ -16,18 +16,8 @@ typedef struct {
 /* Calls the variant's kernel. */
 extern const variant_runner run_directly;
 
-enum { INPUT_TEXT_SIZE = 192, FAILURE_TEXT_SIZE = 576 };
-
-typedef struct {
-    bool passed;
-    bool only_misses; /* it failed by its error alone, and nothing else is wrong with it */
-    double bound;     /* in ULPs; 0.5 means correctly rounded */
-    double max_ulp;   /* the largest error; infinite for a wrong special value */
-    uint64_t checked;
-    uint64_t hash;                     /* of all results, with every NaN made the same */
-    char worst_input[INPUT_TEXT_SIZE]; /* where max_ulp was met, in hex floats */
-    char failure[FAILURE_TEXT_SIZE];   /* a sentence, unless it passed */
-} verdict;
+/* A runner that tells the supervisor of each call of `inner`. */
+variant_runner watched_runner(const variant_runner *inner);
 
 /* The check before a variant may win: special values and a fixed sample of all magnitudes and hard
  * regions, in calls of odd lengths. It takes some tens of milliseconds, and returns whether all

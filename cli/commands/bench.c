@@ -7,6 +7,7 @@
 #include "cli/options.h"
 #include "measure/machine/load.h"
 #include "measure/machine/machine.h"
+#include "measure/results.h"
 #include "measure/stats.h"
 #include "runtime/base/threads.h"
 #include "support/file.h"
@@ -14,7 +15,7 @@
 #include "support/memory.h"
 #include "tuner/measure/dispatched.h"
 #include "tuner/measure/overhead.h"
-#include "tuner/store/results.h"
+#include "tuner/store/measurements.h"
 
 enum { MAX_SIZES = 64, MAX_REPETITIONS = 10000 };
 
@@ -57,16 +58,14 @@ static double median_of(const benchmark *b, size_t i) {
 }
 
 static void record(const benchmark *b, const trial *t, const char *path, size_t i) {
-    if (!b->results)
-        return;
-    char *name = results_name(t, path);
-    results_add(b->results, name, t, samples_of(b, i), b->repetitions);
-    free(name);
+    if (b->results)
+        results_add_variant(b->results, t, trial_length(t), path, "", samples_of(b, i),
+                            b->repetitions);
 }
 
 static void print_start(contest s, const trial *t, bool marked) {
     printf("%-14s %-6s %10zu %c %-26s", elt_op_info(s.op)->name, elt_dtype_info(s.dtype)->name,
-           t->n, marked ? '*' : ' ', t->variant->def.name);
+           trial_length(t), marked ? '*' : ' ', ((const elt_variant *)t->candidate)->def.name);
 }
 
 static size_t first_scalar(const field *f) {
@@ -78,10 +77,10 @@ static size_t first_scalar(const field *f) {
 
 static void print_variants(const benchmark *b, const field *f, const trial *trials) {
     const contest s = f->contest;
-    const elt_variant *dispatched = dispatched_variant(s, trials->n);
+    const elt_variant *dispatched = dispatched_variant(s, trial_length(trials));
     const size_t scalar = first_scalar(f);
     for (size_t v = 0; v < f->count; v++) {
-        const double ns = median_of(b, v) / (double)trials->n;
+        const double ns = median_of(b, v) / (double)trial_length(trials);
         print_start(s, &trials[v], f->variants[v] == dispatched);
         printf(" %10.3f %8.1f", ns, (double)arrays_element_bytes(s.op, s.dtype) / ns);
         if (scalar != NO_VARIANT)
@@ -91,9 +90,10 @@ static void print_variants(const benchmark *b, const field *f, const trial *tria
 }
 
 static void bench_field(benchmark *b, const field *f, size_t n) {
+    const op_problem problem = {.n = n};
     trial trials[MAX_VARIANTS];
     for (size_t v = 0; v < f->count; v++)
-        trials[v] = (trial){.variant = f->variants[v], .n = n, .threads = (int32_t)b->threads};
+        trials[v] = (trial){f->variants[v], &problem, .threads = (int32_t)b->threads};
     b->rig.sample(trials, f->count, b->repetitions, b->ns);
     for (size_t v = 0; v < f->count; v++)
         record(b, &trials[v], f->variants[v]->def.name, v);
@@ -109,8 +109,8 @@ static void bench_variants(benchmark *b, contest s, size_t n) {
 }
 
 static void bench_dispatch(benchmark *b, contest s, size_t n) {
-    trial t = {.variant = dispatched_variant(s, n), .n = n, .threads = 1};
-    if (!t.variant)
+    trial t = variant_trial(dispatched_variant(s, n), &(op_problem){.n = n});
+    if (!t.candidate)
         return;
     overhead_sample(&t, b->repetitions, b->ns);
     const bool typed = has_typed_call(s.op, s.dtype);

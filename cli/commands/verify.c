@@ -1,5 +1,4 @@
 #include <errno.h>
-#include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +6,12 @@
 #include <unistd.h>
 
 #include "cli/options.h"
+#include "measure/isolate.h"
 #include "runtime/gpu/gpu.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
 #include "tuner/measure/device.h"
-#include "tuner/measure/guarded_check.h"
-#include "tuner/measure/isolate.h"
+#include "verify/guarded_check.h"
 #include "verify/report.h"
 
 enum { DEFAULT_SAMPLES = 50000 };
@@ -53,7 +52,7 @@ static void open_device(void) {
     if (d.kind == ELT_DEVICE_CPU)
         return;
     if (elt_open_gpu(d.kind, d.index, &gpu) != ELT_OK)
-        isolation_fail(NULL, "%s", elt_last_error());
+        isolation_fail("%s", elt_last_error());
     enter_chosen_gpu();
 }
 
@@ -163,8 +162,7 @@ static exit_code run(int argc, char **argv) {
     if (r.json && r.markdown)
         return cli_error("--json and --markdown exclude each other; give one");
     isolation_failure failure;
-    if (isolate(try_device, NULL, NULL, 0, (isolation_limits){INFINITY, INFINITY}, &failure) !=
-        ISOLATION_DONE)
+    if (isolate(try_device, &r, 0, NO_LIMITS, &failure) != ISOLATION_DONE)
         return cli_error("%s", failure.reason);
 
     size_t count;

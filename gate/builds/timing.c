@@ -1,16 +1,14 @@
 #include "gate/builds/timing.h"
 
 #include <alloca.h>
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "cells/arrays.h"
+#include "measure/isolate.h"
 #include "measure/sampling.h"
 #include "measure/stats.h"
 #include "support/memory.h"
@@ -73,7 +71,7 @@ static void provide(material *m, const trial *t) {
         m->inputs == t->inputs)
         return;
     if (arrays_prepare(w, t->cell.op, t->cell.dtype, capacity) != ELT_OK)
-        _Exit(cli_error("%s", elt_last_error()));
+        isolation_fail("%s", elt_last_error());
     arrays_distort(w, m->inputs = t->inputs);
 }
 
@@ -107,7 +105,7 @@ static size_t calls_per_sample(const trial *t, const library *lib, material *w, 
     side s;
     shim_job job = ready_job(t, lib, w, 0, &s);
     if (!sampling_calibrate(&job, 1, sample_ns))
-        _Exit(cli_error(SHIM_FAILURE));
+        isolation_fail(SHIM_FAILURE);
     return job.iterations;
 }
 
@@ -135,7 +133,7 @@ static observation observe_trial(const trial *t, const library *libs, material *
 
     double *ns = allocate(SIDE_COUNT * rounds, sizeof *ns);
     if (!sampling_interleave(jobs, SIDE_COUNT, rounds, random, ns))
-        _Exit(cli_error(SHIM_FAILURE));
+        isolation_fail(SHIM_FAILURE);
     const double *base = ns + BASE * rounds;
     const observation seen = {stats_median(base, rounds),
                               log(stats_ratio_quantile(ns + HEAD * rounds, base, rounds, 0.5)),
@@ -161,28 +159,25 @@ static bool load_scattered(const build *builds, library *libs, random_source *ra
     return true;
 }
 
-static _Noreturn void work(const experiment *e, const size_t *rows, size_t count, size_t rounds,
-                           random_source random, observation *seen) {
-    volatile char *stack_gap = alloca(1 + random_below(&random, PAGE));
+typedef struct {
+    const experiment *experiment;
+    const size_t *rows;
+    size_t count, rounds;
+    random_source random;
+    observation seen[];
+} batch;
+
+static void observe_batch(void *job) {
+    batch *b = job;
+    volatile char *stack_gap = alloca(1 + random_below(&b->random, PAGE));
     *stack_gap = 0;
     library libs[SIDE_COUNT];
-    if (!load_scattered(e->builds, libs, &random))
-        _Exit(EXIT_USAGE);
+    if (!load_scattered(b->experiment->builds, libs, &b->random))
+        isolation_fail("it could not load the builds");
     material w = {0};
-    for (size_t i = 0; i < count; i++)
-        seen[i] = observe_trial(&e->list.trials[rows[i]], libs, &w, rounds, &random);
-    _Exit(EXIT_FINE);
-}
-
-static bool wait_for(pid_t worker) {
-    int status = 0;
-    if (worker < 0 || waitpid(worker, &status, 0) < 0) {
-        cli_error("cannot run a measuring process: %s", strerror(errno));
-        return false;
-    }
-    if (WIFSIGNALED(status))
-        cli_error("a measuring process died: %s", strsignal(WTERMSIG(status)));
-    return status == 0;
+    const trial *trials = b->experiment->list.trials;
+    for (size_t i = 0; i < b->count; i++)
+        b->seen[i] = observe_trial(&trials[b->rows[i]], libs, &w, b->rounds, &b->random);
 }
 
 static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
@@ -192,18 +187,16 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
         fprintf(stderr, "Timing %zu rows%s\n", count, e->announced_rounds ? " again" : "");
     e->announced_rounds = rounds;
 
-    const size_t bytes = count * sizeof *seen;
-    void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        return wait_for(-1);
-    const random_source random = {random_bits(&e->random)};
-    const pid_t worker = fork();
-    if (worker == 0)
-        work(e, rows, count, rounds, random, shared);
-    const bool ok = wait_for(worker);
-    memcpy(seen, shared, bytes);
-    munmap(shared, bytes);
-    return ok;
+    const size_t bytes = sizeof(batch) + count * sizeof *seen;
+    batch *b = allocate(bytes, 1);
+    *b = (batch){e, rows, count, rounds, {random_bits(&e->random)}};
+    isolation_failure failure;
+    const bool done = isolate(observe_batch, b, bytes, NO_LIMITS, &failure) == ISOLATION_DONE;
+    if (!done)
+        cli_error("a measuring process failed: %s", failure.reason);
+    memcpy(seen, b->seen, count * sizeof *seen);
+    free(b);
+    return done;
 }
 
 static double budget_spent(void *state) {

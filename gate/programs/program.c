@@ -8,9 +8,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "gate/programs/child.h"
 #include "gate/programs/program_log.h"
 #include "measure/shim.h"
+#include "measure/spawn.h"
 #include "support/escape.h"
 #include "support/memory.h"
 #include "support/messages.h"
@@ -84,7 +84,8 @@ static bool user_gave(const program *p, const char *flag) {
     return false;
 }
 
-/* Returns as child_failure does. Our flags come last, where they override the user's. */
+/* Returns words that follow the program's name, or NULL if it exited with 0. Our flags come last,
+ * where they override the user's. */
 static char *execute(const program *p, run_plan plan, const outputs *o) {
     size_t given = 0;
     while (p->arguments[given])
@@ -103,12 +104,14 @@ static char *execute(const program *p, run_plan plan, const outputs *o) {
     if (!user_gave(p, "--benchmark_repetitions="))
         *flag++ = format_text("--benchmark_repetitions=%zu", plan.repetitions);
 
-    const child c = {argv, o->log, plan.cpu, p->patience, progress, o};
-    const child_end end = child_run(&c);
+    isolation_failure failure;
+    const bool fine = spawn((spawned){argv, o->log, plan.cpu, p->patience, progress, o}, &failure);
     while (flag > flags)
         free(*--flag);
     free(argv);
-    return child_failure(&c, end);
+    if (failure.hung)
+        return format_text("hung for more than the --timeout of %g s", p->patience);
+    return fine ? NULL : format_text("%s", failure.reason);
 }
 
 static void explain(const program *p, const char *failure, const char *filter, const outputs *o) {

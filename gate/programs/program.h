@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const char *filter; /* NULL for those that the user's arguments select */
     size_t repetitions;
-    int cpu; /* as for a child */
+    int cpu; /* as for spawn */
 } run_plan;
 
 /* The filter that selects just these names. Release it with free. */

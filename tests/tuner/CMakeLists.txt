@@ -1,9 +1,6 @@
-foreach(name agenda machine search store)
+foreach(name agenda search store)
   elemtune_c_test(${name})
 endforeach()
-# Google Benchmark reads such variables, and they must change nothing.
-elemtune_c_test(timing ENVIRONMENT BENCHMARK_REPETITIONS=3 BENCHMARK_FILTER=none
-                BENCHMARK_ENABLE_RANDOM_INTERLEAVING=true)
 
 add_library(plugin_rivals MODULE rivals.c)
 set_target_properties(plugin_rivals PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

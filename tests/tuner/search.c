@@ -1,11 +1,11 @@
 /* The search, on a rig that computes its samples from a model and so needs no clock. */
 #include <math.h>
 
+#include "measure/race.h"
 #include "support/random.h"
 #include "tests/runtime/support.h"
 #include "tuner/measure/libm.h"
 #include "tuner/search/audit.h"
-#include "tuner/search/race.h"
 #include "tuner/search/search.h"
 
 enum { CACHED = 3000000, LARGEST_BYTES = 128 << 20 }; /* CACHED is in elements */
@@ -20,9 +20,9 @@ static const model plain = {"poly", 4, 0.5, 1, 0}, unrolled = {"poly", 24, 0.3, 
                    stream = {"poly", 60, 0.6, 0.6, 0}, scalar = {"libm", 2, 8, 8, 0};
 
 static struct {
-    model models[MAX_VARIANTS];
-    elt_variant variants[MAX_VARIANTS];
-    size_t samples[MAX_VARIANTS], last_checked;
+    model models[MAX_CANDIDATES];
+    elt_variant variants[MAX_CANDIDATES];
+    size_t samples[MAX_CANDIDATES], last_checked;
     double jitter, interruptions; /* the most that a sample is off; the share that are hit */
     double wake_ns, parallel_share, spent_ns;
     size_t spell_length, spell_samples; /* threads take spell_factor of the time for so long */
@@ -47,10 +47,11 @@ static double true_ns(const elt_variant *v, size_t n) {
 }
 
 static double noisy_ns(const trial *t, double drift) {
-    double ns = true_ns(t->variant, t->n);
-    if (t->read_back && t->n < CACHED)
-        ns += (double)t->n * model_of(t->variant)->reader_ns;
-    if (t->threads > 1 && world.spell_samples > 0 && t->n == world.spell_length) {
+    const op_problem *p = t->problem;
+    double ns = true_ns(t->candidate, p->n);
+    if (p->read_back && p->n < CACHED)
+        ns += (double)p->n * model_of(t->candidate)->reader_ns;
+    if (t->threads > 1 && world.spell_samples > 0 && p->n == world.spell_length) {
         world.spell_samples--;
         return ns * world.spell_factor;
     }
@@ -67,17 +68,19 @@ static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
         const double drift = 1 + random_between(&world.random, 0, world.jitter);
         for (size_t i = 0; i < count; i++) {
             trial *t = &trials[i];
-            t->iterations = t->cold ? 1 : (size_t)ceil(30e3 / true_ns(t->variant, t->n));
+            t->iterations =
+                t->cold ? 1 : (size_t)ceil(30e3 / true_ns(t->candidate, trial_length(t)));
             ns[i * rounds + round] = noisy_ns(t, drift);
             world.spent_ns += ns[i * rounds + round] * (double)t->iterations;
-            if (!is_libm(t->variant))
-                world.samples[index_of(t->variant)]++;
+            if (!is_libm(t->candidate))
+                world.samples[index_of(t->candidate)]++;
         }
     }
 }
 
-static bool always_agrees(const trial *t) {
-    world.last_checked = t->n;
+static bool always_agrees(const elt_variant *v, size_t n) {
+    (void)v;
+    world.last_checked = n;
     return true;
 }
 
@@ -132,19 +135,19 @@ static void finds_crossovers(void **state) {
 
 static void any_of_a_full_field_can_win(void **state) {
     (void)state;
-    static model models[MAX_VARIANTS];
-    for (size_t v = 0; v < MAX_VARIANTS; v++)
+    static model models[MAX_CANDIDATES];
+    for (size_t v = 0; v < MAX_CANDIDATES; v++)
         models[v] = (model){"poly", 100, 2, 2, 0};
-    const size_t winners[] = {MAX_VARIANTS - 1, 63, 64};
+    const size_t winners[] = {MAX_CANDIDATES - 1, 63, 64};
     models[winners[0]] = plain;
     models[winners[1]] = unrolled;
     models[winners[2]] = stream;
-    create(models, MAX_VARIANTS);
+    create(models, MAX_CANDIDATES);
     const elt_plan *plan = run_search();
     assert_int_equal(band_count(plan), 3);
     for (size_t i = 0; i < 3; i++)
         assert_int_equal(index_of(plan->bands[i].variant), winners[i]);
-    for (size_t v = 0; v < MAX_VARIANTS; v++)
+    for (size_t v = 0; v < MAX_CANDIDATES; v++)
         assert_true(world.samples[v] > 0);
 }
 
@@ -226,7 +229,7 @@ static void drops_clear_losers_early(void **state) {
     run_search();
     assert_true(3 * world.samples[2] < world.samples[1]);
     const survey *s = &world.search.survey;
-    const variant_set timed = s->rungs[s->count - 1].timed;
+    const candidate_set timed = s->rungs[s->count - 1].timed;
     assert_true(set_has(timed, 0) && set_has(timed, 1) && !set_has(timed, 2));
 }
 

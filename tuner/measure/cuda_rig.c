@@ -3,11 +3,9 @@
 #include <string.h>
 
 #include "cells/arrays.h"
-#include "measure/sampling.h"
 #include "support/memory.h"
 #include "tuner/measure/device.h"
 #include "tuner/measure/gpu.h"
-#include "tuner/measure/isolate.h"
 #include "tuner/measure/rig.h"
 
 #define SAMPLE_NS 100e3 /* events resolve about half a microsecond */
@@ -19,7 +17,6 @@ enum {
 };
 
 static bench_arrays pattern;
-static random_source shuffler;
 
 /* Each launch takes the next stretch of these. */
 static struct {
@@ -27,32 +24,27 @@ static struct {
     size_t capacity, next;
 } arrays;
 
-static void check(elt_status status, const elt_variant *culprit) {
-    if (elt_cuda_checked(status) != ELT_OK)
-        isolation_fail(culprit, "%s", elt_last_error());
-}
-
 static char *new_array(size_t element_bytes, const void *contents) {
     const size_t bytes = arrays.capacity * element_bytes;
     void *memory;
-    check(elt_cuda()->allocate(bytes, &memory), NULL);
+    require_cuda(elt_cuda()->allocate(bytes, &memory), NULL);
     size_t filled = PATTERN_LENGTH * element_bytes;
     if (contents)
-        check(elt_cuda()->copy(memory, contents, filled), NULL);
+        require_cuda(elt_cuda()->copy(memory, contents, filled), NULL);
     for (; contents && filled < bytes; filled *= 2)
-        check(elt_cuda()->copy((char *)memory + filled, memory,
-                               filled < bytes - filled ? filled : bytes - filled),
-              NULL);
+        require_cuda(elt_cuda()->copy((char *)memory + filled, memory,
+                                      filled < bytes - filled ? filled : bytes - filled),
+                     NULL);
     return memory;
 }
 
-static void provide_arrays(const trial *t) {
-    const elt_variant_def *def = &t->variant->def;
-    if (pattern.op == def->op && pattern.dtype == def->dtype && arrays.capacity >= t->n)
+static void provide_arrays(const elt_variant *v, size_t n) {
+    const elt_variant_def *def = &v->def;
+    if (pattern.op == def->op && pattern.dtype == def->dtype && arrays.capacity >= n)
         return;
     enter_chosen_gpu();
     if (arrays_prepare(&pattern, def->op, def->dtype, PATTERN_LENGTH) != ELT_OK)
-        isolation_fail(NULL, "%s", elt_last_error());
+        isolation_fail("%s", elt_last_error());
     for (int i = 0; i < ELT_MAX_INPUTS; i++)
         elt_cuda()->release((void *)arrays.x.in[i]);
     for (int i = 0; i < ELT_MAX_OUTPUTS; i++)
@@ -60,7 +52,7 @@ static void provide_arrays(const trial *t) {
 
     const size_t past_l2 =
         ROTATION_L2S * chosen_gpu()->l2_bytes / arrays_element_bytes(def->op, def->dtype);
-    arrays.capacity = PATTERN_LENGTH + (t->n > past_l2 ? t->n : past_l2);
+    arrays.capacity = PATTERN_LENGTH + (n > past_l2 ? n : past_l2);
     arrays.next = 0;
     arrays.x = (elt_arrays){.params = pattern.x.params};
     for (uint32_t i = 0; i < pattern.signature.inputs; i++)
@@ -80,61 +72,51 @@ static elt_status launch_at(const elt_variant *v, size_t first, size_t n, void *
 
 static elt_status launch_repeatedly(void *state, void *stream) {
     const trial *t = state;
+    const size_t n = trial_length(t);
     elt_status status = ELT_OK;
     for (size_t i = 0; i < t->iterations && status == ELT_OK; i++) {
-        if (arrays.next + t->n > arrays.capacity)
+        if (arrays.next + n > arrays.capacity)
             arrays.next = 0;
-        status = launch_at(t->variant, arrays.next, t->n, stream);
-        arrays.next += (t->n + ALIGNED_ELEMENTS - 1) / ALIGNED_ELEMENTS * ALIGNED_ELEMENTS;
+        status = launch_at(t->candidate, arrays.next, n, stream);
+        arrays.next += (n + ALIGNED_ELEMENTS - 1) / ALIGNED_ELEMENTS * ALIGNED_ELEMENTS;
     }
     return status;
 }
 
-static double time_trial(void *state, size_t iterations) {
-    trial t = *(const trial *)state;
+static double run_timed(const trial *t, size_t calls) {
+    trial launches = *t;
     double ns = 0;
-    t.iterations = iterations;
-    isolation_watch(t.variant);
-    check(elt_cuda()->time(launch_repeatedly, &t, &ns), t.variant);
-    isolation_watch(NULL);
+    launches.iterations = calls;
+    require_cuda(elt_cuda()->time(launch_repeatedly, &launches, &ns), t->candidate);
     return ns;
 }
 
 static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
-    shim_job *jobs = allocate(count, sizeof *jobs);
-    bool complete = true;
-    for (size_t i = 0; i < count; i++)
-        provide_arrays(&trials[i]);
-    for (size_t i = 0; i < count; i++) {
-        jobs[i] = (shim_job){
-            .run_timed = time_trial, .state = &trials[i], .iterations = trials[i].iterations};
-        complete &= jobs[i].iterations > 0 || sampling_calibrate(&jobs[i], 1, SAMPLE_NS);
-        trials[i].iterations = jobs[i].iterations;
+    for (trial *t = trials; t < trials + count; t++) {
+        provide_arrays(t->candidate, trial_length(t));
+        t->guessed_ns = 0; /* a launch's fixed cost makes a guess from shorter arrays too high */
     }
-    if (!complete || !sampling_interleave(jobs, count, rounds, &shuffler, ns))
-        isolation_fail(NULL, SHIM_FAILURE);
-    free(jobs);
+    sample_trials(&(runner){SAMPLE_NS, .run_timed = run_timed}, trials, count, rounds, ns);
 }
 
 /* The inputs repeat, so the results must too. This compares the first and the last repetition. */
-static bool output_agrees(const trial *t, uint32_t output) {
-    const size_t length = t->n < PATTERN_LENGTH ? t->n : PATTERN_LENGTH,
+static bool output_agrees(const elt_variant *v, size_t n, uint32_t output) {
+    const size_t length = n < PATTERN_LENGTH ? n : PATTERN_LENGTH,
                  bytes = length * pattern.signature.out_bytes[output];
-    char *const out = arrays.x.out[output], *const spots[] = {out,
-                                                              out + (t->n / length - 1) * bytes};
+    char *const out = arrays.x.out[output], *const spots[] = {out, out + (n / length - 1) * bytes};
     unsigned char *expected = allocate(bytes, 1), *found = pattern.x.out[output];
-    isolation_watch(t->variant);
-    check(launch_at(t->variant, 0, length, NULL), t->variant);
-    check(elt_cuda()->copy(expected, out, bytes), t->variant);
+    isolation_watch(v);
+    require_cuda(launch_at(v, 0, length, NULL), v);
+    require_cuda(elt_cuda()->copy(expected, out, bytes), v);
     for (size_t i = 0; i < bytes; i++)
         found[i] = ~expected[i]; /* so that a kernel that writes nothing is caught */
     for (int s = 0; s < 2; s++)
-        check(elt_cuda()->copy(spots[s], found, bytes), NULL);
+        require_cuda(elt_cuda()->copy(spots[s], found, bytes), NULL);
 
-    check(launch_at(t->variant, 0, t->n, NULL), t->variant);
+    require_cuda(launch_at(v, 0, n, NULL), v);
     bool agrees = true;
     for (int s = 0; s < 2; s++) {
-        check(elt_cuda()->copy(found, spots[s], bytes), t->variant);
+        require_cuda(elt_cuda()->copy(found, spots[s], bytes), v);
         agrees &= memcmp(found, expected, bytes) == 0;
     }
     isolation_watch(NULL);
@@ -142,9 +124,9 @@ static bool output_agrees(const trial *t, uint32_t output) {
     return agrees;
 }
 
-static bool agrees_with_short_calls(const trial *t) {
-    provide_arrays(t);
-    return output_agrees(t, 0) && (pattern.signature.outputs < 2 || output_agrees(t, 1));
+static bool agrees_with_short_calls(const elt_variant *v, size_t n) {
+    provide_arrays(v, n);
+    return output_agrees(v, n, 0) && (pattern.signature.outputs < 2 || output_agrees(v, n, 1));
 }
 
 static elt_status copy_floats(size_t n, const void *a, const void *b, void *out, const void *params,

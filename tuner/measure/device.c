@@ -4,11 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "measure/isolate.h"
 #include "runtime/api/start.h"
 #include "runtime/gpu/gpu.h"
 #include "runtime/registry/rules.h"
 #include "tuner/measure/gpu_copies.h"
-#include "tuner/measure/isolate.h"
 
 static device chosen;
 
@@ -48,12 +48,18 @@ bool parse_device(const char *option, const char *value, void *target) {
 
 bool runs_on_chosen_device(const elt_variant *v) { return elt_variant_runs_on(v, chosen.kind); }
 
+void require_cuda(elt_status status, const elt_variant *culprit) {
+    if (elt_cuda_checked(status) != ELT_OK)
+        isolation_blame(culprit, culprit ? culprit->def.name : NULL, "%s", elt_last_error());
+}
+
 void enter_chosen_gpu(void) {
     static _Thread_local bool entered;
+    if (entered)
+        return;
     elt_gpu_binding before;
-    if (!entered && (elt_cuda_checked(elt_cuda()->enter(chosen.index, &before)) != ELT_OK ||
-                     elt_cuda_checked(elt_cuda()->check_image()) != ELT_OK))
-        isolation_fail(NULL, "%s", elt_last_error());
+    require_cuda(elt_cuda()->enter(chosen.index, &before), NULL);
+    require_cuda(elt_cuda()->check_image(), NULL);
     entered = true;
 }
 

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "cells/selection.h"
+#include "measure/candidate_set.h"
+#include "measure/isolate.h"
 #include "support/messages.h"
-#include "tuner/measure/isolate.h"
 #include "tuner/measure/rig.h"
 #include "tuner/measure/stamp.h"
-#include "tuner/measure/variant_set.h"
+
+#define MAX_VARIANTS MAX_CANDIDATES
+#define NO_VARIANT NO_CANDIDATE
 
 /* One tier of one cell. */
 typedef struct {
@@ -23,24 +26,24 @@ const char *contest_text(contest s, char text[CONTEST_TEXT_SIZE]);
 typedef struct {
     contest contest;
     size_t count;
-    const elt_variant *variants[MAX_VARIANTS];
-    verdict verdicts[MAX_VARIANTS]; /* all pass until they are examined */
+    const elt_variant *variants[MAX_CANDIDATES];
+    verdict verdicts[MAX_CANDIDATES]; /* all pass until they are examined */
 } field;
 
-/* The variants that the rig runs and that serve the tier. Exits if there are over MAX_VARIANTS.
+/* The variants that the rig runs and that serve the tier. Exits if there are over MAX_CANDIDATES.
  * Free the result. */
 field *field_gather(const rig *r, contest s);
 
 /* Exits as field_gather would for any of these cells, before any work is spent on the others. */
 void field_require_room(const rig *r, const cell *cells, size_t count, elt_tier tier);
 
-size_t field_index(const field *f, const elt_variant *variant); /* or NO_VARIANT */
-variant_set field_passed(const field *f);
+size_t field_index(const field *f, const elt_variant *variant); /* or NO_CANDIDATE */
+candidate_set field_passed(const field *f);
 size_t field_left_out(const field *f); /* the number that did not pass */
 size_t field_faulty(const field *f);   /* the same, without the expected misses of sweeps */
 
 /* Those that both promise and were seen to give the bits of variant `v`, itself among them. */
-variant_set field_same_bits(const field *f, size_t v);
+candidate_set field_same_bits(const field *f, size_t v);
 
 /* Changes when a variant comes, goes, is revised or its plugin rebuilt, and when the check does. */
 uint32_t field_stamp(const field *f);
@@ -48,7 +51,7 @@ uint32_t field_stamp(const field *f);
 typedef struct {
     void (*work)(const field *f, void *job); /* in the child; its changes to the job come back */
     void (*prepare)(void *job);              /* here, before each attempt; may be NULL */
-    void *job;                               /* as isolate_job wants one */
+    void *job;                               /* as an examination's */
     size_t job_size;
 } field_task;
 

@@ -6,7 +6,8 @@
 #include "runtime/arrays/cast.h"
 #include "runtime/gpu/module.h"
 #include "runtime/registry/signature.h"
-#include "tuner/measure/isolate.h"
+#include "tuner/measure/device.h"
+#include "tuner/measure/rig.h"
 #include "verify/samples.h"
 
 enum {
@@ -20,16 +21,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char *slots;                      /* on the GPU */
 static unsigned char staged[SLOT_BYTES]; /* one array and its guards, on their way */
 
-static void check(elt_status status, const elt_variant *culprit) {
-    if (elt_cuda_checked(status) != ELT_OK)
-        isolation_fail(culprit, "%s", elt_last_error());
-}
-
 static char *send(uint32_t slot, const void *array, size_t bytes) {
     char *copy = slots + (size_t)slot * SLOT_BYTES + GUARD + (uintptr_t)array % GUARD;
     memset(staged, UNWRITTEN, bytes + 2 * (size_t)GUARD);
     memcpy(staged + GUARD, array, bytes);
-    check(elt_cuda()->copy(copy - GUARD, staged, bytes + 2 * (size_t)GUARD), NULL);
+    require_cuda(elt_cuda()->copy(copy - GUARD, staged, bytes + 2 * (size_t)GUARD), NULL);
     return copy;
 }
 
@@ -38,9 +34,9 @@ static bool is_unwritten(const unsigned char *guard) {
 }
 
 static void fetch(const elt_variant *v, const char *copy, void *array, size_t bytes) {
-    check(elt_cuda()->copy(staged, copy - GUARD, bytes + 2 * (size_t)GUARD), v);
+    require_cuda(elt_cuda()->copy(staged, copy - GUARD, bytes + 2 * (size_t)GUARD), v);
     if (!is_unwritten(staged) || !is_unwritten(staged + GUARD + bytes))
-        isolation_fail(v, "it wrote outside its output");
+        blame_variant(v, "it wrote outside its output");
     memcpy(array, staged + GUARD, bytes);
 }
 
@@ -48,7 +44,7 @@ void run_on_copies(const elt_variant *v, int32_t device_index, size_t n, const e
     const elt_signature s = elt_signature_of(v->def.op, v->def.dtype);
     pthread_mutex_lock(&lock);
     if (!slots)
-        check(elt_cuda()->allocate((size_t)SLOTS * SLOT_BYTES, (void **)&slots), NULL);
+        require_cuda(elt_cuda()->allocate((size_t)SLOTS * SLOT_BYTES, (void **)&slots), NULL);
     elt_arrays copies = {.params = x->params};
     for (uint32_t k = 0; k < s.outputs; k++)
         copies.out[k] = send(k, x->out[k], n * s.out_bytes[k]);
@@ -61,7 +57,7 @@ void run_on_copies(const elt_variant *v, int32_t device_index, size_t n, const e
     elt_call call = elt_call_on(v->def.op, &s, n, &copies);
     call.device = ELT_DEVICE_CUDA;
     call.device_index = device_index;
-    check(elt_launch_variant(v, &call, x->params), v);
+    require_cuda(elt_launch_variant(v, &call, x->params), v);
     for (uint32_t k = 0; k < s.outputs; k++)
         fetch(v, copies.out[k], x->out[k], n * s.out_bytes[k]);
     pthread_mutex_unlock(&lock);

@@ -11,9 +11,9 @@ static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
     host.sample(trials, count, rounds, ns);
 }
 
-static bool agrees_with_short_calls(const trial *t) {
+static bool agrees_with_short_calls(const elt_variant *v, size_t n) {
     enter_chosen_gpu();
-    return host.agrees_with_short_calls(t);
+    return host.agrees_with_short_calls(v, n);
 }
 
 static bool default_plan(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan) {

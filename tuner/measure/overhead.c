@@ -1,9 +1,6 @@
 #include "tuner/measure/overhead.h"
 
 #include "cells/arrays.h"
-#include "measure/machine/machine.h"
-#include "measure/sampling.h"
-#include "tuner/measure/isolate.h"
 
 #define SAMPLE_NS 50e3
 
@@ -13,15 +10,15 @@ typedef struct {
     elt_call call;
 } setup;
 
-typedef void (*call_loop)(void *state, size_t iterations);
+typedef void (*call_loop)(const void *state, size_t iterations);
 
 /* Each loop holds its arguments in locals, as a caller's would. */
-#define DEFINE_LOOP(name, T, call)                     \
-    static void name(void *state, size_t iterations) { \
-        typedef T element __attribute__((unused));     \
-        const setup s = *(const setup *)state;         \
-        for (size_t i = 0; i < iterations; i++)        \
-            call;                                      \
+#define DEFINE_LOOP(name, T, call)                           \
+    static void name(const void *state, size_t iterations) { \
+        typedef T element __attribute__((unused));           \
+        const setup s = *(const setup *)state;               \
+        for (size_t i = 0; i < iterations; i++)              \
+            call;                                            \
     }
 
 #define IN(index, name, rule) , s.arrays.x.in[index]
@@ -52,30 +49,34 @@ static const call_loop typed_loops[ELT_MAX_OPS][ELT_MAX_DTYPES] = {ELT_OPS(LIST_
 bool has_typed_call(elt_op op, elt_dtype dtype) { return typed_loops[op][dtype] != NULL; }
 
 static elt_status set_up(setup *s, const trial *t) {
-    const elt_variant_def *def = &t->variant->def;
-    const elt_status status = arrays_prepare(&s->arrays, def->op, def->dtype, t->n);
+    const size_t n = trial_length(t);
+    s->variant = t->candidate;
+    const elt_variant_def *def = &s->variant->def;
+    const elt_status status = arrays_prepare(&s->arrays, def->op, def->dtype, n);
     if (status != ELT_OK)
         return status;
-    s->variant = t->variant;
-    s->call = elt_call_on(def->op, &s->arrays.signature, t->n, &s->arrays.x);
+    s->call = elt_call_on(def->op, &s->arrays.signature, n, &s->arrays.x);
     s->call.params = s->arrays.signature.inputs ? NULL : s->arrays.x.params;
     return elt_apply(&s->call); /* a call that is refused would be quick */
+}
+
+/* Here a candidate is a way to call, and the problem is the set-up. */
+static void run(const trial *t, size_t calls) {
+    (*(const call_loop *)t->candidate)(t->problem, calls);
 }
 
 void overhead_sample(trial *t, size_t rounds, double *ns) {
     setup s = {0};
     if (elt_set_threads(1) != ELT_OK || set_up(&s, t) != ELT_OK)
-        isolation_fail(NULL, "%s", elt_last_error());
-    machine_pin(this_machine(), true);
+        isolation_fail("%s", elt_last_error());
     const call_loop typed = typed_loops[s.arrays.op][s.arrays.dtype];
-    shim_job jobs[PATH_COUNT] = {[PATH_DIRECT] = {.run = loop_direct, .state = &s},
-                                 [PATH_TYPED] = {.run = typed ? typed : loop_generic, .state = &s},
-                                 [PATH_GENERIC] = {.run = loop_generic, .state = &s}};
-    /* With equal counts the timer's bias cancels in the differences. */
-    const bool calibrated = sampling_calibrate(&jobs[PATH_DIRECT], 1, SAMPLE_NS);
-    t->iterations = jobs[PATH_DIRECT].iterations;
-    jobs[PATH_TYPED].iterations = jobs[PATH_GENERIC].iterations = t->iterations;
-    if (!calibrated || !sampling_interleave(jobs, PATH_COUNT, rounds, &(random_source){0}, ns))
-        isolation_fail(NULL, SHIM_FAILURE);
+    const call_loop loops[PATH_COUNT] = {loop_direct, typed ? typed : loop_generic, loop_generic};
+    const runner r = {SAMPLE_NS, .run = run};
+    trial paths[PATH_COUNT] = {{&loops[PATH_DIRECT], &s, .threads = 1}};
+    sample_trials(&r, paths, 1, 1, ns);
+    t->iterations = paths->iterations; /* with equal counts the timer's bias cancels */
+    for (size_t p = 0; p < PATH_COUNT; p++)
+        paths[p] = (trial){&loops[p], &s, .threads = 1, .iterations = t->iterations};
+    sample_trials(&r, paths, PATH_COUNT, rounds, ns);
     arrays_free(&s.arrays);
 }

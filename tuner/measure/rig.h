@@ -2,21 +2,24 @@
  * its tests give it a rig that computes its samples. A rig fails by isolation_fail. */
 #pragma once
 
+#include "measure/isolate.h"
+#include "measure/trial.h"
 #include "runtime/dispatch/plan.h"
 #include "verify/verify.h"
 
-/* A variant at one size. */
+/* The problem of a trial whose candidate is a variant. */
 typedef struct {
-    const elt_variant *variant;
     size_t n;
-    int32_t threads;
-    bool cold;         /* one call a sample, after the thread pool has gone to sleep */
-    bool read_back;    /* the time includes a read of the output, as by a program's next op */
-    size_t iterations; /* calls in a sample; the rig chooses if it is 0 */
-    double guessed_ns; /* of a call, or 0; it spares the rig some calls to choose by */
-} trial;
+    bool read_back; /* the time includes a read of the output, as by a program's next op */
+} op_problem;
 
-#define COLD_PAUSE_NS 300e3
+static inline trial variant_trial(const elt_variant *v, const op_problem *problem) {
+    return (trial){v, problem, .threads = 1};
+}
+
+static inline size_t trial_length(const trial *t) { return ((const op_problem *)t->problem)->n; }
+
+#define blame_variant(v, ...) isolation_blame(v, (v)->def.name, __VA_ARGS__)
 
 typedef struct {
     elt_device kind;
@@ -30,11 +33,10 @@ typedef struct {
     bool (*runs)(const elt_variant *variant);
     bool (*default_plan)(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan);
 
-    /* Interleaves trials of one cell. A call of trial t in round r takes ns[t * rounds + r]. */
-    void (*sample)(trial *trials, size_t count, size_t rounds, double *ns);
+    sampler *sample; /* for trials of one cell */
 
     /* Whether a call of this size gives what the short calls that were verified give. */
-    bool (*agrees_with_short_calls)(const trial *t);
+    bool (*agrees_with_short_calls)(const elt_variant *v, size_t n);
 } rig;
 
 static inline int32_t rig_most_threads(const rig *r) {

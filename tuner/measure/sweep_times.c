@@ -27,15 +27,16 @@ void time_sweep(const field *f, const rig *r, sweep_times *times) {
     if (!has_sweep(f))
         return;
     times->n = length_on(r, f->contest);
+    const op_problem problem = {.n = times->n};
     trial *trials = allocate(f->count, sizeof *trials);
     size_t count = 0;
     for (size_t v = 0; v < f->count; v++)
         if (f->verdicts[v].passed || (f->verdicts[v].only_misses && elt_is_swept(f->variants[v])))
-            trials[count++] = (trial){.variant = f->variants[v], .n = times->n, .threads = 1};
+            trials[count++] = variant_trial(f->variants[v], &problem);
     double *ns = allocate(count * ROUNDS, sizeof *ns);
     r->sample(trials, count, ROUNDS, ns);
     for (size_t i = 0; i < count; i++)
-        times->ns[field_index(f, trials[i].variant)] =
+        times->ns[field_index(f, trials[i].candidate)] =
             stats_quantile(&ns[i * ROUNDS], ROUNDS, 0.25);
     free(ns);
     free(trials);

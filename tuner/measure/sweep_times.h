@@ -5,8 +5,8 @@
 #include "tuner/measure/field.h"
 
 typedef struct {
-    size_t n;                /* the elements in a call; 0 if the field has no sweep */
-    double ns[MAX_VARIANTS]; /* of a call; 0 for a variant that was not timed */
+    size_t n;                  /* the elements in a call; 0 if the field has no sweep */
+    double ns[MAX_CANDIDATES]; /* of a call; 0 for a variant that was not timed */
 } sweep_times;
 
 /* Gives each variant that passed, and each combination that only misses, the same samples. */

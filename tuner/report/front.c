@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "measure/candidate_set.h"
 #include "measure/stats.h"
 #include "support/json.h"
 #include "support/memory.h"
-#include "tuner/measure/variant_set.h"
 
 static int fastest_first(const void *left, const void *right) {
     const candidate *a = left, *b = right;
@@ -25,9 +25,9 @@ static void mark_front(candidates *all) {
 
 candidates candidates_of(const json_t *cell) {
     const json_t *variants = json_object_get(cell, "variants");
-    candidates all = {.at = allocate(MAX_VARIANTS, sizeof *all.at),
+    candidates all = {.at = allocate(MAX_CANDIDATES, sizeof *all.at),
                       .elements = json_number_at(cell, "sweep_elements")};
-    for (size_t v = 0; v < json_array_size(variants) && v < MAX_VARIANTS && all.elements >= 1;
+    for (size_t v = 0; v < json_array_size(variants) && v < MAX_CANDIDATES && all.elements >= 1;
          v++) {
         const json_t *variant = json_array_get(variants, v);
         const candidate c = {.name = json_text_at(variant, "name"),
@@ -45,7 +45,7 @@ candidates candidates_of(const json_t *cell) {
 }
 
 double candidates_median_ns(const candidates *c) {
-    double ns[MAX_VARIANTS];
+    double ns[MAX_CANDIDATES];
     size_t count = 0;
     for (size_t i = 0; i < c->count; i++)
         if (c->at[i].is_swept && c->at[i].passed)

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "cells/arrays.h"
+#include "measure/race.h"
 #include "support/memory.h"
 #include "support/random.h"
-#include "tuner/search/race.h"
 
 #define DUEL_EFFORT 3.0
 #define LONGEST_CALL_NS 30e6
@@ -31,23 +31,21 @@ size_t audit_sizes(size_t top, size_t element_bytes, size_t wanted, uint64_t see
 }
 
 /* The best of many noisy times is biased low, so the winner meets the choice on fresh samples. */
-static double duel(const rig *r, size_t n, const elt_variant *chosen, const elt_variant *rival) {
+static double regret(const rig *r, size_t n, const elt_variant *chosen, const elt_variant *rival) {
     if (chosen == rival)
         return 0;
-    trial pair[] = {{.variant = chosen, .n = n, .threads = 1, .read_back = true},
-                    {.variant = rival, .n = n, .threads = 1, .read_back = true}};
-    double ns[2];
-    race(r, pair, 2, DUEL_EFFORT, ns);
-    return fmax(ns[0] / ns[1] - 1, 0);
+    const op_problem p = {n, .read_back = true};
+    return fmax(
+        duel(r->sample, variant_trial(chosen, &p), variant_trial(rival, &p), DUEL_EFFORT) - 1, 0);
 }
 
 static audit_case judge(const rig *r, const field *f, const rung *at, size_t chosen) {
     audit_case c = {.n = at->n,
                     .chosen = f->variants[chosen],
-                    .best = f->variants[rung_fastest(at, field_passed(f))],
-                    .best_alike = f->variants[rung_fastest(at, field_same_bits(f, chosen))]};
-    c.regret_alike = duel(r, c.n, c.chosen, c.best_alike);
-    c.regret = c.best == c.best_alike ? c.regret_alike : duel(r, c.n, c.chosen, c.best);
+                    .best = f->variants[fastest_of(at->ns, field_passed(f))],
+                    .best_alike = f->variants[fastest_of(at->ns, field_same_bits(f, chosen))]};
+    c.regret_alike = regret(r, c.n, c.chosen, c.best_alike);
+    c.regret = c.best == c.best_alike ? c.regret_alike : regret(r, c.n, c.chosen, c.best);
     if (c.regret < c.regret_alike) {
         c.best = c.best_alike;
         c.regret = c.regret_alike;
@@ -58,7 +56,7 @@ static audit_case judge(const rig *r, const field *f, const rung *at, size_t cho
 static bool is_far_behind(const audit *a, const elt_variant *rival, size_t n) {
     const elt_variant *chosen = elt_band_for(&a->plan, n)->variant;
     for (int i = 0; i < RETRIALS; i++)
-        if (duel(a->rig, n, chosen, rival) <= FAR_BEHIND)
+        if (regret(a->rig, n, chosen, rival) <= FAR_BEHIND)
             return false;
     return true;
 }
@@ -84,7 +82,7 @@ void audit_run(const field *f, void *job) {
         const size_t chosen = field_index(f, elt_band_for(&a->plan, sizes[i])->variant);
         if (!set_has(field_passed(f), chosen))
             continue;
-        if (survey_trial(s, f, chosen, sizes[i]).guessed_ns > LONGEST_CALL_NS)
+        if (survey_trial(s, f, chosen, &(op_problem){.n = sizes[i]}).guessed_ns > LONGEST_CALL_NS)
             break;
         const rung *at = survey_climb(s, a->rig, f, sizes[i], field_passed(f), only(chosen), 1);
         a->cases[a->count++] = judge(a->rig, f, at, chosen);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "measure/race.h"
 #include "support/memory.h"
 
 #define TIE 0.01        /* a challenger must be faster than the incumbent by this much */
@@ -14,12 +15,12 @@
 enum { HARM_FROM = 512 /* elements; on fewer, the order of variants changes with each length */ };
 
 static double over_untuned(const rung *at, size_t v) {
-    return at->untuned == NO_VARIANT ? 0 : at->ns[v] / at->ns[at->untuned];
+    return at->untuned == NO_CANDIDATE ? 0 : at->ns[v] / at->ns[at->untuned];
 }
 
 /* The cache flatters least on the longest arrays, so a claim must also hold there. */
 static double deployed_ns(const survey *s, const rung *at, size_t v) {
-    if (at->untuned == NO_VARIANT || !set_has(at->flattered, v) || isinf(at->ns[at->untuned]))
+    if (at->untuned == NO_CANDIDATE || !set_has(at->flattered, v) || isinf(at->ns[at->untuned]))
         return at->ns[v];
     const double as_on_longest = at->ns[at->untuned] * over_untuned(&s->rungs[s->count - 1], v);
     return FLATTERY * fmax(at->ns[v], as_on_longest);
@@ -28,15 +29,15 @@ static double deployed_ns(const survey *s, const rung *at, size_t v) {
 static double rung_cost(const survey *s, const rung *at, size_t v, size_t fastest) {
     const double ns = deployed_ns(s, at, v), regret = log(ns / at->ns[fastest]);
     const double bias = v == at->incumbent ? 0 : TIE;
-    const bool can_harm = at->untuned != NO_VARIANT && at->n >= HARM_FROM;
+    const bool can_harm = at->untuned != NO_CANDIDATE && at->n >= HARM_FROM;
     const double harm = can_harm ? fmax(log(ns / at->ns[at->untuned]) - TIE, 0) : 0;
     return at->weight * (regret + fmax(regret - TOLERABLE, 0) + bias + HARM * harm);
 }
 
 /* The cheapest division of the first `end` rungs with one more stretch than those of `shorter`,
  * in which shorter[r] divides the first r. */
-static division extend(const division *shorter, size_t end, double (*costs)[MAX_VARIANTS],
-                       variant_set allowed) {
+static division extend(const division *shorter, size_t end, double (*costs)[MAX_CANDIDATES],
+                       candidate_set allowed) {
     division best = {.cost = INFINITY};
     FOR_EACH_IN(v, allowed) {
         double cost = BAND_PRICE;
@@ -52,12 +53,12 @@ static division extend(const division *shorter, size_t end, double (*costs)[MAX_
     return best;
 }
 
-division divide(const survey *s, variant_set allowed) {
-    double(*costs)[MAX_VARIANTS] = allocate(s->count, sizeof *costs);
+division divide(const survey *s, candidate_set allowed) {
+    double(*costs)[MAX_CANDIDATES] = allocate(s->count, sizeof *costs);
     division prefixes[MAX_RUNGS + 1] = {{0}};
     for (size_t r = 0; r < s->count; r++) {
         const rung *at = &s->rungs[r];
-        const size_t fastest = rung_fastest(at, at->timed);
+        const size_t fastest = fastest_of(at->ns, at->timed);
         FOR_EACH_IN(v, allowed) { costs[r][v] = rung_cost(s, at, v, fastest); }
         prefixes[r + 1].cost = INFINITY;
     }
@@ -85,8 +86,8 @@ double stretch_margin(const survey *s, const stretch *part, size_t rival) {
     return expm1(sum / weight);
 }
 
-size_t stretch_runner_up(const survey *s, const stretch *part, variant_set among) {
-    size_t best = NO_VARIANT;
+size_t stretch_runner_up(const survey *s, const stretch *part, candidate_set among) {
+    size_t best = NO_CANDIDATE;
     double least = INFINITY;
     FOR_EACH_IN(v, set_without(among, only(part->variant))) {
         const double margin = stretch_margin(s, part, v);

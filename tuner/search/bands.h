@@ -20,10 +20,10 @@ typedef struct {
 } division;
 
 /* The division of least cost that uses only `allowed`. */
-division divide(const survey *s, variant_set allowed);
+division divide(const survey *s, candidate_set allowed);
 
-/* The best other variant of `among` over the whole stretch, or NO_VARIANT. */
-size_t stretch_runner_up(const survey *s, const stretch *part, variant_set among);
+/* The best other variant of `among` over the whole stretch, or NO_CANDIDATE. */
+size_t stretch_runner_up(const survey *s, const stretch *part, candidate_set among);
 
 /* How much slower `rival` is over the stretch: 0.05 for 5%. */
 double stretch_margin(const survey *s, const stretch *part, size_t rival);

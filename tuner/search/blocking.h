@@ -3,7 +3,7 @@
 
 #include "runtime/table/table.h"
 
-enum { BLOCK_SIZES = 6, BLOCKING_ROUNDS = 7 };
+enum { BLOCK_SIZES = 6 };
 #define SMALLEST_BLOCK_BYTES ((size_t)1024) /* each of the others is twice the one before */
 #define NEVER_THREADED ((size_t)1 << 53)
 

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "cells/arrays.h"
+#include "measure/race.h"
 #include "tuner/measure/libm.h"
-#include "tuner/search/race.h"
 
 enum { ALGORITHM_BY_BYTES = 1 << 20, MAX_CONFIRMATIONS = 8 };
 
@@ -57,16 +57,16 @@ static void weigh(search *s, const field *f) {
         const double share = used > 0 ? usage_between(s, low, last ? INFINITY : high) / used : 0;
         at->weight += 2 * log2(beyond) * share;
         if (used > 0 && share == 0)
-            at->untuned = NO_VARIANT;
+            at->untuned = NO_CANDIDATE;
         low = high;
     }
 }
 
 /* A timing loop has the cache to itself. That favours a table of results, and plain stores at
  * lengths for which the default streams. */
-static variant_set flattered(const field *f, size_t untuned) {
-    variant_set found = {0};
-    for (size_t i = 0; untuned != NO_VARIANT && i < f->count; i++) {
+static candidate_set flattered(const field *f, size_t untuned) {
+    candidate_set found = {0};
+    for (size_t i = 0; untuned != NO_CANDIDATE && i < f->count; i++) {
         const elt_variant *v = f->variants[i];
         const bool fills_cache = streams(f->variants[untuned]) && !streams(v);
         if ((fills_cache && !v->plugin) || v->def.flags & ELT_VARIANT_LOOKS_UP)
@@ -76,13 +76,13 @@ static variant_set flattered(const field *f, size_t untuned) {
 }
 
 /* Climbs on to arrays of `bytes`. The default runs along, so that the gain over it is known. */
-static void climb(search *s, const field *f, variant_set rivals, size_t bytes) {
+static void climb(search *s, const field *f, candidate_set rivals, size_t bytes) {
     size_t sizes[MAX_RUNGS];
     const size_t count = ladder_sizes(top_size(s, f), element_bytes(f), sizes);
     for (size_t r = s->survey.count; r < count && sizes[r] * element_bytes(f) <= bytes; r++) {
         if (survey_is_compute_bound(&s->survey, element_bytes(f)))
             break;
-        const variant_set untuned =
+        const candidate_set untuned =
             set_common(only(variant_at(f, &s->untuned, sizes[r])), field_passed(f));
         rung *at = survey_climb(&s->survey, s->rig, f, sizes[r], rivals, untuned, s->effort);
         at->incumbent = variant_at(f, &s->incumbent, sizes[r]);
@@ -94,14 +94,14 @@ static void climb(search *s, const field *f, variant_set rivals, size_t bytes) {
 
 /* A plan must give the same bits at every size, so the algorithm is chosen first: in cache, where
  * algorithms differ most. The last rung weighs most, so it is timed afresh. */
-static variant_set choose_algorithm(search *s, const field *f) {
+static candidate_set choose_algorithm(search *s, const field *f) {
     rung *last = &s->survey.rungs[s->survey.count - 1];
-    variant_set left = field_passed(f), chosen = {0};
-    if (set_count(set_without(last->timed, field_same_bits(f, rung_fastest(last, left)))) > 0)
-        survey_repeat(&s->survey, s->survey.count - 1, s->rig, f, last->timed, 2 * s->effort);
+    candidate_set left = field_passed(f), chosen = {0};
+    if (set_count(set_without(last->timed, field_same_bits(f, fastest_of(last->ns, left)))) > 0)
+        survey_race(&s->survey, last, s->rig, f, last->timed, 2 * s->effort);
     double least = INFINITY;
     FOR_EACH_IN(v, left) {
-        const variant_set same = field_same_bits(f, v);
+        const candidate_set same = field_same_bits(f, v);
         const double cost = divide(&s->survey, same).cost;
         if (cost < least) {
             least = cost;
@@ -112,30 +112,30 @@ static variant_set choose_algorithm(search *s, const field *f) {
     return chosen;
 }
 
-/* Among many noisy times some winners are only lucky. So each challenger runs again, on fresh
- * samples, where its claim is strongest. False if no claim is left to test. */
-static bool confirm_one(search *s, const field *f, const division *d, variant_set allowed,
+/* Each challenger runs again, on fresh samples, where its claim is strongest. False if no claim is
+ * left to test. */
+static bool confirm_one(search *s, const field *f, const division *d, candidate_set allowed,
                         bool *confirmed) {
     for (const stretch *part = d->stretches; part < d->stretches + d->count; part++) {
         const size_t rival = stretch_runner_up(&s->survey, part, allowed);
-        if (rival == NO_VARIANT)
+        if (rival == NO_CANDIDATE)
             continue;
         const size_t r = stretch_witness(&s->survey, part, rival);
         rung *at = &s->survey.rungs[r];
         if (confirmed[r] || at->incumbent == part->variant)
             continue;
-        variant_set again = only(part->variant);
+        candidate_set again = only(part->variant);
         set_add(&again, rival);
         set_add(&again, at->incumbent);
-        survey_repeat(&s->survey, r, s->rig, f, set_common(again, set_common(allowed, at->timed)),
-                      s->effort);
+        survey_race(&s->survey, at, s->rig, f, set_common(again, set_common(allowed, at->timed)),
+                    s->effort);
         confirmed[r] = true;
         return true;
     }
     return false;
 }
 
-static division divide_and_confirm(search *s, const field *f, variant_set allowed) {
+static division divide_and_confirm(search *s, const field *f, candidate_set allowed) {
     bool confirmed[MAX_RUNGS] = {false};
     division d = divide(&s->survey, allowed);
     for (int i = 0; i < MAX_CONFIRMATIONS && confirm_one(s, f, &d, allowed, confirmed); i++)
@@ -157,13 +157,13 @@ static size_t find_crossover(const search *s, const field *f, const stretch *abo
         const size_t middle = (size_t)ceil(sqrt((double)low * (double)high));
         if (middle >= high || (double)high < resolution * (double)low)
             return middle;
-        trial pair[] = {survey_trial(&s->survey, f, above[-1].variant, middle),
-                        survey_trial(&s->survey, f, above->variant, middle)};
-        double ns[2];
-        race(s->rig, pair, 2, s->effort, ns);
-        if (fabs(ns[0] / ns[1] - 1) < CROSSOVER_TIE)
+        const op_problem problem = {middle, .read_back = true};
+        const double ratio =
+            duel(s->rig->sample, survey_trial(&s->survey, f, above[-1].variant, &problem),
+                 survey_trial(&s->survey, f, above->variant, &problem), s->effort);
+        if (fabs(ratio - 1) < CROSSOVER_TIE)
             return middle;
-        *(ns[1] < ns[0] ? &high : &low) = middle;
+        *(ratio > 1 ? &high : &low) = middle;
     }
 }
 
@@ -173,19 +173,18 @@ static void check_at_length(const search *s, const field *f, const elt_band *ban
     const double surveyed = (double)s->survey.rungs[s->survey.count - 1].n;
     const double ns = survey_ns(&s->survey, field_index(f, band->variant), surveyed);
     const double affordable = surveyed * fmax(LONGEST_CHECK_NS / ns, 1);
-    const trial t = {
-        .variant = band->variant,
-        .n = (size_t)fmin(fmin(affordable, (double)band->last), (double)top_size(s, f))};
-    if (!s->rig->agrees_with_short_calls(&t))
-        isolation_fail(t.variant, "its results for %zu elements differ from those for a few", t.n);
+    const size_t n = (size_t)fmin(fmin(affordable, (double)band->last), (double)top_size(s, f));
+    if (!s->rig->agrees_with_short_calls(band->variant, n))
+        blame_variant(band->variant, "its results for %zu elements differ from those for a few", n);
 }
 
-static elt_band band_of(const search *s, const field *f, const stretch *part, variant_set allowed) {
+static elt_band band_of(const search *s, const field *f, const stretch *part,
+                        candidate_set allowed) {
     elt_band band = {.last = SIZE_MAX, .variant = f->variants[part->variant], .threads = 1};
     size_t rival = stretch_runner_up(&s->survey, part, allowed);
-    if (rival == NO_VARIANT)
+    if (rival == NO_CANDIDATE)
         rival = stretch_runner_up(&s->survey, part, field_passed(f));
-    if (rival != NO_VARIANT) {
+    if (rival != NO_CANDIDATE) {
         const double margin = stretch_margin(&s->survey, part, rival);
         band.runner_up = f->variants[rival];
         band.margin_permille = (int32_t)lround(1000 * fmin(fmax(margin, 0), 1000));
@@ -207,17 +206,15 @@ static double gain_over_libm(const search *s, const field *f) {
     if (!loop || s->rig->kind != ELT_DEVICE_CPU || f->contest.tier != ELT_TIER_ACCURATE)
         return 0;
     const size_t chosen = variant_at(f, &s->plan, IN_CACHE_LENGTH);
-    trial pair[] = {survey_trial(&s->survey, f, chosen, IN_CACHE_LENGTH),
-                    {.variant = loop, .n = IN_CACHE_LENGTH, .threads = 1, .read_back = true}};
-    double ns[2];
-    race(s->rig, pair, 2, s->effort, ns);
-    return ns[1] / ns[0];
+    const op_problem problem = {IN_CACHE_LENGTH, .read_back = true};
+    return 1 / duel(s->rig->sample, survey_trial(&s->survey, f, chosen, &problem),
+                    variant_trial(loop, &problem), s->effort);
 }
 
 void search_run(const field *f, void *job) {
     search *s = job;
     climb(s, f, field_passed(f), ALGORITHM_BY_BYTES);
-    const variant_set allowed = choose_algorithm(s, f);
+    const candidate_set allowed = choose_algorithm(s, f);
     climb(s, f, allowed, SIZE_MAX);
     const division d = divide_and_confirm(s, f, allowed);
 
@@ -237,7 +234,7 @@ void search_run(const field *f, void *job) {
 
 double search_plan_ns(const search *s, const field *f, const elt_plan *plan, double n) {
     const size_t v = variant_at(f, plan, (size_t)fmin(n, 0x1p62));
-    return v == NO_VARIANT ? INFINITY : survey_ns(&s->survey, v, n);
+    return v == NO_CANDIDATE ? INFINITY : survey_ns(&s->survey, v, n);
 }
 
 double search_usage_ns(const search *s, const field *f, const elt_plan *plan) {

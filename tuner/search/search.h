@@ -7,7 +7,8 @@
 enum { MAX_THREAD_TIMINGS = 128 };
 
 typedef struct {
-    trial trial;
+    trial trial; /* its problem is gone */
+    size_t n;
     double ns;
 } timing;
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "measure/race.h"
 #include "runtime/registry/rules.h"
-#include "tuner/search/race.h"
 
 enum { DENSE_BELOW = 512, SPARSE_FROM_BYTES = 1 << 20 };
 
@@ -29,18 +29,9 @@ size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]) {
     return count;
 }
 
-size_t rung_fastest(const rung *at, variant_set among) {
-    size_t fastest = NO_VARIANT;
-    FOR_EACH_IN(v, among) {
-        if (fastest == NO_VARIANT || at->ns[v] < at->ns[fastest])
-            fastest = v;
-    }
-    return fastest;
-}
-
 static double best_ns(const rung *at) {
-    const size_t fastest = rung_fastest(at, at->timed);
-    return fastest == NO_VARIANT ? INFINITY : at->ns[fastest];
+    const size_t fastest = fastest_of(at->ns, at->timed);
+    return fastest == NO_CANDIDATE ? INFINITY : at->ns[fastest];
 }
 
 /* Data that lies further away never makes a kernel faster. So once its fixed costs are amortised,
@@ -63,22 +54,19 @@ size_t default_length(const elt_variant *v) { return v->def.default_from / elt_o
 
 size_t earliest_length(const elt_variant *v) { return v->plugin ? 0 : default_length(v) / 4; }
 
-static variant_set premature(const field *f, size_t n, variant_set wanted) {
-    variant_set found = {0};
+static candidate_set premature(const field *f, size_t n, candidate_set wanted) {
+    candidate_set found = {0};
     FOR_EACH_IN(v, wanted) {
         if (n < earliest_length(f->variants[v]))
             set_add(&found, v);
     }
-    return set_count(found) < set_count(wanted) ? found : (variant_set){0};
+    return set_count(found) < set_count(wanted) ? found : (candidate_set){0};
 }
 
-trial survey_trial(const survey *s, const field *f, size_t v, size_t n) {
-    const double guess = s->count > 0 ? survey_ns(s, v, (double)n) : 0;
-    return (trial){.variant = f->variants[v],
-                   .n = n,
-                   .threads = 1,
-                   .guessed_ns = isfinite(guess) ? guess : 0,
-                   .read_back = true};
+trial survey_trial(const survey *s, const field *f, size_t v, const op_problem *problem) {
+    const double guess = s->count > 0 ? survey_ns(s, v, (double)problem->n) : 0;
+    return (trial){f->variants[v], problem, .threads = 1,
+                   .guessed_ns = isfinite(guess) ? guess : 0};
 }
 
 /* How many times slower than the best it lately was, if that spares it this rung. Otherwise 0. */
@@ -91,31 +79,32 @@ static double resting_ratio(const survey *s, size_t v, size_t n) {
     return 0;
 }
 
-static variant_set resting(const survey *s, size_t n, variant_set wanted) {
-    variant_set found = {0};
+static candidate_set resting(const survey *s, size_t n, candidate_set wanted) {
+    candidate_set found = {0};
     FOR_EACH_IN(v, wanted) {
         if (resting_ratio(s, v, n) > 0)
             set_add(&found, v);
     }
-    return set_count(found) < set_count(wanted) ? found : (variant_set){0};
+    return set_count(found) < set_count(wanted) ? found : (candidate_set){0};
 }
 
 /* Those that trailed on the last rung, and at their best could not match its leader on this one.
  * They come back when memory slows the leader down, which is where streaming stores win. */
-static variant_set hopeless(const survey *s, const rig *r, const field *f, size_t n,
-                            variant_set wanted) {
-    variant_set found = {0};
+static candidate_set hopeless(const survey *s, const rig *r, const field *f, size_t n,
+                              candidate_set wanted) {
+    candidate_set found = {0};
     if (s->count == 0)
         return found;
     const rung *last = &s->rungs[s->count - 1];
-    const size_t leader = rung_fastest(last, wanted);
+    const size_t leader = fastest_of(last->ns, wanted);
     double leader_ns = 0;
     FOR_EACH_IN(v, wanted) {
         const double least = least_ns(s, v, n);
         if (least == 0 || last->ns[v] < HOPELESS * last->ns[leader])
             continue;
         if (leader_ns == 0) {
-            trial probe = survey_trial(s, f, leader, n);
+            const op_problem problem = {n, .read_back = true};
+            trial probe = survey_trial(s, f, leader, &problem);
             r->sample(&probe, 1, 1, &leader_ns);
         }
         if (least > HOPELESS * leader_ns)
@@ -124,28 +113,25 @@ static variant_set hopeless(const survey *s, const rig *r, const field *f, size_
     return found;
 }
 
-static void race_on(const survey *s, rung *at, const rig *r, const field *f, variant_set rivals,
-                    double effort) {
-    trial trials[MAX_VARIANTS];
-    double ns[MAX_VARIANTS];
-    size_t count = 0;
-    FOR_EACH_IN(v, rivals) { trials[count++] = survey_trial(s, f, v, at->n); }
-    race(r, trials, count, effort, ns);
-    count = 0;
-    FOR_EACH_IN(v, rivals) { at->ns[v] = ns[count++]; }
+void survey_race(const survey *s, rung *at, const rig *r, const field *f, candidate_set rivals,
+                 double effort) {
+    const op_problem problem = {at->n, .read_back = true};
+    trial trials[MAX_CANDIDATES];
+    FOR_EACH_IN(v, rivals) { trials[v] = survey_trial(s, f, v, &problem); }
+    (set_count(at->timed) ? race_again : race)(r->sample, trials, rivals, effort, at->ns);
     at->timed = set_union(at->timed, rivals);
 }
 
-rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, variant_set wanted,
-                   variant_set always, double effort) {
+rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, candidate_set wanted,
+                   candidate_set always, double effort) {
     rung *at = &s->rungs[s->count];
-    *at = (rung){.n = n, .incumbent = NO_VARIANT, .untuned = NO_VARIANT};
-    const variant_set early = premature(f, n, wanted);
+    *at = (rung){.n = n, .incumbent = NO_CANDIDATE, .untuned = NO_CANDIDATE};
+    const candidate_set early = premature(f, n, wanted);
     wanted = set_without(wanted, early);
-    const variant_set idle = set_without(resting(s, n, wanted), always);
+    const candidate_set idle = set_without(resting(s, n, wanted), always);
     wanted = set_without(wanted, idle);
     wanted = set_without(wanted, hopeless(s, r, f, n, wanted));
-    race_on(s, at, r, f, set_union(wanted, always), effort);
+    survey_race(s, at, r, f, set_union(wanted, always), effort);
 
     const double behind = best_ns(at) * HOPELESS * 1.001; /* and so still trailing */
     for (size_t v = 0; v < f->count; v++) {
@@ -158,18 +144,6 @@ rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, variant_se
     }
     s->count++;
     return at;
-}
-
-void survey_repeat(survey *s, size_t index, const rig *r, const field *f, variant_set again,
-                   double effort) {
-    rung *at = &s->rungs[index];
-    if (set_count(again) < 2)
-        return; /* one variant makes no race */
-    const double before = at->ns[rung_fastest(at, again)];
-    race_on(s, at, r, f, again, effort);
-    /* The machine may have drifted since the rung's other variants were timed. */
-    const double drift = at->ns[rung_fastest(at, again)] / before;
-    FOR_EACH_IN(v, again) { at->ns[v] /= drift; }
 }
 
 bool survey_is_compute_bound(const survey *s, size_t element_bytes) {

@@ -7,16 +7,16 @@ enum { MAX_RUNGS = 64, IN_CACHE_LENGTH = 2048 /* at which one figure stands for 
 
 typedef struct {
     size_t n;
-    double weight;         /* how much this size matters; about 1 for a doubling */
-    size_t incumbent;      /* the variant that keeps a tie, or NO_VARIANT */
-    size_t untuned;        /* the default, or NO_VARIANT where being slower harms nobody */
-    variant_set flattered; /* those that would be slower beside a program's other data */
+    double weight;           /* how much this size matters; about 1 for a doubling */
+    size_t incumbent;        /* the variant that keeps a tie, or NO_CANDIDATE */
+    size_t untuned;          /* the default, or NO_CANDIDATE where being slower harms nobody */
+    candidate_set flattered; /* those that would be slower beside a program's other data */
 
     /* The time of a call and of reading its output. It is an estimate for a variant that was too
      * slow to be worth timing, and infinite for one that failed or may not serve so few elements.
      */
-    double ns[MAX_VARIANTS];
-    variant_set timed;
+    double ns[MAX_CANDIDATES];
+    candidate_set timed;
 } rung;
 
 typedef struct {
@@ -37,24 +37,21 @@ size_t default_length(const elt_variant *v);
  * a quarter of their default length: they are slower below it, or only seem quick in a loop. */
 size_t earliest_length(const elt_variant *v);
 
-/* The trial by which all of a survey's times are taken. */
-trial survey_trial(const survey *s, const field *f, size_t v, size_t n);
+/* A trial with the survey's guess of its time. All of a survey's problems read the output back. */
+trial survey_trial(const survey *s, const field *f, size_t v, const op_problem *problem);
 
 /* Adds a rung above the others, and races `always` with those of `wanted` that could be the fastest
  * there. */
-rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, variant_set wanted,
-                   variant_set always, double effort);
+rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, candidate_set wanted,
+                   candidate_set always, double effort);
 
-/* Races some variants of a rung again, and forgets their earlier times. */
-void survey_repeat(survey *s, size_t index, const rig *r, const field *f, variant_set again,
-                   double effort);
+/* Races variants on a rung. If it has times already, theirs are replaced as by race_again. */
+void survey_race(const survey *s, rung *at, const rig *r, const field *f, candidate_set rivals,
+                 double effort);
 
 /* Whether longer arrays would teach nothing more: the fastest variant is so slow that it never
  * waits for memory. */
 bool survey_is_compute_bound(const survey *s, size_t element_bytes);
-
-/* The fastest of `among`, or NO_VARIANT if there is none. */
-size_t rung_fastest(const rung *at, variant_set among);
 
 /* The time of a call of any size, from the rungs on either side. */
 double survey_ns(const survey *s, size_t variant, double n);

@@ -1,7 +1,7 @@
 /* From which size more threads pay. A band's variant also serves callers that allow one thread, so
  * it is chosen for them and stays. Most programs compute between calls, so the pool is asleep. */
 #include "cells/arrays.h"
-#include "tuner/search/race.h"
+#include "measure/race.h"
 #include "tuner/search/search.h"
 
 #define LEAST_CALL_NS 50e3 /* on less, the gain depends on how deeply a core happens to sleep */
@@ -13,7 +13,7 @@ enum { REPEATS = 3 };
 
 static void note(search *s, trial t, double ns) {
     if (s->thread_timing_count < MAX_THREAD_TIMINGS)
-        s->thread_timings[s->thread_timing_count++] = (timing){t, ns};
+        s->thread_timings[s->thread_timing_count++] = (timing){t, trial_length(&t), ns};
 }
 
 /* More threads must be clearly faster than fewer. But where the incumbent has threads, the first
@@ -26,7 +26,8 @@ static double gain_needed(const search *s, size_t n, bool first_step) {
 /* Races `current` threads against each of the larger counts, and returns how many of those to move
  * past. */
 static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *larger) {
-    const trial base = {elt_band_for(&s->plan, n)->variant, n, current, .cold = true};
+    const trial base = {elt_band_for(&s->plan, n)->variant, &(op_problem){.n = n}, current,
+                        .cold = true};
     trial trials[MAX_THREAD_COUNTS + 1] = {base};
     size_t count = 1;
     for (; larger[count - 1]; count++) {
@@ -34,7 +35,7 @@ static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *l
         trials[count].threads = larger[count - 1];
     }
     double ns[MAX_THREAD_COUNTS + 1];
-    race(s->rig, trials, count, s->effort, ns);
+    race(s->rig->sample, trials, set_first(count), s->effort, ns);
     size_t best = 0;
     for (size_t i = 0; i < count; i++) {
         note(s, trials[i], ns[i]);

@@ -8,12 +8,12 @@
 #include <sys/stat.h>
 
 #include "cells/arrays.h"
+#include "measure/results.h"
 #include "runtime/registry/rules.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/messages.h"
-#include "tuner/store/results.h"
 
 #define REWRITE_NS_PER_BYTE 70.0
 
@@ -33,14 +33,29 @@ json_t *measurements_new(void) {
     return measurements;
 }
 
-static void add_timing(json_t *measurements, json_t *label, elt_tier tier, const timing *t) {
-    char *stem = results_name(&t->trial, t->trial.variant->def.name);
-    const bool usual = tier == ELT_TIER_ACCURATE;
-    char *name = format_text("%s%s%s%s", stem, t->trial.cold ? "/cold" : "",
-                             usual ? "" : "/tier:", usual ? "" : elt_tier_name(tier));
-    json_object_set(results_add(measurements, name, &t->trial, &t->ns, 1), "label", label);
+json_t *results_add_variant(json_t *results, const trial *t, size_t n, const char *path,
+                            const char *suffix, const double *ns, size_t repetitions) {
+    const elt_variant_def *def = &((const elt_variant *)t->candidate)->def;
+    char threads[24] = "";
+    if (t->threads > 1)
+        snprintf(threads, sizeof threads, "/threads:%d", t->threads);
+    char *name = format_text("%s/%s/%s/%zu%s%s", elt_op_info(def->op)->name,
+                             elt_dtype_info(def->dtype)->name, path, n, threads, suffix);
+    const throughput each = {n, n * arrays_element_bytes(def->op, def->dtype)};
+    json_t *row = results_add(results, name, t->iterations, each, ns, repetitions);
     free(name);
-    free(stem);
+    return row;
+}
+
+static void add_timing(json_t *measurements, json_t *label, elt_tier tier, const timing *t) {
+    const elt_variant *v = t->trial.candidate;
+    const bool usual = tier == ELT_TIER_ACCURATE;
+    char *suffix = format_text("%s%s%s", t->trial.cold ? "/cold" : "",
+                               usual ? "" : "/tier:", usual ? "" : elt_tier_name(tier));
+    json_object_set(
+        results_add_variant(measurements, &t->trial, t->n, v->def.name, suffix, &t->ns, 1), "label",
+        label);
+    free(suffix);
 }
 
 static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
@@ -49,7 +64,7 @@ static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
         for (const rung *at = s->rungs; at < s->rungs + s->count; at++)
             if (set_has(at->timed, v))
                 add_timing(measurements, label, tier,
-                           &(timing){{variants[v], at->n, 1, .iterations = 1}, at->ns[v]});
+                           &(timing){{variants[v], .iterations = 1}, at->n, at->ns[v]});
 }
 
 static json_t *variant_json(const elt_variant *v, const verdict *found) {

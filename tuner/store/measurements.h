@@ -27,3 +27,8 @@ double measurements_update_ns(const char *path);
 
 /* Keeps the file's rows whose labels the news lack. On failure it has said why. */
 bool measurements_update(const char *path, json_t *news);
+
+/* Adds a variant's samples as results_add does, under OP/DTYPE/PATH/N, then /threads:T if there are
+ * several, and then the suffix. */
+json_t *results_add_variant(json_t *results, const trial *t, size_t n, const char *path,
+                            const char *suffix, const double *ns, size_t repetitions);

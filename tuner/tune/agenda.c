@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "measure/race.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
-#include "tuner/search/race.h"
 
 /* An item's work is its bulk times the sum of this and its effort. */
 #define FIXED_WORK 0.7
@@ -72,17 +72,17 @@ typedef struct {
 
 static void run_probe(void *argument) {
     probe *p = argument;
-    race(p->rig, &p->trial, 1, 1, &p->ns);
+    race(p->rig->sample, &p->trial, only(0), 1, &p->ns);
 }
 
 /* Roughly the time that the program spends there. A default that crashes is most urgent of all. */
 static double workload_value(const tune_request *request, contest s) {
     elt_plan plan;
     request->rig.default_plan(s.op, s.dtype, s.tier, &plan);
-    const trial t = {elt_band_for(&plan, PROBE_LENGTH)->variant, PROBE_LENGTH, .threads = 1};
+    const trial t =
+        variant_trial(elt_band_for(&plan, PROBE_LENGTH)->variant, &(op_problem){.n = PROBE_LENGTH});
     probe p = {&request->rig, t, 1e3 * PROBE_LENGTH};
-    isolation_failure ignored;
-    isolate(run_probe, &p, &(struct iovec){&p.ns, sizeof p.ns}, 1, request->limits, &ignored);
+    isolate(run_probe, &p, sizeof p, request->limits, NULL);
 
     const usage *u = recording_usage(request->workload, s);
     double ns = 0;

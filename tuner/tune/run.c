@@ -135,7 +135,7 @@ static void survey_ceiling(void *argument) {
     const size_t count = ladder_sizes(c->rig->largest_bytes / bytes, bytes, sizes);
     for (size_t i = 0; i < count; i++) {
         double ns[CEILING_ROUNDS];
-        trial copy = {c->rig->copy, sizes[i], .threads = 1, .read_back = true};
+        trial copy = variant_trial(c->rig->copy, &(op_problem){sizes[i], .read_back = true});
         c->rig->sample(&copy, 1, CEILING_ROUNDS, ns);
         c->survey.rungs[c->survey.count++] =
             (rung){.n = sizes[i], .ns = {stats_min(ns, CEILING_ROUNDS)}, .timed = only(0)};
@@ -146,9 +146,7 @@ static void survey_ceiling(void *argument) {
 static void measure_ceiling(session *s) {
     ceiling *c = allocate(1, sizeof *c);
     c->rig = &s->request->rig;
-    isolation_failure ignored;
-    if (isolate(survey_ceiling, c, &(struct iovec){c, sizeof *c}, 1, s->limits, &ignored) ==
-        ISOLATION_DONE)
+    if (isolate(survey_ceiling, c, sizeof *c, s->limits, NULL) == ISOLATION_DONE)
         measurements_add_ceiling(s->measurements, c->rig, &c->survey);
     free(c);
 }
@@ -198,10 +196,8 @@ static void run_blocking_job(void *argument) {
 /* False if the table could not be saved. A search that fails is due again on the next run. */
 static bool tune_blocking(session *s) {
     blocking_job job = {.request = s->request};
-    isolation_failure ignored;
     if (!blocking_is_due(s) ||
-        isolate(run_blocking_job, &job, &(struct iovec){&job.found, sizeof job.found}, 1, s->limits,
-                &ignored) != ISOLATION_DONE)
+        isolate(run_blocking_job, &job, sizeof job, s->limits, NULL) != ISOLATION_DONE)
         return true;
     if (!job.found.threads_from)
         job.found.threads_from = s->before.blocking.threads_from;

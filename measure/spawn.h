@@ -1,7 +1,8 @@
-/* Runs another program so that nothing of it outlives the run, or this command. */
+/* Runs another program under the supervisor, so that nothing of it outlives the run, or this
+ * command. */
 #pragma once
 
-#include <stdbool.h>
+#include "measure/isolate.h"
 
 typedef struct {
     char *const *argv;
@@ -11,15 +12,8 @@ typedef struct {
     /* Any number that changes as the program gets on. It is called in another process. */
     long (*progress)(const void *state);
     const void *state;
-} child;
+} spawned;
 
-typedef struct {
-    int cannot_start; /* an errno, or 0 */
-    bool hung;
-    int status; /* from waitpid */
-} child_end;
-
-child_end child_run(const child *c);
-
-/* Words that follow the program's name, or NULL if it exited with 0. Release them with free. */
-char *child_failure(const child *c, child_end end);
+/* False unless it exited with 0. The failure's reason is in words that follow the program's name,
+ * unless it hung. */
+bool spawn(spawned program, isolation_failure *failure);

@@ -3,18 +3,18 @@
 
 #include <jansson.h>
 
-#include "tuner/measure/rig.h"
-
 #define RESULTS_FORMAT "elemtune-results"
 enum { RESULTS_VERSION = 1 };
 
 /* This machine's "context", and no "benchmarks" yet. */
 json_t *results_new(void);
 
-/* OP/DTYPE/PATH/N, and then /threads:T if there are several. Free it. */
-char *results_name(const trial *t, const char *path);
+/* What one call gets through. */
+typedef struct {
+    size_t items, bytes;
+} throughput;
 
 /* Adds a row for each sample, which is the time of a call, and if there are several their mean,
  * median and standard deviation. Returns the last row. */
-json_t *results_add(json_t *results, const char *name, const trial *t, const double *ns,
-                    size_t repetitions);
+json_t *results_add(json_t *results, const char *name, size_t iterations, throughput each,
+                    const double *ns, size_t repetitions);

@@ -1,4 +1,4 @@
-#include "support/process_clock.h"
+#include "measure/process_clock.h"
 
 #include <math.h>
 #include <stdio.h>

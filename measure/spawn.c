@@ -1,6 +1,6 @@
-/* A keeper process stands between the command and the program. It inherits whatever the program
- * leaves behind, and is told when the command dies, even by SIGKILL. */
-#include "gate/programs/child.h"
+/* The supervisor's child is the program's keeper. It inherits whatever the program leaves behind,
+ * and is told when the command dies, even by SIGKILL. */
+#include "measure/spawn.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,19 +8,15 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "support/memory.h"
 
 enum { TICK_MS = 50 };
 
 /* Returns an errno, or 0. */
-static int spawn(const child *c, pid_t *program) {
+static int start(const spawned *c, pid_t *program) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, c->errors, STDERR_FILENO);
@@ -50,23 +46,19 @@ static void steer(pid_t program, int cpu) {
         sched_setaffinity(program, sizeof all, &all);
 }
 
-/* Ticks are counted rather than timed, so that a machine that was suspended blames no program. */
-static child_end watch(const child *c, pid_t program, const sigset_t *awaited) {
-    child_end end = {0};
-    long seen = 0, silent_ticks = 0;
-    while (waitpid(program, &end.status, WNOHANG) == 0) {
+/* Tells the supervisor of any progress. False if a signal came before the program's end. */
+static bool await(const spawned *c, pid_t program, const sigset_t *awaited, int *status) {
+    isolation_watch(c);
+    for (long seen = 0; waitpid(program, status, WNOHANG) == 0;) {
         const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, TICK_MS * 1000000L});
-        if (caught == SIGCHLD)
-            continue;
+        if (caught > 0 && caught != SIGCHLD)
+            return false;
         const long progress = c->progress(c->state);
-        silent_ticks = progress == seen ? silent_ticks + 1 : 0;
+        if (progress != seen)
+            isolation_watch(c);
         seen = progress;
-        if (caught > 0)
-            return (child_end){.cannot_start = EINTR};
-        if ((double)silent_ticks * TICK_MS > c->patience * 1000)
-            return (child_end){.hung = true};
     }
-    return end;
+    return true;
 }
 
 /* Those that left the program's process group have become our children. False if none is known. */
@@ -80,57 +72,39 @@ static bool kill_children(void) {
     return any;
 }
 
-static child_end keep(const child *c, pid_t command) {
+static void keep(void *job) {
+    const spawned *c = job;
     sigset_t awaited;
     sigemptyset(&awaited);
     static const int signals[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
         sigaddset(&awaited, signals[i]);
     sigprocmask(SIG_BLOCK, &awaited, NULL);
-    signal(SIGCHLD, SIG_DFL); /* if it were ignored, there would be no status to wait for */
+    isolation_end_by(SIGTERM);
     setpgid(0, 0);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
 
     pid_t program = 0;
-    const int cause = getppid() == command ? spawn(c, &program) : ESRCH;
+    const int cause = start(c, &program);
     if (cause)
-        return (child_end){.cannot_start = cause};
+        isolation_fail("cannot be run: %s", strerror(cause));
     steer(program, c->cpu);
-    const child_end end = watch(c, program, &awaited);
+    int status = 0;
+    const bool ended = await(c, program, &awaited, &status);
     kill(-program, SIGKILL);
     while (waitpid(-program, NULL, 0) > 0)
         continue;
     while (kill_children())
         wait(NULL);
-    return end;
+    if (!ended)
+        isolation_fail("was interrupted");
+    if (WIFSIGNALED(status))
+        isolation_fail("crashed (%s)", strsignal(WTERMSIG(status)));
+    if (status != 0)
+        isolation_fail("exited with %d", WEXITSTATUS(status));
 }
 
-child_end child_run(const child *c) {
-    int channel[2];
-    if (pipe2(channel, O_CLOEXEC) != 0)
-        return (child_end){.cannot_start = errno};
-    const pid_t command = getpid(), keeper = fork();
-    child_end end = {.cannot_start = keeper < 0 ? errno : EINTR};
-    if (keeper == 0) {
-        end = keep(c, command);
-        _exit(write(channel[1], &end, sizeof end) < 0);
-    }
-    close(channel[1]);
-    (void)!read(channel[0], &end, sizeof end);
-    close(channel[0]);
-    if (keeper > 0)
-        waitpid(keeper, NULL, 0);
-    return end;
-}
-
-char *child_failure(const child *c, child_end end) {
-    if (end.cannot_start)
-        return format_text("cannot be run: %s", strerror(end.cannot_start));
-    if (end.hung)
-        return format_text("hung for more than the --timeout of %g s", c->patience);
-    if (WIFSIGNALED(end.status))
-        return format_text("crashed (%s)", strsignal(WTERMSIG(end.status)));
-    return end.status ? format_text("exited with %d", WEXITSTATUS(end.status)) : NULL;
+bool spawn(spawned program, isolation_failure *failure) {
+    const isolation_limits limits = {INFINITY, program.patience};
+    return isolate(keep, &program, sizeof program, limits, failure) == ISOLATION_DONE;
 }

@@ -1,4 +1,4 @@
-#include "tuner/search/race.h"
+#include "measure/race.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,8 +22,8 @@ enum {
 
 typedef struct {
     size_t rounds, leader;
-    variant_set running;
-    size_t taken[MAX_VARIANTS];
+    candidate_set running;
+    size_t taken[MAX_CANDIDATES];
     double (*samples)[MAX_ROUNDS]; /* of each trial */
     double spent_ns;
 } standings;
@@ -55,12 +55,12 @@ static double round_ns(const standings *s, const trial *trials) {
     return ns;
 }
 
-static void run_rounds(standings *s, const rig *r, trial *trials, size_t rounds) {
-    trial running[MAX_VARIANTS];
-    double ns[MAX_VARIANTS * BATCH];
+static void run_rounds(standings *s, sampler *sample, trial *trials, size_t rounds) {
+    trial running[MAX_CANDIDATES];
+    double ns[MAX_CANDIDATES * BATCH];
     size_t count = 0;
     FOR_EACH_IN(i, s->running) { running[count++] = trials[i]; }
-    r->sample(running, count, rounds, ns);
+    sample(running, count, rounds, ns);
     count = 0;
     FOR_EACH_IN(i, s->running) {
         trials[i] = running[count];
@@ -85,7 +85,7 @@ static void drop_losers(standings *s) {
 /* Whether more samples would only repeat what is known. */
 static bool is_settled(const standings *s) {
     const double *leader = s->samples[s->leader];
-    const variant_set rivals = set_without(s->running, only(s->leader));
+    const candidate_set rivals = set_without(s->running, only(s->leader));
     FOR_EACH_IN(i, rivals) {
         if (s->rounds < ENOUGH_FOR_MEDIAN ||
             stats_ratio_quantile(s->samples[i], leader, s->rounds, 0.75) >
@@ -100,9 +100,9 @@ static size_t next_batch(const standings *s, const trial *trials, double effort)
         return 0;
     /* Wake-ups scatter both ways, so they need a median. A long call evens out its own noise. */
     const double call_ns = typical_ns(s, s->leader);
-    const size_t least = call_ns > LONG_CALL_NS ? FIRST_BATCH
-                         : trials->cold         ? ENOUGH_FOR_MEDIAN
-                                                : LEAST_ROUNDS;
+    const size_t least = call_ns > LONG_CALL_NS   ? FIRST_BATCH
+                         : trials[s->leader].cold ? ENOUGH_FOR_MEDIAN
+                                                  : LEAST_ROUNDS;
     const double allowance =
         effort * fmin(ALLOWANCE_NS + CALLS_ALLOWED * call_ns, MOST_ALLOWANCE_NS);
     const double affordable = floor((allowance - s->spent_ns) / round_ns(s, trials));
@@ -110,16 +110,43 @@ static size_t next_batch(const standings *s, const trial *trials, double effort)
                         fmax(affordable, s->rounds < least ? (double)(least - s->rounds) : 0));
 }
 
-void race(const rig *r, trial *trials, size_t count, double effort, double *ns) {
-    standings s = {.samples = allocate(count, sizeof *s.samples)};
-    for (size_t i = 0; i < count; i++)
-        set_add(&s.running, i);
+void race(sampler *sample, trial *trials, candidate_set rivals, double effort, double *ns) {
+    size_t end = 0;
+    FOR_EACH_IN(i, rivals) { end = i + 1; }
+    standings s = {.leader = set_next(rivals, 0),
+                   .running = rivals,
+                   .samples = allocate(end, sizeof *s.samples)};
     for (size_t batch = FIRST_BATCH; batch > 0; batch = next_batch(&s, trials, effort)) {
-        run_rounds(&s, r, trials, batch);
+        run_rounds(&s, sample, trials, batch);
         drop_losers(&s);
     }
-    for (size_t i = 0; i < count; i++)
+    FOR_EACH_IN(i, rivals) {
         ns[i] =
             typical_ns(&s, s.leader) * race_ratio(s.samples[i], s.samples[s.leader], s.taken[i]);
+    }
     free(s.samples);
+}
+
+size_t fastest_of(const double *ns, candidate_set among) {
+    size_t fastest = NO_CANDIDATE;
+    FOR_EACH_IN(i, among) {
+        if (fastest == NO_CANDIDATE || ns[i] < ns[fastest])
+            fastest = i;
+    }
+    return fastest;
+}
+
+void race_again(sampler *sample, trial *trials, candidate_set rivals, double effort, double *ns) {
+    if (set_count(rivals) < 2)
+        return;
+    const double before = ns[fastest_of(ns, rivals)];
+    race(sample, trials, rivals, effort, ns);
+    const double drift = ns[fastest_of(ns, rivals)] / before;
+    FOR_EACH_IN(i, rivals) { ns[i] /= drift; }
+}
+
+double duel(sampler *sample, trial a, trial b, double effort) {
+    double ns[2];
+    race(sample, (trial[]){a, b}, set_first(2), effort, ns);
+    return ns[0] / ns[1];
 }

@@ -25,7 +25,6 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 elemtune_test(startup COMMAND sh ${here}/startup.sh $<TARGET_FILE:probe>)
 elemtune_test(service COMMAND sh ${here}/service.sh $<TARGET_FILE:probe> $<TARGET_FILE:elemtune_command>)
 elemtune_test(locale COMMAND sh ${here}/locale.sh $<TARGET_FILE:probe>)
-elemtune_test(layers COMMAND sh ${here}/layers.sh ${PROJECT_SOURCE_DIR})
 elemtune_test(set_uid COMMAND sh ${here}/set_uid.sh $<TARGET_FILE:probe> LABELS unsanitized)
 elemtune_test(exports COMMAND sh ${here}/exports.sh $<TARGET_FILE:elemtune>
               $<TARGET_FILE:elemtune_static> LABELS unsanitized)

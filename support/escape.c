@@ -20,20 +20,32 @@ size_t utf8_length(const char *text) {
     return valid ? length : 0;
 }
 
-/* Whether a character is one of control, or one that XML forbids. */
-static bool is_unsafe(const unsigned char *at) {
-    return at[0] < ' ' || at[0] == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) ||
-           (at[0] == 0xEF && at[1] == 0xBF && at[2] >= 0xBE);
+/* The same, but 0 also for a character of control, or one that XML forbids. The rest of such a
+ * character is not UTF-8 by itself, so it is escaped too. */
+static size_t safe_length(const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
+    const size_t length = utf8_length(text);
+    const bool unsafe = length == 0 || at[0] < ' ' || at[0] == 0x7F ||
+                        (at[0] == 0xC2 && at[1] < 0xA0) ||
+                        (at[0] == 0xEF && at[1] == 0xBF && at[2] >= 0xBE);
+    return unsafe ? 0 : length;
+}
+
+char *make_plain(char *text) {
+    for (char *at = text; *at; at += safe_length(at))
+        if (safe_length(at) == 0)
+            *at = '?';
+    return text;
 }
 
 char *printable(const char *text) {
     char *const copy = allocate(strlen(text) + 1, sizeof "\\xNN" - 1), *to = copy;
     while (*text) {
-        const size_t length = utf8_length(text);
-        if (length && !is_unsafe((const unsigned char *)text)) {
+        const size_t length = safe_length(text);
+        if (length) {
             to = mempcpy(to, text, length);
             text += length;
-        } else { /* the rest of an unsafe character is not UTF-8 by itself, so it follows */
+        } else {
             to += snprintf(to, sizeof "\\xNN", "\\x%02x", (unsigned char)*text++);
         }
     }

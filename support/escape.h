@@ -10,6 +10,9 @@ size_t utf8_length(const char *text);
 /* A copy in valid UTF-8, with control characters spelt as \xNN. Release it with free. */
 char *printable(const char *text);
 
+/* Overwrites with '?' the bytes that `printable` would spell out, for short messages. */
+char *make_plain(char *text);
+
 void put_printable(FILE *to, const char *text);
 
 /* As a code span that is safe in a table's cell: no markup, link or mention comes alive there. */

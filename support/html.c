@@ -3,28 +3,12 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "support/messages.h"
-
-void html_text(FILE *page, const char *text) {
-    for (const char *c = text; *c; c++) {
-        const size_t control = control_length(c); /* the page may be going to a terminal */
-        if (control > 0) {
-            fputc('?', page);
-            c += control - 1;
-        } else if (strchr("&<>\"'", *c)) {
-            fprintf(page, "&#%d;", *c);
-        } else {
-            fputc(*c, page);
-        }
-    }
-}
-
 void html(FILE *page, const char *markup, ...) {
     va_list args;
     va_start(args, markup);
     for (const char *gap; (gap = strstr(markup, "%s")); markup = gap + 2) {
         fwrite(markup, 1, (size_t)(gap - markup), page);
-        html_text(page, va_arg(args, const char *));
+        put_xml(page, va_arg(args, const char *));
     }
     va_end(args);
     fputs(markup, page);

@@ -1,12 +1,12 @@
-/* Writing HTML. Names come from files and plugins, so all text goes through html_text. */
+/* Writing HTML. Names come from files and plugins, so all text goes through put_xml. */
 #pragma once
 
-#include <stdio.h>
+#include "support/escape.h"
 
-/* Safe between tags and within a quoted attribute. */
-void html_text(FILE *page, const char *text);
-
-/* Writes `markup`, with each %s replaced by its argument as html_text. It knows no other % form. */
+/* Writes `markup`, with each %s replaced by its argument as by put_xml. It knows no other % form.
+ */
 void html(FILE *page, const char *markup, ...) __attribute__((format(printf, 2, 3)));
+
+#define html_text put_xml
 
 extern const char html_style[];

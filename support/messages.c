@@ -8,20 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "support/escape.h"
+
 const char *cli_command_name = "";
-
-size_t control_length(const char *text) {
-    const unsigned char *c = (const unsigned char *)text;
-    if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] <= 0x9f) /* U+0080 to U+009F */
-        return 2;
-    return c[0] < ' ' || c[0] == 0x7f;
-}
-
-char *make_plain(char *text) {
-    for (char *c = text; *c; c++)
-        memset(c, '?', control_length(c));
-    return text;
-}
 
 exit_code cli_error(const char *format, ...) {
     char message[4 * PATH_MAX];

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+
+#include "support/escape.h"
 
 typedef enum { EXIT_FINE = 0, EXIT_FINDING = 1, EXIT_USAGE = 2, EXIT_INCONCLUSIVE = 3 } exit_code;
 
@@ -11,12 +12,6 @@ extern const char *cli_command_name;
 
 /* "elemtune COMMAND: ..." on stderr, each line as by make_plain. Returns EXIT_USAGE. */
 exit_code cli_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
-/* The bytes of the control character with which the UTF-8 `text` starts, or 0. */
-size_t control_length(const char *text);
-
-/* Overwrites control characters with '?', so that a terminal shows `text` and obeys none of it. */
-char *make_plain(char *text);
 
 /* Whether standard output is a pipe that nobody reads any more. */
 bool cli_reader_left(void);

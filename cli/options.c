@@ -62,7 +62,7 @@ static bool parse_names(const char *option, const char *value,
         snprintf(name, sizeof name, "%.*s", (int)length, at);
         int32_t id;
         if (find(name, &id) != ELT_OK) {
-            cli_error("%s: %s; 'elemtune list' shows what is", option, elt_last_error());
+            cli_error("%s: %s" UNKNOWN_NAME_HINT, option, elt_last_error());
             return false;
         }
         chosen[id] = true;

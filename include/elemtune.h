@@ -223,4 +223,11 @@ ELT_API elt_status elt_load_plugin(const char *path);
 
 #include "elemtune/float16.h"
 
+/* Leads a statically linked program back to the tables of this installation. CMake's
+ * elemtune::static and `pkg-config --static` define the macro. */
+#ifdef ELT_STATIC
+extern const char elt_header_path[] __attribute__((weak, visibility("hidden")));
+const char elt_header_path[] = __FILE__;
+#endif
+
 #endif

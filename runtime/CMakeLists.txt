@@ -16,8 +16,13 @@ target_include_directories(elemtune_runtime SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR}
 target_link_libraries(elemtune_runtime PRIVATE ${dependencies})
 set_source_files_properties(base/strided.c convert/hops.c PROPERTIES
                             COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-set_source_files_properties(table/locate.c PROPERTIES COMPILE_DEFINITIONS
-                            INSTALLED_TABLES="${CMAKE_INSTALL_FULL_DATADIR}/elemtune/tables")
+set(data_under_prefix ${CMAKE_INSTALL_DATADIR})
+if(IS_ABSOLUTE ${data_under_prefix})
+  set(data_under_prefix share)
+endif()
+set_property(SOURCE table/installed.c PROPERTY COMPILE_DEFINITIONS
+             TABLES_UNDER_PREFIX="${data_under_prefix}/elemtune/tables"
+             CONFIGURED_TABLES="${CMAKE_INSTALL_FULL_DATADIR}/elemtune/tables")
 
 add_library(elemtune SHARED $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS})
 add_library(elemtune_static STATIC $<TARGET_OBJECTS:elemtune_runtime> ${ELEMTUNE_KERNEL_OBJECTS})
@@ -30,6 +35,7 @@ add_library(elemtune::static ALIAS elemtune_static)
 target_link_libraries(elemtune PRIVATE ${dependencies})
 target_link_libraries(elemtune_static INTERFACE ${link_names})
 set_target_properties(elemtune_static PROPERTIES EXPORT_NAME static)
+target_compile_definitions(elemtune_static INTERFACE $<INSTALL_INTERFACE:ELT_STATIC>)
 # Each minor release has its own soname. The CUDA module is looked for beside the library.
 set_target_properties(elemtune PROPERTIES VERSION ${PROJECT_VERSION}
                                           SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

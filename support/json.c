@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/memory.h"
 
@@ -56,23 +57,38 @@ double json_number_at(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-json_t *json_lower_keys(json_t *json) {
-    if (json_is_array(json)) {
-        json_t *copy = json_array();
-        for (size_t i = 0; i < json_array_size(json); i++)
-            json_array_append_new(copy, json_lower_keys(json_array_get(json, i)));
-        return copy;
-    }
-    if (!json_is_object(json))
-        return json_incref(json);
-    json_t *copy = json_object(), *value;
+static bool has_capital_key(json_t *object) {
     const char *key;
-    json_object_foreach(json, key, value) {
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        if (strpbrk(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+            return true;
+    }
+    return false;
+}
+
+static bool lower_own_keys(json_t *object) {
+    json_t *before = json_copy(object), *value;
+    const char *key;
+    json_object_clear(object);
+    json_object_foreach(before, key, value) {
         char *lower = format_text("%s", key);
         for (char *c = lower; *c; c++)
             *c = (char)tolower((unsigned char)*c);
-        json_object_set_new(copy, lower, json_lower_keys(value));
+        json_object_set(object, lower, value);
         free(lower);
     }
-    return copy;
+    const bool kept_all = json_object_size(object) == json_object_size(before);
+    json_decref(before);
+    return kept_all;
+}
+
+bool json_lower_keys(json_t *json) {
+    bool fine = !has_capital_key(json) || lower_own_keys(json);
+    for (size_t i = 0; i < json_array_size(json); i++)
+        fine &= json_lower_keys(json_array_get(json, i));
+    const char *key;
+    json_t *value;
+    json_object_foreach(json, key, value) { fine &= json_lower_keys(value); }
+    return fine;
 }

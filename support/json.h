@@ -18,5 +18,6 @@ const char *json_text_at(const json_t *object, const char *key);
 /* The member, or 0 unless it is a number. */
 double json_number_at(const json_t *object, const char *key);
 
-/* A copy in which every key, at any depth, is in lower case. */
-json_t *json_lower_keys(json_t *json);
+/* Puts every key, at any depth, in lower case. False if two then are the same, and one is lost. */
+bool json_lower_keys(json_t *json);
+#define JSON_KEY_TWICE "an object has a key twice, in different letter case"

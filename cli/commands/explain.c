@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "expr/syntax.h"
+#include "runtime/api/start.h"
 #include "runtime/base/threads.h"
 #include "runtime/dispatch/policy.h"
 #include "runtime/registry/rules.h"
@@ -38,14 +39,15 @@ static json_t *tables_json(void) {
     return paths;
 }
 
-static void print_json(contest s, size_t n, const elt_explanation *e, json_t *notes) {
-    json_t *json =
-        json_pack("{sssssIsssssisssoss?sososO}", "op", elt_op_info(s.op)->name, "dtype",
-                  elt_dtype_info(s.dtype)->name, "n", (json_int_t)n, "tier", elt_tier_name(s.tier),
-                  "variant", e->variant, "threads", e->threads, "source", e->source, "table",
-                  e->table ? text_json(e->table, strlen(e->table)) : json_null(), "runner_up",
-                  e->runner_up, "margin", e->runner_up ? json_real(e->margin) : json_null(),
-                  "tables", tables_json(), "notes", notes);
+static void print_json(contest s, size_t n, const elt_explanation *e, const char *why,
+                       json_t *notes) {
+    json_t *json = json_pack(
+        "{sssssIsssssisssssoss?sososO}", "op", elt_op_info(s.op)->name, "dtype",
+        elt_dtype_info(s.dtype)->name, "n", (json_int_t)n, "tier", elt_tier_name(s.tier), "variant",
+        e->variant, "threads", e->threads, "source", e->source, "why", why, "table",
+        e->table ? text_json(e->table, strlen(e->table)) : json_null(), "runner_up", e->runner_up,
+        "margin", e->runner_up ? json_real(e->margin) : json_null(), "tables", tables_json(),
+        "notes", notes);
     json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
     putchar('\n');
     json_decref(json);
@@ -57,8 +59,9 @@ static void print_line(const char *label, const char *text) {
     free(copy);
 }
 
-static void print_text(const elt_explanation *e, const json_t *notes) {
+static void print_text(const elt_explanation *e, const char *why, const json_t *notes) {
     printf("variant    %s\nthreads    %d\nsource     %s\n", e->variant, e->threads, e->source);
+    print_line("why", why);
     if (e->runner_up && e->margin > 0)
         printf("runner-up  %s, %.1f%% slower over this band\n", e->runner_up, 100 * e->margin);
     else if (e->runner_up)
@@ -105,6 +108,14 @@ static exit_code explain_formula(const char *text, contest s, size_t n, int32_t 
     return fine ? EXIT_FINE : cli_error("%s", elt_last_error());
 }
 
+/* The notes may say why no table serves. */
+static exit_code fail_with_notes(elt_op op) {
+    const char *table, *notes;
+    cli_error("%s", elt_last_error());
+    elt_describe_table(op, &table, &notes);
+    return table && *notes ? cli_error("%.*s", (int)strlen(notes) - 1, notes) : EXIT_USAGE;
+}
+
 static exit_code run(int argc, char **argv) {
     contest s = {.tier = ELT_TIER_ACCURATE};
     size_t n = 0, threads = 0;
@@ -119,7 +130,7 @@ static exit_code run(int argc, char **argv) {
     char **operands = cli_parse(argc, argv, options, 3, 3);
     if ((elt_find_op(operands[0], &s.op) != ELT_OK && !is_formula(operands[0])) ||
         elt_find_dtype(operands[1], &s.dtype) != ELT_OK)
-        return cli_error("%s; 'elemtune list' shows what is", elt_last_error());
+        return cli_error("%s" UNKNOWN_NAME_HINT, elt_last_error());
     if (strcmp(operands[2], "0") != 0 && !parse_count("N", operands[2], &n))
         return EXIT_USAGE;
 
@@ -129,13 +140,14 @@ static exit_code run(int argc, char **argv) {
                    ? cli_error("--json and --device are for single ops, not formulas")
                    : explain_formula(operands[0], s, n, limit);
     elt_explanation e;
-    if (explain_call(s, n, limit, &e))
-        return cli_error("%s", elt_last_error());
+    const char *why;
+    if (explain_call(s, n, limit, &e, &why))
+        return fail_with_notes(s.op);
     json_t *notes = notes_json(e.notes);
     if (as_json)
-        print_json(s, n, &e, notes);
+        print_json(s, n, &e, why, notes);
     else
-        print_text(&e, notes);
+        print_text(&e, why, notes);
     json_decref(notes);
     return EXIT_FINE;
 }

@@ -76,8 +76,26 @@ static bool join_measurements(const char *source, const char *target) {
     return fine;
 }
 
+/* At most one of two such entries holds for the plugin that programs load. */
+static bool warn_of_other_code(const char *source, const elt_table *table, const char *target) {
+    elt_table existing;
+    if (!table_file_open(target, &table->fingerprint, &existing))
+        return false;
+    for (const elt_table_entry *e = table->entries; e < table->entries + table->entry_count; e++) {
+        const elt_table_entry *old = e->code ? table_find_like(&existing, e) : NULL;
+        if (old && old->code && old->code != e->code)
+            cli_error(
+                "warning: %s: its entry for %s on %s replaces one that was checked with other "
+                "code; it serves only with the build of the plugin that it was tuned with",
+                source, e->op, e->dtype);
+    }
+    elt_table_free(&existing);
+    return true;
+}
+
 static bool join(const char *source, const elt_table *table, const char *target) {
-    if (!table_file_update(target, table->json) || !join_measurements(source, target))
+    if (!warn_of_other_code(source, table, target) || !table_file_update(target, table->json) ||
+        !join_measurements(source, target))
         return false;
     char *line = format_text("%s: %zu %s into %s", source, table->entry_count,
                              table->entry_count == 1 ? "entry" : "entries", target);

@@ -59,6 +59,8 @@ static void show_machine(const rig *r) {
             "%zu MiB of arrays.\n",
             f->name, f->isa, m->cores, m->core_kinds, m->numa_nodes, threads,
             threads > 1 ? "s" : "", r->largest_bytes >> 20);
+    if (threads > 1)
+        fputs("A call uses the table's threads only if its program allows them.\n", stderr);
     if (r->kind != ELT_DEVICE_CPU)
         fprintf(stderr, "The entries are for %s.\n", r->device);
 }

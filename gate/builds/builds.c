@@ -20,7 +20,7 @@ static elt_explanation explain_any_call(const library *lib) {
  * as a table that is named stands alone. */
 static bool open_with_one_table(const build builds[2], library libs[2], comparison *c) {
     const char *table, *notes;
-    elt_describe_table(&table, &notes);
+    elt_describe_table(ELT_OP_NONE, &table, &notes);
     setenv("ELEMTUNE_TABLE", table ? table : "none", 1);
     unsetenv("ELEMTUNE_RECORD");
     comparison_note(c, format_text("Table on both sides: %s", table ? table : "none"));

@@ -22,25 +22,33 @@ static _Atomic(const char *) strict_failure;
 static elt_notes startup_notes;
 
 /* Judging every row would load every op, so it waits until somebody asks. */
-static const char *current_notes(void) {
+static const char *current_notes(elt_op first) {
     static elt_notes all;
     all = startup_notes;
-    elt_note_rows(&all);
+    elt_note_rows(first, &all);
+    const elt_layers *layers = elt_tables_in_use();
+    for (const elt_layer *layer = layers->at; layer < layers->at + layers->count; layer++) {
+        const char *key = elt_table_unknown_key(&layer->table);
+        if (!key)
+            continue;
+        elt_fail(ELT_ERROR_TABLE, "passed over the key \"%.80s\" in %s", key, layer->path);
+        elt_note(&all, "%s", elt_last_error());
+    }
     return elt_intern(all.text);
 }
 
-void elt_describe_table(const char **path, const char **notes) {
+void elt_describe_table(elt_op op, const char **path, const char **notes) {
     elt_lock();
     const elt_layers *layers = elt_tables_in_use();
     *path = layers->count > 0 ? layers->at[0].path : NULL;
-    *notes = current_notes();
+    *notes = current_notes(op);
     elt_unlock();
 }
 
 void elt_apply_change(void) {
     static const char *logged;
     elt_replan();
-    const char *notes = elt_get_settings()->log ? current_notes() : NULL;
+    const char *notes = elt_get_settings()->log ? current_notes(ELT_OP_NONE) : NULL;
     if (notes != logged)
         elt_log(logged = notes);
 }

@@ -6,8 +6,9 @@
 /* Like elt_init, but it does not report a missing table: enough for reading the registry. */
 void elt_start(void);
 
-/* The path of the first table in use, or NULL, and the notes on what was passed over. */
-void elt_describe_table(const char **path, const char **notes);
+/* The path of the first table in use, or NULL, and the notes on what was passed over. Those on
+ * the rows of `op`, which may be ELT_OP_NONE, come before those on other rows. */
+void elt_describe_table(elt_op op, const char **path, const char **notes);
 
 /* ---- For holders of the lock ---- */
 

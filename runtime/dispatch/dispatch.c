@@ -75,8 +75,9 @@ elt_status elt_find_band(elt_target *target, elt_op op, elt_dtype dtype, elt_tie
     elt_plan unchecked;
     if (elt_default_plan_on(target->venue.device, op, dtype, tier, &unchecked))
         return elt_fail(ELT_ERROR_UNSUPPORTED,
-                        "%s on %s has only a sweep's unchecked combinations in the %s tier: run "
-                        "'elemtune tune', or give the sweep a DEFAULT",
+                        "%s on %s has only a sweep's unchecked combinations in the %s tier, as no "
+                        "table was tuned for this very code: run 'elemtune tune', or give the "
+                        "sweep a DEFAULT",
                         elt_op_info(op)->name, elt_dtype_info(dtype)->name, elt_tier_name(tier));
     return elt_fail(ELT_ERROR_UNSUPPORTED, "%s on %s has no %s variant that runs on this %s",
                     elt_op_info(op)->name, elt_dtype_info(dtype)->name, elt_tier_name(tier),
@@ -91,7 +92,9 @@ void elt_replan(void) {
                     plan_cell(target, op, dtype);
 }
 
-void elt_note_rows(elt_notes *notes) {
+void elt_note_rows(elt_op first, elt_notes *notes) {
     for (const elt_target *target = &elt_cpu; target; target = target->next)
-        elt_note_unused_rows(&target->venue, notes);
+        elt_note_unused_rows(&target->venue, first, true, notes);
+    for (const elt_target *target = &elt_cpu; target; target = target->next)
+        elt_note_unused_rows(&target->venue, first, false, notes);
 }

@@ -60,5 +60,6 @@ elt_target *elt_target_for(elt_device device, const char *model);
 /* Brings the planned cells up to date after a change of table, pins or variants. It cannot fail. */
 void elt_replan(void);
 
-/* A line for each row of the table that a known target cannot use. */
-void elt_note_rows(elt_notes *notes);
+/* A line for each row of the table that a known target cannot use. Notes have a limit, so the
+ * rows of one op, or of ELT_OP_NONE, come first. */
+void elt_note_rows(elt_op first, elt_notes *notes);

@@ -3,6 +3,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/names.h"
 #include "runtime/base/settings.h"
+#include "runtime/registry/code.h"
 #include "runtime/registry/rules.h"
 
 /* With no measurement to go by, threads start where the quickest kernel outlasts a cold wake-up. */
@@ -102,6 +103,38 @@ static const char *band_fault(const elt_variant *v, elt_device device, elt_tier 
     return !first || elt_same_bits(v, first) ? NULL : "gives other bits than the first band";
 }
 
+/* A sum of distinct hashes, so that bands may be moved or divided. */
+uint64_t elt_plan_code(const elt_plan *plan) {
+    uint64_t sum = 0;
+    for (const elt_band *band = plan->bands;; band++) {
+        const uint64_t code = elt_variant_code(band->variant);
+        const elt_band *first = plan->bands;
+        while (elt_variant_code(first->variant) != code)
+            first++;
+        sum += first == band ? code : 0;
+        if (band->last == SIZE_MAX)
+            return sum;
+    }
+}
+
+#define TUNE_AGAIN "; run 'elemtune tune' with its --plugin"
+
+static elt_entry_fault code_fault(const elt_plan *plan, uint64_t checked) {
+    const uint64_t code = elt_plan_code(plan);
+    if (code == 0 || code == checked)
+        return (elt_entry_fault){NULL, NULL};
+    const elt_band *band = plan->bands;
+    while (elt_variant_code(band->variant) == 0)
+        band++;
+    const char *why = checked
+                          ? "has changed since the tuner checked it" TUNE_AGAIN
+                          : "runs a plugin's code, and the row records no check of it" TUNE_AGAIN;
+    if (elt_variant_is_in_program(band->variant))
+        why = "is compiled into the program, where the tuner cannot have checked it; link the "
+              "shared object that was tuned, or pin the variant";
+    return (elt_entry_fault){band->variant->def.name, why};
+}
+
 /* Appends the default's variants for the lengths of a table's band, up to `end`. */
 static void append_defaults(elt_plan *plan, const elt_plan *untuned, const elt_table_band *row,
                             size_t end) {
@@ -117,7 +150,7 @@ static void append_defaults(elt_plan *plan, const elt_plan *untuned, const elt_t
 
 elt_entry_fault elt_plan_from_entry(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
                                     const elt_table_entry *entry, elt_plan *plan) {
-    *plan = (elt_plan){.source = ELT_FROM_TABLE};
+    *plan = (elt_plan){.source = ELT_FROM_TABLE, .keeps_default = true};
     const elt_table_band *end = entry->bands + entry->band_count;
     for (const elt_table_band *row = entry->bands; row < end; row++) {
         const elt_band band = {
@@ -132,12 +165,13 @@ elt_entry_fault elt_plan_from_entry(elt_device device, elt_op op, elt_dtype dtyp
                                        tier, plan->bands[0].variant);
         if (fault)
             return (elt_entry_fault){row->variant, fault};
+        plan->keeps_default &= is_default;
         if (is_default)
             append_defaults(plan, &untuned, row, row + 1 < end ? row[1].from : SIZE_MAX);
         else
             append_band(plan, row->from, band);
     }
-    return (elt_entry_fault){NULL, NULL};
+    return code_fault(plan, entry->code);
 }
 
 elt_status elt_table_plan_on(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,

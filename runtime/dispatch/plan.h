@@ -35,13 +35,17 @@ static inline bool elt_default_plan(elt_op op, elt_dtype dtype, elt_tier tier, e
     return elt_default_plan_on(ELT_DEVICE_CPU, op, dtype, tier, plan);
 }
 
+/* A hash of the plugins' code that a plan runs, or 0 if all of it is built in. */
+uint64_t elt_plan_code(const elt_plan *plan);
+
 /* Why an entry cannot be used: a variant, and what is wrong with it. Both are NULL if it can. */
 typedef struct {
     const char *variant, *why;
 } elt_entry_fault;
 
 /* An entry can be used if each band's variant is known, runs here, serves the tier and
- * gives the same bits as the others. The second function leaves the fault in elt_last_error(). */
+ * gives the same bits as the others, and if any plugin's code in it is what the tuner checked.
+ * The second function leaves the fault in elt_last_error(). */
 elt_entry_fault elt_plan_from_entry(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,
                                     const elt_table_entry *entry, elt_plan *plan);
 elt_status elt_table_plan_on(elt_device device, elt_op op, elt_dtype dtype, elt_tier tier,

@@ -104,6 +104,14 @@ static row_search plan_from_tables(const elt_venue *venue, elt_op op, elt_dtype 
     return found;
 }
 
+bool elt_has_unusable_row(const elt_venue *venue, elt_op op, elt_dtype dtype, elt_tier tier) {
+    elt_plan plan;
+    row_search found = plan_from_tables(venue, op, dtype, tier, &plan);
+    if (found == NO_ROW)
+        found = plan_from_tables(venue, op, dtype, ELT_TIER_ACCURATE, &plan);
+    return found == UNUSABLE_ROWS;
+}
+
 bool elt_choose_plan(const elt_venue *venue, elt_op op, elt_dtype dtype, elt_tier tier,
                      elt_plan *plan) {
     const elt_device device = venue->device;
@@ -122,9 +130,16 @@ bool elt_choose_plan(const elt_venue *venue, elt_op op, elt_dtype dtype, elt_tie
     return plan_without_row(device, op, dtype, tier, may_borrow ? &accurate : NULL, plan);
 }
 
-/* Why the row cannot be used, or NULL. */
+/* Why the row cannot be used, or NULL if it can or is for another venue. */
 static const char *row_fault(const elt_table *table, const elt_venue *venue,
                              const elt_table_entry *row) {
+    elt_device device;
+    if (!elt_target_device(row->device, &device))
+        return venue->device == ELT_DEVICE_CPU
+                   ? "its device must be cpu, or cuda: or offload: and a GPU's model"
+                   : NULL;
+    if (!elt_same_name(row->device, venue->name))
+        return NULL;
     const elt_op op = elt_op_named(row->op);
     const elt_dtype dtype = elt_dtype_named(row->dtype);
     elt_tier tier;
@@ -138,22 +153,23 @@ static const char *row_fault(const elt_table *table, const elt_venue *venue,
     return elt_table_plan_on(venue->device, op, dtype, tier, row, &plan) ? elt_last_error() : NULL;
 }
 
-static void note_unused_rows_of(const elt_layer *layer, const elt_venue *venue, elt_notes *notes) {
-    const elt_table *table = &layer->table;
+static void note_row(const elt_layer *layer, const elt_table_entry *row, const char *why,
+                     elt_notes *notes) {
     const bool is_alone = layers.count == 1;
-    for (size_t i = 0; i < table->entry_count && !elt_notes_are_full(notes); i++) {
-        const elt_table_entry *row = &table->entries[i];
-        const char *why =
-            elt_same_name(row->device, venue->name) ? row_fault(table, venue, row) : NULL;
-        if (!why)
-            continue;
-        elt_fail(ELT_ERROR_TABLE, "passed over the row for %.80s on %.80s (%.80s)%s%s: %s", row->op,
-                 row->dtype, row->tier, is_alone ? "" : " in ", is_alone ? "" : layer->path, why);
-        elt_note(notes, "%s", elt_last_error());
-    }
+    elt_fail(ELT_ERROR_TABLE, "passed over the row for %.80s on %.80s (%.80s)%s%s: %s", row->op,
+             row->dtype, row->tier, is_alone ? "" : " in ", is_alone ? "" : layer->path, why);
+    elt_note(notes, "%s", elt_last_error());
 }
 
-void elt_note_unused_rows(const elt_venue *venue, elt_notes *notes) {
-    for (size_t i = 0; i < layers.count; i++)
-        note_unused_rows_of(&layers.at[i], venue, notes);
+void elt_note_unused_rows(const elt_venue *venue, elt_op op, bool of_that_op, elt_notes *notes) {
+    for (const elt_layer *layer = layers.at; layer < layers.at + layers.count; layer++) {
+        for (size_t i = 0; i < layer->table.entry_count && !elt_notes_are_full(notes); i++) {
+            const elt_table_entry *row = &layer->table.entries[i];
+            if ((op && elt_same_name(row->op, elt_op_info(op)->name)) != of_that_op)
+                continue;
+            const char *why = row_fault(&layer->table, venue, row);
+            if (why)
+                note_row(layer, row, why, notes);
+        }
+    }
 }

@@ -31,5 +31,8 @@ typedef struct {
 bool elt_choose_plan(const elt_venue *venue, elt_op op, elt_dtype dtype, elt_tier tier,
                      elt_plan *plan);
 
-/* Adds a line for each of the venue's rows that cannot be used. */
-void elt_note_unused_rows(const elt_venue *venue, elt_notes *notes);
+/* Whether the tables have rows that the tier would follow, and none of them can be used. */
+bool elt_has_unusable_row(const elt_venue *venue, elt_op op, elt_dtype dtype, elt_tier tier);
+
+/* Adds a line for each of the venue's rows that cannot be used: those of one op, or the others. */
+void elt_note_unused_rows(const elt_venue *venue, elt_op op, bool of_that_op, elt_notes *notes);

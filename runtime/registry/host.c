@@ -5,17 +5,17 @@
 #include "runtime/base/error.h"
 #include "runtime/base/names.h"
 #include "runtime/base/sized.h"
+#include "runtime/registry/code.h"
 #include "runtime/registry/definitions.h"
 #include "runtime/registry/signature.h"
 
-enum { MAX_PLUGINS = 64 };
-
-static const elt_plugin *plugins[MAX_PLUGINS];
+static const elt_plugin *plugins[ELT_MAX_PLUGINS];
 static int plugin_count;
 
 typedef struct {
     elt_host hooks; /* first, so that a hook can find the rest */
     int plugin;     /* 0 for what is built in, which is not checked */
+    elt_code_hash code;
     bool refused;
     char reason[512]; /* of the first refusal, or else of the latest look-up that failed */
 } registration;
@@ -63,6 +63,8 @@ static elt_status add_variant(elt_host *host, const elt_variant_def *def) {
     elt_status status = ELT_CHECK_SIZE(elt_variant_def, def);
     if (status == ELT_OK && plugin_of(host))
         status = elt_check_variant_def(def);
+    if (status == ELT_OK && plugin_of(host))
+        elt_hash_code_at(&((registration *)host)->code, (const void *)def->kernel);
     return noted(host, status ? status : elt_stage_variant(def, plugin_of(host), false));
 }
 
@@ -90,8 +92,8 @@ static elt_status check_plugin(const elt_plugin *plugin) {
                         "it was built for plugin interface %u, and this library has %d: compile it "
                         "again with the headers of elemtune %d.%d",
                         plugin->version, ELT_PLUGIN_VERSION, ELT_VERSION_MAJOR, ELT_VERSION_MINOR);
-    if (plugin_count == MAX_PLUGINS)
-        return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d plugins", MAX_PLUGINS - 1);
+    if (plugin_count == ELT_MAX_PLUGINS)
+        return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d plugins", ELT_MAX_PLUGINS - 1);
     if (elt_check_name("plugin", plugin->name) != ELT_OK)
         return ELT_ERROR_PLUGIN;
     const char *fault = plugin->init ? NULL : "init is needed";
@@ -105,6 +107,8 @@ static elt_status run_init(const elt_plugin *plugin, int number) {
     registration r = {
         .hooks = {sizeof(elt_host), add_dtype, add_op, add_variant, find_dtype, find_op, describe},
         .plugin = number};
+    if (number > 0)
+        elt_hash_code_at(&r.code, (const void *)plugin->init);
     const elt_status status = plugin->init(&r.hooks);
     if (r.refused || status != ELT_OK) {
         elt_drop_staged();
@@ -113,6 +117,7 @@ static elt_status run_init(const elt_plugin *plugin, int number) {
         return elt_fail(ELT_ERROR_PLUGIN, "plugin '%s': its init returned status %d", plugin->name,
                         status);
     }
+    elt_set_plugin_code(number, &r.code);
     elt_commit_staged();
     return ELT_OK;
 }

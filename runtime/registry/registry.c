@@ -59,6 +59,9 @@ elt_status elt_check_dtype(elt_dtype dtype) {
                                  : elt_fail(ELT_ERROR_UNKNOWN, "dtype %d is not registered", dtype);
 }
 
+int elt_op_plugin(elt_op op) { return op_plugins[op]; }
+int elt_dtype_plugin(elt_dtype dtype) { return dtype_plugins[dtype]; }
+
 bool elt_is_builtin_op(elt_op op) { return op < elt_op_end() && op_plugins[op] == 0; }
 bool elt_is_builtin_dtype(elt_dtype dtype) {
     return dtype < elt_dtype_end() && dtype_plugins[dtype] == 0;

@@ -9,6 +9,7 @@
 
 /* Plugins have room for ELT_MAX_PLUGIN_OPS, however many ops are built in. */
 enum {
+    ELT_MAX_PLUGINS = 64, /* the built-ins count as one */
     ELT_MAX_PLUGIN_OPS = 128,
     ELT_MAX_OPS = 256,
     ELT_MAX_DTYPES = 32,
@@ -46,6 +47,10 @@ const elt_dtype_def *elt_dtype_entry(elt_dtype dtype);
 /* These fail with a message that names what is not registered. */
 elt_status elt_check_op(elt_op op);
 elt_status elt_check_dtype(elt_dtype dtype);
+
+/* The number of the plugin that defined it, as in elt_variant. */
+int elt_op_plugin(elt_op op);
+int elt_dtype_plugin(elt_dtype dtype);
 
 bool elt_is_builtin_op(elt_op op);
 bool elt_is_builtin_dtype(elt_dtype dtype);

@@ -9,6 +9,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/names.h"
 #include "runtime/base/settings.h"
+#include "runtime/table/installed.h"
 
 static bool path_in_folder(const char *folder, char path[PATH_MAX]) {
     char name[ELT_TABLE_NAME_SIZE];
@@ -63,7 +64,8 @@ static bool is_taken(const elt_layers *layers, const char *path) {
 }
 
 /* Most of the usual folders hold no table, which is not worth a note each. */
-static void try_usual_folder(search *s, const char *folder) {
+static void try_usual_folder(void *state, const char *folder) {
+    search *s = state;
     if (s->status != ELT_OK)
         return;
     char path[PATH_MAX];
@@ -104,7 +106,7 @@ elt_status elt_locate_tables(elt_layers *layers, elt_notes *notes) {
     if (has_home)
         try_usual_folder(&s, user);
     try_system_folders(&s);
-    try_usual_folder(&s, INSTALLED_TABLES);
+    elt_visit_installed_folders(try_usual_folder, &s);
     if (s.status != ELT_OK)
         elt_layers_free(layers);
     if (s.status != ELT_OK || layers->count > 0)

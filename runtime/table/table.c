@@ -29,11 +29,11 @@ static const struct {
 enum { FINGERPRINT_FIELDS = sizeof fingerprint_fields / sizeof *fingerprint_fields };
 
 /* A band may be an array of its values, which halves the time that a table takes to parse. */
-static const char *const band_keys[] = {"from", "variant", "threads", "runner_up",
-                                        "margin_permille"};
+static const char *const band_keys[] = {"from",      "variant",         "threads",
+                                        "runner_up", "margin_permille", NULL};
 
 static json_t *member(json_t *object, const char *wanted) {
-    for (size_t i = 0; json_is_array(object) && i < sizeof band_keys / sizeof *band_keys; i++)
+    for (size_t i = 0; json_is_array(object) && band_keys[i]; i++)
         if (strcmp(band_keys[i], wanted) == 0)
             return json_array_get(object, i);
     json_t *value = json_object_get(object, wanted);
@@ -69,6 +69,17 @@ static bool read_whole(json_t *object, const char *key, bool required, double le
     return true;
 }
 
+static bool read_code(json_t *entry, uint64_t *code) {
+    enum { DIGITS = 16 };
+    const char *text = NULL;
+    if (!read_text(entry, "code", false, &text))
+        return false;
+    if (text && (strspn(text, "0123456789abcdefABCDEF") != DIGITS || text[DIGITS]))
+        return refuse("\"code\" must have %d hexadecimal digits", DIGITS) == ELT_OK;
+    *code = text ? strtoull(text, NULL, 16) : 0;
+    return true;
+}
+
 static bool read_band(json_t *json, elt_table_band *band) {
     int64_t from = 0, threads = 1, margin = 0;
     const bool fine = read_whole(json, "from", true, 0, 0x1p53, &from) &&
@@ -94,7 +105,7 @@ static elt_status read_entry(json_t *json, elt_table_entry *entry) {
     if (!read_text(json, "op", true, &entry->op) ||
         !read_text(json, "dtype", true, &entry->dtype) ||
         !read_text(json, "device", false, &entry->device) ||
-        !read_text(json, "tier", false, &entry->tier))
+        !read_text(json, "tier", false, &entry->tier) || !read_code(json, &entry->code))
         return ELT_ERROR_TABLE;
 
     const json_t *bands = member(json, "bands");
@@ -252,6 +263,51 @@ elt_status elt_table_matches(const elt_table *table, const elt_fingerprint *mach
                           fingerprint_fields[i].key, theirs, ours);
     }
     return ELT_OK;
+}
+
+const char *elt_unknown_key(json_t *object, const char *const known[]) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        const char *const *name = known;
+        while (*name && !elt_same_name(key, *name))
+            name++;
+        if (!*name || member(object, *name) != value) /* or it is there twice, in two cases */
+            return key;
+    }
+    return NULL;
+}
+
+static const char *unknown_key_of_entry(json_t *entry) {
+    static const char *const keys[] = {"op",       "dtype",    "device", "tier",
+                                       "code",     "bands",    "stamp",  "threads_tried",
+                                       "workload", "left_out", NULL};
+    const char *key = elt_unknown_key(entry, keys);
+    const json_t *bands = member(entry, "bands");
+    for (size_t i = 0; !key && i < json_array_size(bands); i++)
+        key = elt_unknown_key(json_array_get(bands, i), band_keys);
+    return key;
+}
+
+const char *elt_table_unknown_key(const elt_table *table) {
+    static const char *const keys[] = {"format",      "version", "fingerprint", "machine",
+                                       "expressions", "entries", NULL};
+    static const char *const blocking_keys[] = {"block_bytes", "threads_from", NULL};
+    const char *key = elt_unknown_key(table->json, keys);
+    key = key ? key : elt_unknown_key(member(table->json, "expressions"), blocking_keys);
+    const json_t *entries = member(table->json, "entries");
+    for (size_t i = 0; !key && i < table->entry_count; i++)
+        key = unknown_key_of_entry(json_array_get(entries, i));
+    return key;
+}
+
+bool elt_target_device(const char *name, elt_device *device) {
+    for (*device = ELT_DEVICE_CPU; (int)*device < ELT_DEVICE_COUNT; ++*device) {
+        const char *rest = elt_after_prefix(name, elt_device_name(*device));
+        if (rest && (*device == ELT_DEVICE_CPU ? !*rest : *rest == ':' && rest[1]))
+            return true;
+    }
+    return false;
 }
 
 void elt_target_name(elt_device device, const char *model, char name[ELT_TARGET_NAME_SIZE]) {

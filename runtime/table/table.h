@@ -8,7 +8,7 @@
  *                   "bands": [[0, "avx512-poly-x1", 1, "avx512-poly-x4", 31],
  *                             {"from": 64, "variant": "avx512-poly-x4", "threads": 1}]}]}
  *
- * The runtime ignores other keys, which the tuner uses for its own records. */
+ * The runtime ignores the keys that the tuner uses for its own records. */
 #pragma once
 
 #include <jansson.h>
@@ -31,6 +31,7 @@ typedef struct {
     const char *op, *dtype;
     const char *device; /* as elt_target_name gives it */
     const char *tier;
+    uint64_t code; /* the elt_plan_code that the tuner checked, or 0 */
     size_t band_count;
     elt_table_band *bands;
 } elt_table_entry;
@@ -53,6 +54,13 @@ typedef struct {
 /* "cpu", or "cuda:" or "offload:" and the GPU's model. */
 enum { ELT_TARGET_NAME_SIZE = 80 };
 void elt_target_name(elt_device device, const char *model, char name[ELT_TARGET_NAME_SIZE]);
+
+/* Whether `name` is of that form, and if so for which device. */
+bool elt_target_device(const char *name, elt_device *device);
+
+/* The first key that readers ignore, such as a misspelt one, or NULL. `known` ends with NULL. */
+const char *elt_unknown_key(json_t *object, const char *const known[]);
+const char *elt_table_unknown_key(const elt_table *table);
 
 /* A table with any fault of form is refused whole, with the reason in elt_last_error(). */
 elt_status elt_table_parse(const char *text, size_t length, elt_table *table);

@@ -35,5 +35,25 @@ elt_call call = ELT_CALL_INIT;
 elt_nan_to_num_params params = ELT_NAN_TO_NUM_PARAMS_INIT;
 END
 for compiler in "cc -std=c99" "c++ -std=c++11 -x c++"; do
-    expect 0 $compiler -pedantic -Wall -Wextra -Werror $(pkg-config --cflags elemtune) -c headers.c
+    expect 0 $compiler -pedantic -Wall -Wextra -Werror $(pkg-config --static --cflags elemtune) -c headers.c
 done
+
+# An installation finds its own tables wherever it lies, however a program is linked.
+mv prefix moved
+tables=$work/moved/share/elemtune/tables
+mv "$XDG_DATA_HOME"/elemtune/tables/*.json "$tables"
+finds_its_own() {
+    expect 0 "$@"
+    shows "$tables/"
+}
+PKG_CONFIG_PATH=$(dirname "$(find "$work/moved" -name elemtune.pc)")
+ln -s moved/bin/elemtune linked-command
+finds_its_own ./linked-command explain sin f32 4096
+finds_its_own env LD_LIBRARY_PATH="$(pkg-config --variable=libdir elemtune)" ./shared
+expect 0 cc link/main.c $(pkg-config --static --cflags --libs elemtune |
+    sed 's/-lelemtune/-l:libelemtune.a/') -o static
+finds_its_own ./static
+sed -i 's/elemtune::elemtune/elemtune::static/' link/CMakeLists.txt
+expect 0 cmake -G Ninja -S link -B static-build -DCMAKE_PREFIX_PATH="$work/moved"
+expect 0 cmake --build static-build
+finds_its_own static-build/link_example

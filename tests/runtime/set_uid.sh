@@ -15,3 +15,20 @@ chmod u+s probe
 expect 0 ./probe
 lacks "$work/table.json"
 [ ! -e calls ] || fail "it recorded its calls"
+
+# Nor does it look beside itself, as its user can link it into any folder.
+unset ELEMTUNE_TABLE ELEMTUNE_RECORD
+mkdir -p prefix/bin prefix/share/elemtune/tables
+mv table.json "prefix/share/elemtune/tables/$(./probe name)"
+ln probe prefix/bin/probe
+expect 0 prefix/bin/probe
+lacks "$work/prefix"
+chmod u-s probe
+expect 0 prefix/bin/probe
+shows "table=$work/prefix/share"
+
+# No program takes a stranger's folder for its installation's.
+chown root probe
+chown nobody prefix/share/elemtune/tables
+expect 0 prefix/bin/probe
+lacks "$work/prefix"

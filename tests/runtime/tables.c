@@ -1,7 +1,9 @@
 /* How a table's text is read, and which variants it may choose. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "runtime/registry/code.h"
 #include "runtime/registry/rules.h"
 #include "runtime/table/table.h"
 #include "tests/runtime/marks.h"
@@ -24,7 +26,18 @@ static int mark_in_tier(size_t n, elt_tier tier) {
 
 static int mark_at(size_t n) { return mark_in_tier(n, ELT_TIER_ACCURATE); }
 
-static void a_row_waits_for_its_plugin(void **state) {
+/* A table with one entry, as if the tuner had checked that variant's code. */
+static char *checked_table(const char *variant, const char *entry) {
+    char text[1024];
+    snprintf(text, sizeof text, "{\"code\": \"%016" PRIx64 "\", %s",
+             elt_variant_code(elt_variant_named(mark, ELT_F32, variant)), entry + 1);
+    return table_with(text);
+}
+
+#define MARK_TABLE(variant) checked_table(variant, ROW("mark", "f32", variant))
+#define BANDS_TABLE checked_table("one", BANDS)
+
+static void a_plugins_row_needs_the_plugin_and_a_check(void **state) {
     (void)state;
     assert_ok(load_text(table_with(BANDS "," ROW("sin", "f32", "scalar"))));
     const elt_explanation before = explain(ELT_OP_SIN, ELT_F32, 1);
@@ -33,6 +46,12 @@ static void a_row_waits_for_its_plugin(void **state) {
 
     assert_ok(elt_register_plugin(&marks));
     assert_ok(elt_find_op("mark", &mark));
+    assert_int_equal(mark_at(10), 2);
+    assert_contains(explain(mark, ELT_F32, 10).notes, "'two' is compiled into the program");
+    assert_ok(load_text(checked_table("three", BANDS)));
+    assert_int_equal(mark_at(10), 2);
+
+    assert_ok(load_text(BANDS_TABLE));
     assert_int_equal(mark_at(9), 2);
     assert_int_equal(mark_at(10), 1);
     const elt_explanation after = explain(mark, ELT_F32, 10);
@@ -54,11 +73,11 @@ static void loads_the_same(const char *text) {
 static void resaved_tables_load_the_same(void **state) {
     (void)state;
     char text[8192] = "\xef\xbb\xbf\r\n", *end = text + strlen(text);
-    for (const char *c = table_with(BANDS); *c; c++)
+    for (const char *c = BANDS_TABLE; *c; c++)
         end += *c == '\n' ? sprintf(end, "\r\n\r\n") : sprintf(end, "%c", toupper(*c));
     loads_the_same(text);
 
-    json_t *json = json_loads(table_with(BANDS), 0, NULL);
+    json_t *json = json_loads(BANDS_TABLE, 0, NULL);
     json_object_set_new(json, "comment", json_real(0.5));
     char *sorted = json_dumps(json, JSON_SORT_KEYS | JSON_INDENT(8));
     loads_the_same(sorted);
@@ -67,7 +86,7 @@ static void resaved_tables_load_the_same(void **state) {
 }
 
 static void refused_with(const char *from, const char *to, const char *reason) {
-    const char *good = table_with(BANDS), *at = strstr(good, from);
+    const char *good = BANDS_TABLE, *at = strstr(good, from);
     assert_non_null(at);
     char text[4096];
     snprintf(text, sizeof text, "%.*s%s%s", (int)(at - good), good, to, at + strlen(from));
@@ -76,7 +95,7 @@ static void refused_with(const char *from, const char *to, const char *reason) {
 
 static void a_faulty_table_changes_nothing(void **state) {
     (void)state;
-    assert_ok(load_text(table_with(ROW("mark", "f32", "three"))));
+    assert_ok(load_text(MARK_TABLE("three")));
     refused_with("elemtune-table", "other", "not a table");
     refused_with("\"version\": 1", "\"version\": 2", "format version is 2");
     refused_with("\"version\": 1", "\"version\": 1, \"version\": 1", "duplicate");
@@ -89,9 +108,10 @@ static void a_faulty_table_changes_nothing(void **state) {
     refused_with("\"from\": 10", "\"from\": -1", "whole number");
     refused_with("\"from\": 10", "\"from\": 1.5", "whole number");
     refused_with("\"from\": 10", "\"from\": 10, \"threads\": 0", "\"threads\"");
+    refused_with("\"code\": \"", "\"code\": \"0", "\"code\" must have 16 hexadecimal digits");
     refused_with("\"variant\": \"one\"", "\"variant\": 1", "\"variant\" must be a string");
 
-    const char *good = table_with(BANDS);
+    const char *good = BANDS_TABLE;
     for (size_t length = 0; length < strlen(good); length++)
         assert_int_equal(elt_load_table_memory(good, length), ELT_ERROR_TABLE);
     assert_fails(elt_load_table_memory(good, ELT_MAX_TABLE_BYTES + 1), ELT_ERROR_TABLE, "limit");
@@ -116,21 +136,48 @@ static void a_bad_row_costs_only_itself(void **state) {
     row_is_passed_over("{\"op\": \"mark\", \"dtype\": \"f32\", \"bands\": [{\"from\": 0, "
                        "\"variant\": \"one\"}, {\"from\": 8, \"variant\": \"three\"}]}",
                        "gives other bits");
+    row_is_passed_over(
+        "{\"op\": \"mark\", \"dtype\": \"f32\", \"device\": \"gpu\", \"bands\": [[0, \"one\"]]}",
+        "its device must be cpu, or cuda: or offload:");
+}
+
+static void a_misspelt_key_is_noted(void **state) {
+    (void)state;
+    assert_ok(load_text(BANDS_TABLE));
+    assert_null(strstr(explain(mark, ELT_F32, 1).notes, "the key"));
+    assert_ok(load_text(table_with("{\"op\": \"sin\", \"dtype\": \"f32\", \"teir\": \"fast\", "
+                                   "\"bands\": [[0, \"scalar\"]]}")));
+    assert_contains(explain(mark, ELT_F32, 1).notes, "passed over the key \"teir\" in (memory)");
+    assert_ok(load_text(table_with("{\"op\": \"sin\", \"dtype\": \"f32\", \"bands\": [{\"from\": "
+                                   "0, \"variant\": \"scalar\", \"thread\": 2}]}")));
+    assert_contains(explain(mark, ELT_F32, 1).notes, "passed over the key \"thread\"");
+}
+
+static void the_calls_own_row_is_noted_among_many(void **state) {
+    (void)state;
+    char rows[3800] = "", *end = rows;
+    for (int i = 0; i < 68; i++)
+        end += sprintf(end, "{\"op\":\"other%d\",\"dtype\":\"f32\",\"bands\":[[0,\"v\"]]},", i);
+    sprintf(end, ROW("sin", "f32", "nine"));
+    assert_ok(load_text(table_with(rows)));
+    const char *notes = explain(ELT_OP_SIN, ELT_F32, 1).notes;
+    assert_contains(notes, "...\n");
+    assert_contains(notes, "'nine' is not registered");
 }
 
 static void tiers_take_only_what_they_allow(void **state) {
     (void)state;
-    assert_ok(load_text(table_with(ROW("mark", "f32", "three"))));
+    assert_ok(load_text(MARK_TABLE("three")));
     assert_int_equal(mark_in_tier(1, ELT_TIER_FAST), 4);
     assert_int_equal(mark_in_tier(1, ELT_TIER_REPRODUCIBLE), 2);
-    assert_ok(load_text(table_with(ROW("mark", "f32", "one"))));
+    assert_ok(load_text(MARK_TABLE("one")));
     assert_int_equal(mark_in_tier(1, ELT_TIER_REPRODUCIBLE), 1);
 }
 
 static void a_pin_outranks_the_table(void **state) {
     (void)state;
     assert_ok(elt_pin(mark, ELT_F32, "three"));
-    assert_ok(load_text(table_with(BANDS)));
+    assert_ok(load_text(BANDS_TABLE));
     assert_int_equal(mark_at(10), 3);
     assert_string_equal(explain(mark, ELT_F32, 10).source, "pin");
     assert_ok(elt_pin(mark, ELT_F32, "four"));
@@ -174,10 +221,12 @@ static void defaults_keep_one_algorithm_on_the_widest_isa(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_row_waits_for_its_plugin),
+        cmocka_unit_test(a_plugins_row_needs_the_plugin_and_a_check),
         cmocka_unit_test(resaved_tables_load_the_same),
         cmocka_unit_test(a_faulty_table_changes_nothing),
         cmocka_unit_test(a_bad_row_costs_only_itself),
+        cmocka_unit_test(a_misspelt_key_is_noted),
+        cmocka_unit_test(the_calls_own_row_is_noted_among_many),
         cmocka_unit_test(tiers_take_only_what_they_allow),
         cmocka_unit_test(a_pin_outranks_the_table),
         cmocka_unit_test(a_band_may_keep_the_default),

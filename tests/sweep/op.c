@@ -3,6 +3,10 @@
 #include <elemtune/plugin.h>
 #include <stdlib.h>
 
+#ifndef OP_NAME
+#define OP_NAME "twice"
+#endif
+
 static float factor;
 
 static elt_status by_hand(size_t n, const void *a, const void *b, void *out, const void *params,
@@ -20,7 +24,7 @@ static elt_wide reference(const elt_wide *inputs, int is_complex, const void *pa
 
 elt_status add_twice(elt_host *host) {
     const elt_op_def op = {.size = sizeof op,
-                           .name = "twice",
+                           .name = OP_NAME,
                            .inputs = 1,
                            .traits = ELT_TRAIT_REAL_ONLY,
                            .max_ulp = {.narrow = 2, .real = 2},

@@ -29,6 +29,12 @@ expect 0 "$elemtune" merge shard1 newer.json --output fleet
 serves fleet first scalar-slow table
 serves fleet second scalar-quick table
 
+# Of two entries in one table the first serves, so that one stays.
+sed '/"op"/{p;s/^/,/;s/scalar-quick/scalar-slow/;}' "shard1/$name" >twice.json
+expect 0 "$elemtune" merge twice.json --output once
+shows "two entries for first on f32"
+serves once first scalar-quick table
+
 # One bad input stops it all.
 head -c 100 newer.json >cut.json
 expect 2 "$elemtune" merge shard1 cut.json --output none

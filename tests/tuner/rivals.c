@@ -158,7 +158,8 @@ static elt_status add_op(elt_host *host, const char *name) {
                              .dtype = ELT_F32,
                              .name = "scalar-slow",
                              .algorithm = "double",
-                             .kernel = slow};
+                             .kernel = slow,
+                             .revision = 1};
     elt_status status = host->add_op(host, &def, &usual.op);
     status = status ? status : host->add_variant(host, &usual);
     if (!status && strcmp(name, "first") == 0)

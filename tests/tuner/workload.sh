@@ -25,7 +25,7 @@ row '"op": "third", "dtype": "f32", "from": 1, "calls": 1, "elements": 1' >>call
 expect 0 tune --workload calls.jsonl --output t.json
 shows "[1/2] second f32"
 shows "[2/2] first f32"
-shows "such as third on f32"
+shows "passing over third on f32, which is not registered"
 
 : >empty.jsonl
 head -c 70 calls.jsonl >cut.jsonl
@@ -40,9 +40,9 @@ shows "no selected cell is in the workload"
 
 # An error names the row and the key, whether the value is wrong or missing.
 good='"op": "sin", "dtype": "f32", "from": 1, "calls": 1, "elements": 1'
-for bad in '"op": 1' '"dtype": null' '"device": []' '"tier": "best"' '"from": "1"' '"calls": -1' \
-    '"elements": 0.5'; do
-    row "$good}, {$good, $bad" >bad.jsonl
+for bad in '"op": 1' '"dtype": null' '"device": []' '"device": "gpu"' '"device": ""' '"tier": "best"' \
+    '"from": "1"' '"calls": -1' '"elements": 0.5'; do
+    row "$good}, {$bad, $(echo "$good" | sed "s/${bad%%:*}/\"was\"/")" >bad.jsonl
     expect 2 tune --workload bad.jsonl --output none.json
     shows "record 1: row 2 of \"calls\": ${bad%%:*} must be"
 done
@@ -50,10 +50,30 @@ row '"op": "sin", "dtype": "f32", "from": 1, "calls": 1' >bad.jsonl
 expect 2 tune --workload bad.jsonl --output none.json
 shows '"elements" must be'
 
+for twice in '"calls": 2' '"Calls": 2'; do
+    row "$good, $twice" >bad.jsonl
+    expect 2 tune --workload bad.jsonl --output none.json
+    grep -qE "duplicate object key|a key twice" printed || fail "$(cat printed)"
+done
+
+# Nothing else is passed over without a word.
+{
+    row "$good"', "device": "CUDA"'
+    row "$good"', "device": "offload:Some GPU", "teir": "fast"'
+    row '"op": "first", "dtype": "f64", "from": 1, "calls": 1, "elements": 1'
+    row '"op": "first", "dtype": "f32", "from": 1, "calls": 0, "elements": 9'
+    row '"op": "fourth", "dtype": "f32", "from": 1, "calls": 1, "elements": 1'
+} | cat calls.jsonl - >odd.jsonl
+expect 0 tune --workload odd.jsonl --output t.json
+for warning in "with --device cuda" "with --device offload" 'the key "teir"' "third on f32" \
+    "fourth on f32" "first on f64, which has no kernels" "rows that count no calls"; do
+    shows "$warning"
+done
+
 # Neither a name nor the parser's quotation can steer the terminal.
-row "$good"', "op": "a\u001b[2J\u000a\u009bb"' >escapes.jsonl
+row '"op": "a\u001b[2J\u000a\u009bb", '"${good#*,}" >escapes.jsonl
 expect 2 tune --workload escapes.jsonl --output none.json
-shows "such as a?[2J???b on f32"
+shows "over a?[2J???b on f32"
 printf '{\033[2J' >escapes.jsonl
 expect 2 tune --workload escapes.jsonl --output none.json
 shows "near '?'"

@@ -1,5 +1,6 @@
 #include "tuner/measure/dispatched.h"
 
+#include "runtime/api/explain.h"
 #include "runtime/gpu/gpu.h"
 #include "tuner/measure/device.h"
 
@@ -17,12 +18,13 @@ elt_status call_for(contest s, size_t n, elt_call *call) {
     return status;
 }
 
-elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *explanation) {
+elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *explanation,
+                        const char **why) {
     elt_call call;
     const elt_status status = call_for(s, n, &call);
     call.threads = threads;
     *explanation = (elt_explanation){.size = sizeof *explanation};
-    return status == ELT_OK ? elt_explain(&call, explanation) : status;
+    return status == ELT_OK ? elt_explain_why(&call, explanation, why) : status;
 }
 
 const elt_variant *dispatched_variant(contest s, size_t n) {

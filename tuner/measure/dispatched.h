@@ -6,8 +6,9 @@
 /* A contiguous call that has no arrays yet. Fails if the op does not take the dtype. */
 elt_status call_for(contest s, size_t n, elt_call *call);
 
-/* `threads` is the caller's limit, or 0 for the process's. */
-elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *explanation);
+/* `threads` is the caller's limit, or 0 for the process's. The rest is as in elt_explain_why. */
+elt_status explain_call(contest s, size_t n, int32_t threads, elt_explanation *explanation,
+                        const char **why);
 
 /* The variant that a call on one thread runs, or NULL if there is none. */
 const elt_variant *dispatched_variant(contest s, size_t n);

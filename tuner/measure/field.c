@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "measure/examine.h"
+#include "runtime/registry/code.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
 #include "verify/misses.h"
@@ -96,7 +97,8 @@ uint32_t field_stamp(const field *f) {
         const elt_variant_def *def = &f->variants[v]->def;
         char text[2 * ELT_MAX_NAME + 32];
         snprintf(text, sizeof text, "%s %s %x", def->name, def->algorithm,
-                 def->revision + elt_op_info(def->op)->revision + stamp_of_plugins(f->variants[v]));
+                 def->revision + elt_op_info(def->op)->revision +
+                     (uint32_t)elt_variant_code(f->variants[v]));
         stamp += stamp_of(text, strlen(text));
     }
     return stamp;

@@ -14,6 +14,7 @@
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/messages.h"
+#include "tuner/store/table_file.h"
 
 #define REWRITE_NS_PER_BYTE 70.0
 
@@ -79,6 +80,25 @@ static json_t *variant_json(const elt_variant *v, const verdict *found) {
     return json;
 }
 
+/* Each variant with the length from which it serves. */
+static json_t *untuned_json(const elt_plan *untuned) {
+    const elt_plan plan = plan_keeping(untuned);
+    json_t *bands = json_array();
+    for (size_t i = 0; i < band_count(&plan); i++)
+        json_array_append_new(bands, json_pack("[Is]", (json_int_t)band_from(&plan, i),
+                                               plan.bands[i].variant->def.name));
+    return bands;
+}
+
+static void add_outcome(json_t *found, const field *f, const search *s) {
+    json_object_update_new(found, json_pack("{so*so}", "code", code_json(elt_plan_code(&s->plan)),
+                                            "untuned", untuned_json(&s->untuned)));
+    const speedup gain = search_speedup(s, f, &s->untuned);
+    if (isfinite(gain.mean) && gain.mean > 0) /* the default may have failed its check */
+        json_object_update_new(found,
+                               json_pack("{sfsf}", "gain", gain.mean, "best_gain", gain.best));
+}
+
 void measurements_add(json_t *measurements, const char *device, const field *f, const search *s) {
     const contest what = f->contest;
     const char *op = elt_op_info(what.op)->name, *dtype = elt_dtype_info(what.dtype)->name;
@@ -86,16 +106,13 @@ void measurements_add(json_t *measurements, const char *device, const field *f, 
     json_t *variants = json_array();
     for (size_t v = 0; v < f->count; v++)
         json_array_append_new(variants, variant_json(f->variants[v], &f->verdicts[v]));
-    const char *kept = s && s->plan.keeps_default
-                           ? elt_band_for(&s->plan, IN_CACHE_LENGTH)->variant->def.name
-                           : NULL;
-    json_array_append_new(json_object_get(measurements, "cells"),
-                          json_pack("{sOsssssssssIsoss*}", "label", label, "op", op, "dtype", dtype,
-                                    "device", device, "tier", elt_tier_name(what.tier),
-                                    "element_bytes",
-                                    (json_int_t)arrays_element_bytes(what.op, what.dtype),
-                                    "variants", variants, ELT_DEFAULT_VARIANT, kept));
+    json_t *found = json_pack(
+        "{sOsssssssssIsIso}", "label", label, "op", op, "dtype", dtype, "device", device, "tier",
+        elt_tier_name(what.tier), "stamp", (json_int_t)field_stamp(f), "element_bytes",
+        (json_int_t)arrays_element_bytes(what.op, what.dtype), "variants", variants);
+    json_array_append_new(json_object_get(measurements, "cells"), found);
     if (s) {
+        add_outcome(found, f, s);
         add_survey(measurements, label, what.tier, f->variants, f->count, &s->survey);
         for (size_t i = 0; i < s->thread_timing_count; i++)
             add_timing(measurements, label, what.tier, &s->thread_timings[i]);
@@ -142,19 +159,40 @@ static bool cannot_read(const char *path, const char *reason) {
     return false;
 }
 
+static const char *label_of(const json_t *item) { return json_text_at(item, "label"); }
+
+static bool is_usable(const json_t *item) {
+    const bool is_timing =
+        *json_text_at(item, "name") && json_number_at(item, "bytes_per_second") > 0;
+    return *label_of(item) && (is_timing || json_is_array(json_object_get(item, "variants")));
+}
+
+static void warn_of_unusable(const char *path, const json_t *measurements) {
+    for (size_t i = 0; i < LIST_COUNT; i++) {
+        const json_t *list = json_object_get(measurements, lists[i]);
+        size_t count = 0, first = 0;
+        for (size_t j = 0; j < json_array_size(list); j++)
+            if (!is_usable(json_array_get(list, j)) && count++ == 0)
+                first = j;
+        if (count > 0)
+            cli_error("warning: %s: a report passes over %zu of the \"%s\", such as number %zu, "
+                      "for want of a label, a name, a speed or variants",
+                      path, count, lists[i], first + 1);
+    }
+}
+
 static bool parse(const char *path, FILE *file, json_t **measurements) {
     json_error_t error;
-    json_t *json = json_loadf(file, 0, &error);
+    json_t *json = json_loadf(file, JSON_REJECT_DUPLICATES, &error);
     if (!json)
         return cannot_read(path, error.text);
-    *measurements = fault_in(json) ? json_lower_keys(json) : json_incref(json);
-    json_decref(json);
-    const char *fault = fault_in(*measurements);
-    if (!fault)
-        return true;
-    json_decref(*measurements);
-    *measurements = NULL;
-    return cannot_read(path, fault);
+    const char *fault = json_lower_keys(json) ? fault_in(json) : JSON_KEY_TWICE;
+    if (fault) {
+        json_decref(json);
+        return cannot_read(path, fault);
+    }
+    warn_of_unusable(path, *measurements = json);
+    return true;
 }
 
 bool measurements_read(const char *path, json_t **measurements) {
@@ -171,8 +209,6 @@ bool measurements_read(const char *path, json_t **measurements) {
     fclose(file);
     return fine;
 }
-
-static const char *label_of(const json_t *item) { return json_text_at(item, "label"); }
 
 /* As the keys of an object. */
 static json_t *labels_in(const json_t *measurements) {
@@ -195,6 +231,8 @@ static json_t *join_measurements(const char *path, json_t *news) {
         return NULL;
     json_t *joined = json_copy(news), *renewed = labels_in(news);
     const bool same_machine = json_equal(fingerprint_of(old), fingerprint_of(news));
+    if (old && !same_machine)
+        cli_error("warning: %s held the measurements of another machine, which are replaced", path);
     for (size_t i = 0; same_machine && i < LIST_COUNT; i++) {
         json_t *kept = json_array(), *item;
         size_t j;
@@ -208,6 +246,15 @@ static json_t *join_measurements(const char *path, json_t *news) {
     json_decref(renewed);
     json_decref(old);
     return joined;
+}
+
+/* An entry that is due again has lost its stamp, and the cells of 0.2.0 and before had none. */
+bool measurements_led_to(const json_t *found, const elt_table *table,
+                         const elt_table_entry *entry) {
+    const double stamp = json_number_at(found, "stamp");
+    const double wanted = (double)table_provenance(table, entry).stamp;
+    return strtoull(json_text_at(found, "code"), NULL, 16) == entry->code &&
+           (stamp == 0 || wanted == 0 || stamp == wanted);
 }
 
 double measurements_update_ns(const char *path) {

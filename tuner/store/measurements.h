@@ -22,6 +22,10 @@ void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *
 /* A file that is missing or empty gives NULL. On failure it has said why. */
 bool measurements_read(const char *path, json_t **measurements);
 
+/* Whether one of the "cells" is of the code that the entry with its label was tuned for. It is not
+ * if only the table was merged or copied, or if the tuner was killed. */
+bool measurements_led_to(const json_t *found, const elt_table *table, const elt_table_entry *entry);
+
 /* About how much longer an update takes for what the file holds already. */
 double measurements_update_ns(const char *path);
 

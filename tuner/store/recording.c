@@ -2,17 +2,19 @@
 
 #include <errno.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "runtime/registry/rules.h"
+#include "runtime/table/table.h"
 #include "support/json.h"
 #include "support/memory.h"
 #include "support/messages.h"
 
 #define RECORD_FORMAT "elemtune-workload"
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 1, MOST_WARNINGS = 20 };
 
 typedef struct {
     recording *recording;
@@ -20,7 +22,7 @@ typedef struct {
     FILE *file;
     size_t records; /* begun so far; the runtime writes one a line */
     size_t row;     /* of the record's "calls", from 1 */
-    bool warned;
+    json_t *said;   /* the warnings so far, as keys */
 } reader;
 
 static bool refuse(const reader *in, const char *reason) {
@@ -49,18 +51,55 @@ static bool read_count(const reader *in, const json_t *row, const char *key, dou
            refuse_key(in, key, "a whole number from 0 to 2^64");
 }
 
-static void warn_of_unknown(reader *in, const char *op, const char *dtype) {
-    if (in->warned)
+/* Each is given once, as many rows tend to share a reason. */
+__attribute__((format(printf, 2, 3))) static void warn(reader *in, const char *format, ...) {
+    char text[256];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    if (json_object_get(in->said, text) || json_object_size(in->said) > MOST_WARNINGS)
         return;
-    in->warned = true;
-    char *example = format_text("%.64s on %.64s", op, dtype);
-    cli_error(
-        "warning: %s: passing over what is not registered, such as %s; is a --plugin missing?",
-        in->path, make_plain(example));
-    free(example);
+    json_object_set_new_nocheck(in->said, text, json_true());
+    cli_error("warning: %s: passing over %s", in->path,
+              json_object_size(in->said) > MOST_WARNINGS ? "more, which is not listed"
+                                                         : make_plain(text));
 }
 
-static bool add_row(reader *in, const json_t *row) {
+static void warn_of_unknown_key(reader *in, json_t *object, const char *const known[]) {
+    const char *key = elt_unknown_key(object, known);
+    if (key)
+        warn(in, "the key \"%.64s\"", key);
+}
+
+/* A GPU's model may follow, as in a table. */
+static bool device_named(const char *name, elt_device *device) {
+    for (*device = ELT_DEVICE_CPU; (int)*device < ELT_DEVICE_COUNT; ++*device)
+        if (strcasecmp(name, elt_device_name(*device)) == 0)
+            return true;
+    return elt_target_device(name, device);
+}
+
+static bool has_kernels(contest s) {
+    ELT_FOR_EACH_VARIANT(v, s.op, s.dtype) {
+        if (elt_variant_serves(v, s.tier))
+            return true;
+    }
+    return false;
+}
+
+static void count_calls(recording *r, contest s, double from, double calls, double elements) {
+    usage **u = &r->cells[s.op][s.dtype][s.tier];
+    if (!*u)
+        *u = allocate(1, sizeof **u);
+    const int size_class = ilogb(fmin(fmax(from, 1), 0x1p63));
+    (*u)->calls[size_class] += calls;
+    (*u)->elements[size_class] += elements;
+}
+
+static bool add_row(reader *in, json_t *row) {
+    static const char *const keys[] = {"op",   "dtype", "device",   "tier",
+                                       "from", "calls", "elements", NULL};
     const char *op = NULL, *dtype = NULL, *device = "cpu", *tier = "accurate";
     double from, calls, elements;
     if (!read_text(in, row, "op", &op) || !read_text(in, row, "dtype", &dtype) ||
@@ -69,24 +108,29 @@ static bool add_row(reader *in, const json_t *row) {
         !read_count(in, row, "elements", &elements))
         return false;
     contest s = {elt_op_named(op), elt_dtype_named(dtype), ELT_TIER_ACCURATE};
+    elt_device kind;
     if (!elt_tier_named(tier, &s.tier))
         return refuse_key(in, "tier", "accurate, fast or reproducible");
-    if (strcasecmp(device, in->device) != 0 || calls == 0 || elements == 0)
-        return true;
-    if (s.op == ELT_OP_NONE || s.dtype == ELT_DTYPE_NONE) {
-        warn_of_unknown(in, op, dtype);
-        return true;
-    }
-    usage **u = &in->recording->cells[s.op][s.dtype][s.tier];
-    if (!*u)
-        *u = allocate(1, sizeof **u);
-    const int size_class = ilogb(fmin(fmax(from, 1), 0x1p63));
-    (*u)->calls[size_class] += calls;
-    (*u)->elements[size_class] += elements;
+    if (!device_named(device, &kind))
+        return refuse_key(in, "device", "cpu, cuda or offload");
+    warn_of_unknown_key(in, row, keys);
+
+    if (strcmp(elt_device_name(kind), in->device) != 0)
+        warn(in, "the calls for another device; tune them with --device %s", elt_device_name(kind));
+    else if (s.op == ELT_OP_NONE || s.dtype == ELT_DTYPE_NONE)
+        warn(in, "%.64s on %.64s, which is not registered; is a --plugin missing?", op, dtype);
+    else if (!has_kernels(s))
+        warn(in, "%s on %s, which has no kernels in the %s tier", op, dtype, tier);
+    else if (calls == 0 || elements == 0)
+        warn(in, "rows that count no calls or no elements");
+    else
+        count_calls(in->recording, s, from, calls, elements);
     return true;
 }
 
-static bool add_record(reader *in, const json_t *record) {
+static bool add_record(reader *in, json_t *record) {
+    if (!json_lower_keys(record))
+        return refuse(in, JSON_KEY_TWICE);
     const json_t *calls = json_object_get(record, "calls");
     if (strcasecmp(json_text_at(record, "format"), RECORD_FORMAT) != 0)
         return refuse(in, "it is not a workload, as its \"format\" is not \"" RECORD_FORMAT
@@ -95,6 +139,7 @@ static bool add_record(reader *in, const json_t *record) {
         return refuse(in, "its \"version\" is not one that this elemtune reads; record it again");
     if (!json_is_array(calls))
         return refuse(in, "\"calls\" must be an array");
+    warn_of_unknown_key(in, record, (const char *const[]){"format", "version", "calls", NULL});
     for (in->row = 1; in->row <= json_array_size(calls); in->row++)
         if (!add_row(in, json_array_get(calls, in->row - 1)))
             return false;
@@ -105,12 +150,11 @@ static bool read_records(reader *in) {
     while (json_has_more(in->file)) {
         in->records++;
         json_error_t error;
-        json_t *json = json_loadf(in->file, JSON_DISABLE_EOF_CHECK, &error);
+        json_t *json =
+            json_loadf(in->file, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
         if (!json)
             return refuse(in, error.text);
-        json_t *record = json_lower_keys(json);
-        const bool fine = add_record(in, record);
-        json_decref(record);
+        const bool fine = add_record(in, json);
         json_decref(json);
         if (!fine)
             return false;
@@ -128,7 +172,9 @@ recording *recording_read(const char *path, const char *device) {
         return NULL;
     }
     in.recording = allocate(1, sizeof *in.recording);
+    in.said = json_object();
     const bool fine = read_records(&in);
+    json_decref(in.said);
     fclose(in.file);
     if (fine)
         return in.recording;

@@ -8,8 +8,8 @@ typedef struct {
     usage *cells[ELT_MAX_OPS][ELT_MAX_DTYPES][ELT_TIER_COUNT]; /* NULL where it made no call */
 } recording;
 
-/* Sums the rows for one device. Those of ops and dtypes that are not registered are passed over
- * with a warning. NULL, after saying why, if the file is anything but such a record. */
+/* Sums the rows for one device. Whatever is passed over gets a warning. NULL, after saying why, if
+ * the file is anything but such a record. */
 recording *recording_read(const char *path, const char *device);
 void recording_free(recording *r);
 

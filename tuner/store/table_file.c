@@ -1,6 +1,7 @@
 #include "tuner/store/table_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,20 +14,16 @@
 #include "support/messages.h"
 #include "tuner/search/bands.h"
 
-/* The copy shares its strings with the original, so the entries stay valid. */
-static void lower_keys(elt_table *table) {
-    json_t *lowered = json_lower_keys(table->json);
-    json_decref(table->json);
-    table->json = lowered;
-}
-
 bool table_file_read(const char *path, elt_table *table) {
     if (elt_table_read(path, table) != ELT_OK) {
         cli_error("%s", elt_last_error());
         return false;
     }
-    lower_keys(table);
-    return true;
+    if (json_lower_keys(table->json))
+        return true;
+    cli_error("%s: " JSON_KEY_TWICE, path);
+    elt_table_free(table);
+    return false;
 }
 
 bool table_file_open(const char *path, const elt_fingerprint *fingerprint, elt_table *table) {
@@ -56,15 +53,18 @@ static int compare_entries(const elt_table_entry *a, const elt_table_entry *b) {
     return order ? order : strcasecmp(a->op, b->op);
 }
 
-const elt_table_entry *table_find(const elt_table *table, const char *device, contest s) {
-    const elt_table_entry wanted = {.op = elt_op_info(s.op)->name,
-                                    .dtype = elt_dtype_info(s.dtype)->name,
-                                    .device = device,
-                                    .tier = elt_tier_name(s.tier)};
+const elt_table_entry *table_find_like(const elt_table *table, const elt_table_entry *wanted) {
     for (size_t i = 0; i < table->entry_count; i++)
-        if (compare_entries(&table->entries[i], &wanted) == 0)
+        if (compare_entries(&table->entries[i], wanted) == 0)
             return &table->entries[i];
     return NULL;
+}
+
+const elt_table_entry *table_find(const elt_table *table, const char *device, contest s) {
+    return table_find_like(table, &(elt_table_entry){.op = elt_op_info(s.op)->name,
+                                                     .dtype = elt_dtype_info(s.dtype)->name,
+                                                     .device = device,
+                                                     .tier = elt_tier_name(s.tier)});
 }
 
 /* Some tools save whole numbers as reals. */
@@ -97,6 +97,8 @@ static json_t *band_json(const elt_plan *plan, size_t index) {
                              : json_pack("[Is]", from, name);
 }
 
+json_t *code_json(uint64_t code) { return code ? json_sprintf("%016" PRIx64, code) : NULL; }
+
 /* Every program parses the table at start-up, so usual values are left unsaid. */
 void table_add(json_t *table, const char *device, contest s, const elt_plan *plan, provenance p) {
     json_t *bands = json_array();
@@ -105,10 +107,11 @@ void table_add(json_t *table, const char *device, contest s, const elt_plan *pla
             json_array_append_new(bands, band_json(plan, i));
     json_array_append_new(
         json_object_get(table, "entries"),
-        json_pack("{ssssss*ss*sIsIso*so*so}", "op", elt_op_info(s.op)->name, "dtype",
+        json_pack("{ssssss*ss*so*sIsIso*so*so}", "op", elt_op_info(s.op)->name, "dtype",
                   elt_dtype_info(s.dtype)->name, "device", strcmp(device, "cpu") ? device : NULL,
-                  "tier", s.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(s.tier), "stamp",
-                  (json_int_t)p.stamp, "threads_tried", (json_int_t)p.threads_tried, "workload",
+                  "tier", s.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(s.tier), "code",
+                  code_json(elt_plan_code(plan)), "stamp", (json_int_t)p.stamp, "threads_tried",
+                  (json_int_t)p.threads_tried, "workload",
                   p.workload ? json_integer(p.workload) : NULL, "left_out",
                   p.left_out ? json_integer(p.left_out) : NULL, "bands", bands));
 }
@@ -139,7 +142,7 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 /* Sorted, so that the file does not depend on the order of tuning or merging. */
-static json_t *join_entries(const elt_table *old, const elt_table *new) {
+static json_t *join_entries(const char *path, const elt_table *old, const elt_table *new) {
     const size_t count = old->entry_count + new->entry_count;
     row *rows = allocate(count, sizeof *rows);
     for (size_t i = 0; i < count; i++) {
@@ -149,9 +152,14 @@ static json_t *join_entries(const elt_table *old, const elt_table *new) {
     }
     qsort(rows, count, sizeof *rows, compare_rows);
     json_t *entries = json_array();
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || compare_entries(rows[i - 1].entry, rows[i].entry) != 0)
-            json_array_append(entries, rows[i].json);
+    for (const row *r = rows; r < rows + count; r++) {
+        if (r == rows || compare_entries(r[-1].entry, r->entry) != 0)
+            json_array_append(entries, r->json);
+        else if ((r[-1].rank < new->entry_count) == (r->rank < new->entry_count))
+            cli_error(
+                "warning: one table had two entries for %s on %s (%s), and %s gets only the first",
+                r->entry->op, r->entry->dtype, r->entry->tier, path);
+    }
     free(rows);
     return entries;
 }
@@ -170,7 +178,7 @@ static json_t *join_tables(const char *path, json_t *news) {
     if (table_file_open(path, &new.fingerprint, &old)) {
         joined = old.json ? json_copy(old.json) : json_object();
         json_object_update(joined, new.json);
-        json_object_set_new(joined, "entries", join_entries(&old, &new));
+        json_object_set_new(joined, "entries", join_entries(path, &old, &new));
         elt_table_free(&old);
     }
     elt_table_free(&new);
@@ -179,6 +187,30 @@ static json_t *join_tables(const char *path, json_t *news) {
 
 bool table_file_update(const char *path, json_t *table) {
     return file_replace(path, join_tables, table);
+}
+
+static json_t *without_entry(const char *path, json_t *unwanted) {
+    elt_table table;
+    if (!table_file_read(path, &table))
+        return NULL;
+    json_t *edited = json_copy(table.json), *kept = json_array();
+    const elt_table_entry key = {json_text_at(unwanted, "op"), json_text_at(unwanted, "dtype"),
+                                 json_text_at(unwanted, "device"),
+                                 .tier = json_text_at(unwanted, "tier")};
+    for (const elt_table_entry *e = table.entries; e < table.entries + table.entry_count; e++)
+        if (compare_entries(e, &key) != 0)
+            json_array_append(kept, entry_json(&table, e));
+    json_object_set_new(edited, "entries", kept);
+    elt_table_free(&table);
+    return edited;
+}
+
+bool table_file_remove(const char *path, const elt_table_entry *entry) {
+    json_t *unwanted = json_pack("{ssssssss}", "op", entry->op, "dtype", entry->dtype, "device",
+                                 entry->device, "tier", entry->tier);
+    const bool fine = file_replace(path, without_entry, unwanted);
+    json_decref(unwanted);
+    return fine;
 }
 
 char *table_path_in(const char *folder, const elt_fingerprint *fingerprint) {

@@ -14,6 +14,9 @@ bool table_file_open(const char *path, const elt_fingerprint *fingerprint, elt_t
 /* The entry for a contest, or NULL. */
 const elt_table_entry *table_find(const elt_table *table, const char *device, contest s);
 
+/* The same for the contest and device of another table's entry. */
+const elt_table_entry *table_find_like(const elt_table *table, const elt_table_entry *wanted);
+
 /* What an entry was measured with, so that the tuner can tell when to measure it again. */
 typedef struct {
     int64_t stamp; /* the field_stamp */
@@ -24,6 +27,9 @@ typedef struct {
 
 /* Zero where the entry does not say. */
 provenance table_provenance(const elt_table *table, const elt_table_entry *entry);
+
+/* An entry's "code", or NULL for 0. */
+json_t *code_json(uint64_t code);
 
 /* A table for this machine, with no entries yet. */
 json_t *table_new(void);
@@ -37,6 +43,9 @@ void table_add_stale(json_t *table, const elt_table *from, const elt_table_entry
 
 /* Puts a table's entries into the file, and keeps the others that it has at that moment. */
 bool table_file_update(const char *path, json_t *table);
+
+/* Takes the entry for the same thing out of the file. */
+bool table_file_remove(const char *path, const elt_table_entry *entry);
 
 /* Where a folder keeps the table of such machines. Free the result. */
 char *table_path_in(const char *folder, const elt_fingerprint *fingerprint);

@@ -100,6 +100,14 @@ static void note_result(session *s, const field *f, const paced_search *done) {
     summary_add(&s->summary, f, found, s->finished++, s->agenda.count);
 }
 
+/* An entry must not outlive the failure of its variants, with nothing to take its place. */
+static void withdraw_entry(session *s, contest what) {
+    const elt_table_entry *entry = table_find(&s->before, s->request->rig.device, what);
+    char text[CONTEST_TEXT_SIZE];
+    if (entry && table_file_remove(s->request->output, entry))
+        cli_error("%s: its old entry is removed from the table", contest_text(what, text));
+}
+
 /* False if time ran out, or a signal came. */
 static bool tune_next(session *s) {
     const tune_request *request = s->request;
@@ -118,6 +126,8 @@ static bool tune_next(session *s) {
         agenda_spent(&s->agenda, s->finished, job->search.effort, (shim_now() - start) * 1e-9);
     if (end != ISOLATION_STOPPED)
         note_result(s, f, end == ISOLATION_DONE ? job : NULL);
+    if (end == ISOLATION_FAILED && field_left_out(f) > 0)
+        withdraw_entry(s, what);
     free(f);
     free(job);
     return end != ISOLATION_STOPPED;
@@ -210,13 +220,14 @@ static bool tune_blocking(session *s) {
 
 static exit_code conclude(const session *s, double seconds) {
     const agenda *a = &s->agenda;
+    summary_print_gain(&s->summary);
     if (s->summary.tuned > 0)
         printf("Tuned %zu %s in %.1f s, and wrote %s\n", s->summary.tuned,
                s->summary.tuned == 1 ? "entry" : "entries", seconds, s->request->output);
     if (a->up_to_date > 0)
         printf("Already up to date in %s: %zu. Add --fresh to measure them again.\n",
                s->request->output, a->up_to_date);
-    summary_print(&s->summary);
+    summary_print_details(&s->summary);
     if (s->finished < a->count)
         printf("%s with %zu of %zu entries still to do. Run it again%s to go on.\n",
                isolation_caught_signal() ? "Interrupted" : "The budget ran out",

@@ -15,19 +15,14 @@ static void tally_add(tally *t, contest at, speedup gain) {
     }
 }
 
-static void tally_print(const tally *t, const char *over, const char *where) {
-    char text[CONTEST_TEXT_SIZE];
-    if (t->count > 0)
-        printf("Speed over %s: %.2fx (geometric mean %s), up to %.2fx on %s.\n", over,
-               exp(t->log_sum / (double)t->count), where, t->best, contest_text(t->best_at, text));
-}
+static double tally_mean(const tally *t) { return exp(t->log_sum / (double)t->count); }
 
 static void show_plan(const elt_plan *plan) {
-    fputs(plan->keeps_default ? "no better than the default" : plan->bands[0].variant->def.name,
-          stderr);
+    fprintf(stderr, "%s%s", plan->keeps_default ? "nothing beat the default, " : "",
+            plan->bands[0].variant->def.name);
     for (size_t i = 0; i < band_count(plan); i++) {
         const elt_band *band = &plan->bands[i], *before = i ? band - 1 : band;
-        const bool is_other = band->variant != before->variant && !plan->keeps_default;
+        const bool is_other = band->variant != before->variant;
         if (is_other || band->threads != before->threads)
             fprintf(stderr, ", from %zu", band_from(plan, i));
         if (is_other)
@@ -45,6 +40,7 @@ void summary_add(summary *sum, const field *f, const search *s, size_t index, si
     if (!s)
         return;
     sum->tuned++;
+    sum->with_threads += elt_band_for(&s->plan, SIZE_MAX)->threads > 1;
     sum->kept_default += s->plan.keeps_default;
     tally_add(&sum->over_libm, f->contest, (speedup){s->over_libm, s->over_libm});
     tally_add(&sum->over_default, f->contest, search_speedup(s, f, &s->untuned));
@@ -59,16 +55,30 @@ void summary_add(summary *sum, const field *f, const search *s, size_t index, si
     show_plan(&s->plan);
 }
 
-void summary_print(const summary *sum) {
-    if (sum->checked > 0)
-        printf("Variants checked: %zu; left out: %zu.\n", sum->checked, sum->left_out);
-    if (sum->kept_default > 0)
-        printf("Entries in which nothing beat the default's variants: %zu.\n", sum->kept_default);
-    tally_print(&sum->over_default, "the untuned default", "of all sizes");
-    tally_print(&sum->over_libm, "a plain libm loop", "in cache");
+void summary_print_gain(const summary *sum) {
+    const tally *t = &sum->over_default;
+    char text[CONTEST_TEXT_SIZE];
     if (sum->workload_tuned_ns > 0)
         printf("Expected gain on the workload: %.2fx, from %.4g ms untuned to %.4g ms, on one "
                "thread.\n",
                sum->workload_untuned_ns / sum->workload_tuned_ns, sum->workload_untuned_ns * 1e-6,
                sum->workload_tuned_ns * 1e-6);
+    if (t->count > 0)
+        printf("Speed over the untuned default: %.2fx (geometric mean of all sizes), up to %.2fx "
+               "on %s.\n",
+               tally_mean(t), t->best, contest_text(t->best_at, text));
+    if (sum->kept_default > 0)
+        printf("Entries in which nothing beat the default's variants: %zu.\n", sum->kept_default);
+}
+
+void summary_print_details(const summary *sum) {
+    if (sum->checked > 0)
+        printf("Variants checked: %zu; left out: %zu.\n", sum->checked, sum->left_out);
+    if (sum->with_threads > 0)
+        printf("Entries that gain from threads: %zu. To allow threads, set ELEMTUNE_THREADS=N or "
+               "call elt_set_threads.\n",
+               sum->with_threads);
+    if (sum->over_libm.count > 0)
+        printf("Speed over a plain libm loop: %.2fx (geometric mean in cache).\n",
+               tally_mean(&sum->over_libm));
 }

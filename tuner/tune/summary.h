@@ -11,7 +11,7 @@ typedef struct {
 } tally;
 
 typedef struct {
-    size_t tuned, kept_default, checked, left_out;
+    size_t tuned, kept_default, with_threads, checked, left_out;
     tally over_default, over_libm;
     double workload_untuned_ns, workload_tuned_ns;
 } summary;
@@ -19,4 +19,5 @@ typedef struct {
 /* Counts a field, and shows its plan on stderr. `s` is NULL if the search came to nothing. */
 void summary_add(summary *sum, const field *f, const search *s, size_t index, size_t total);
 
-void summary_print(const summary *sum);
+void summary_print_gain(const summary *sum);
+void summary_print_details(const summary *sum);

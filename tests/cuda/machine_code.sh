@@ -22,3 +22,12 @@ awk '/6vector/ && (($3 < 2 && !/_(f64|c64|c128)_.*(IS[A-Z]+|LESS|GREATER|EQUAL)_
 [ ! -s narrow ] || fail "no 128-bit loads or stores in flight: $(cat narrow)"
 awk '!/_(f64|c64|c128)_/ && $4 > 0' kernels >spilling
 [ ! -s spilling ] || fail "16-bit or f32 kernels use local memory: $(cat spilling)"
+
+# A compiler once dropped the path for huge angles, which only f16 can do without.
+cuobjdump -ptx "$module" | awk '
+    /^\.(visible \.)?(entry|func)/ { name = "" }
+    /\.entry/ && /[0-9](SIN|COS|TAN|SINCOS|CIS)_poly/ && /_real_(bf16|f32|f64)_/ { calls[name = $NF] = 0 }
+    name && /_rare/ { calls[name]++ }
+    END { for (name in calls) print name, calls[name] }' >angles
+grep -q CIS_poly angles || fail "no kernel of cis was found"
+! grep ' 0$' angles || fail "these kernels never take their rare path"

@@ -5,15 +5,19 @@
 #include "math/real/sincos.h"
 #include "math/shapes/lifting.h"
 
-LANE_FN vpair cis_parts(vpair sincos) { return v_pair(sincos.second, sincos.first); }
-
+/* The result is built in place: through both_except_where, nvcc 13.0 loses its rare mask. */
 LANE_FN vresult2 cis_poly(vreal x, bool settling) {
     const vresult2 both = sincos_poly(x, settling);
     const bool can_be_huge = PRECISION != F16_PRECISION;
-    return both_except_where(can_be_huge ? both.rare : m_none(), cis_parts(both.value));
+    const vresult2 result = {{both.value.second, both.value.first},
+                             can_be_huge ? both.rare : m_none()};
+    return result;
 }
 
-RARE_FN vpair cis_rare(vreal x) { return cis_parts(sincos_rare(x)); }
+RARE_FN vpair cis_rare(vreal x) {
+    const vpair both = sincos_rare(x);
+    return v_pair(both.second, both.first);
+}
 
 /* clang-format off */
 #define REAL_CIS_KERNELS(X) \

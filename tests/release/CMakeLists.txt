@@ -7,3 +7,5 @@ foreach(version 0.1.0 0.2.0)
   elemtune_test(release_files_${version} COMMAND sh ${here}/files.sh ${here}/${version}
                 $<TARGET_FILE:elemtune_command> $<TARGET_FILE:probe> LABELS unsanitized)
 endforeach()
+elemtune_test(release_programs COMMAND sh ${here}/programs.sh ${here}/0.2.0 ${PROJECT_BINARY_DIR}
+              $<TARGET_FILE:elemtune_command> LABELS unsanitized)

@@ -28,6 +28,12 @@ static bool open_with_one_table(const build builds[2], library libs[2], comparis
         if (!library_open(&builds[side], &libs[side]))
             return false;
         const elt_explanation theirs = explain_any_call(&libs[side]);
+        if (!theirs.variant) { /* or else each of its ops would seem to be missing */
+            cli_error(
+                "%s refuses this command's calls, as a release with another elt_call does: %s",
+                builds[side].path, libs[side].last_error());
+            return false;
+        }
         if (table && !theirs.table) {
             cli_error(
                 "%s refuses the table %s; set ELEMTUNE_TABLE=none to compare the defaults\n%s",

@@ -75,3 +75,6 @@ echo '{"benchmarks": [], "context": {"padding": "to the length of an ELF header"
 refuses results.json 'ELF'
 head -c 20000 "$library" >cut.so && refuses cut.so damaged
 cp "$plugin_1" plugin.so && refuses plugin.so 'not libelemtune'
+echo 'int elt_explain(void) { return 1; }' >other.c
+cc -shared -fPIC other.c -Wl,--no-as-needed,-rpath,"$(dirname "$library")" "$library" -o other.so
+refuses other.so "another elt_call"

@@ -152,8 +152,8 @@ class call {
         call_.op = op;
         call_.tier = tier;
     }
-    template <class T> void read(int index, std::span<T> x) {
-        (index < 2 ? call_.in[index] : call_.third_in) = elt_input{x.data(), dtype_of<T>, 1};
+    template <class T> void read(int index, std::span<T> x, elt_dtype dtype = dtype_of<T>) {
+        (index < 2 ? call_.in[index] : call_.third_in) = elt_input{x.data(), dtype, 1};
         length_.add(x.size());
     }
     template <class T> void write(int index, std::span<T> y) {
@@ -215,10 +215,13 @@ concept is_array =
     ELT_HPP_ELEMENTS(ELT_HPP_OVERLOAD, ELT_OP_##ID, name, ELT_OPERANDS_##form, ELT_TRAIT_##traits)
 ELT_OPS(ELT_HPP_OP)
 
-/* Rounds once to y's element type: real to real, or complex to complex. */
+/* Rounds once to y's element type: real to real, or complex to complex. A uint8_t is a number here,
+ * which gives a mask's 0 and 1 too. */
 template <detail::is_array From, detail::is_array To> void cast(const From &x, To &&y) {
     detail::call call(ELT_OP_CAST, ELT_TIER_ACCURATE);
-    call.read(0, detail::span_of(x));
+    const auto from = detail::span_of(x);
+    const elt_dtype dtype = detail::dtype_of<typename decltype(from)::element_type>;
+    call.read(0, from, dtype == ELT_BOOL ? elt_dtype{ELT_U8} : dtype);
     call.write(0, detail::span_of(y));
     call.run();
 }

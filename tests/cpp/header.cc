@@ -61,6 +61,8 @@ static void sixteen_bits_hold_numbers() {
     std::array<f16, 2> y{};
     elemtune::fill(f16(1.5), y);
     EXPECT(y[0] == 1.5f && y[1] == 1.5f);
+    elt_f16 bits;
+    EXPECT(elt_fill_f16(1, y[0], &bits) == ELT_OK && bits == y[0].bits);
 }
 
 template <class T, class C> static void has_the_bits_of(elt_status typed(size_t, const C *, C *)) {
@@ -120,6 +122,8 @@ static void casts_take_any_pair() {
     vector<f16> y(2);
     elemtune::cast(x, y);
     EXPECT(y[0].bits == f16(0.1).bits && std::isinf(y[1]));
+    elemtune::cast(vector<uint8_t>{1, 200}, y);
+    EXPECT(y[0] == 1 && y[1] == 200);
     vector<c64> z(2);
     EXPECT(throws(ELT_ERROR_CAST, "c64", [&] { elemtune::cast(y, std::span(z)); }));
 }

@@ -68,6 +68,25 @@ static void no_cell_has_two_portable_algorithms(void **state) {
     assert_no_complaints();
 }
 
-TEST_GROUP(coverage, cmocka_unit_test(every_op_has_a_scalar_variant_on_its_dtypes),
+static bool has_flag(const elt_variant *v, uint32_t flag) { return v->def.flags & flag; }
+
+static void flags_agree_with_names(void **state) {
+    (void)state;
+    FOR_EACH_FLOAT_CELL(op, dtype) {
+        ELT_FOR_EACH_VARIANT(v, op, dtype) {
+            const char *name = v->def.name;
+            const bool moves_bits = strstr(name, "-bits-") && !elt_op_info(op)->param_names[0];
+            if (v->is_lane_kernel &&
+                (has_flag(v, ELT_VARIANT_STREAMS) != (strstr(name, "-stream") != NULL) ||
+                 has_flag(v, ELT_VARIANT_LOOKS_UP) != (strstr(name, "-lookup-") != NULL) ||
+                 has_flag(v, ELT_VARIANT_MOVES_BITS) != moves_bits))
+                complain(v, "its flags, %#x, do not say what its name does", v->def.flags);
+        }
+    }
+    assert_no_complaints();
+}
+
+TEST_GROUP(coverage, cmocka_unit_test(flags_agree_with_names),
+           cmocka_unit_test(every_op_has_a_scalar_variant_on_its_dtypes),
            cmocka_unit_test(every_isa_has_a_portable_variant_in_every_cell),
            cmocka_unit_test(no_cell_has_two_portable_algorithms))

@@ -43,7 +43,7 @@ def test_all_of_its_description_is_followed(shapes):
     ]
 
 
-def test_it_takes_the_name_of_a_later_builtin_and_no_other(shapes):
+def test_it_takes_the_names_of_builtins_and_leaves_the_others(shapes):
     code = """
         sin, power = elemtune.sin, elemtune.pow
         load()

@@ -57,7 +57,7 @@ static elt_op op;
 static elt_status add_swap(elt_host *host) {
     static const gain_params defaults = {sizeof defaults, 2};
     const elt_op_def def = {.size = sizeof def,
-                            .name = "hypot",
+                            .name = "abs",
                             .inputs = 3,
                             .outputs = 2,
                             .traits = ELT_TRAIT_REAL_ONLY,
@@ -142,9 +142,9 @@ static void bad_operands_are_refused(void **state) {
 static void the_name_is_the_plugins_but_typed_calls_stay(void **state) {
     (void)state;
     elt_op found;
-    assert_ok(elt_find_op("hypot", &found));
+    assert_ok(elt_find_op("abs", &found));
     assert_int_equal(found, op);
-    assert_ok(elt_hypot_f32(1, &(float){3}, &(float){4}, first));
+    assert_ok(elt_abs_f32(1, &(float){-5}, first));
     assert_true(*first == 5);
 }
 

@@ -40,6 +40,21 @@ static void formulas_by_parts_agree_with_mpc(void **state) {
     }
 }
 
+/* The values are mpmath's, at 1500 bits. */
+static void complex_exp2_keeps_the_digits_of_huge_angles(void **state) {
+    (void)state;
+    static const double cases[][3] = {{0x1p100, -0x1.1c47eba07605p-1, 0x1.a9d3a03e0254fp-1},
+                                      {-DBL_MAX, 0x1.cedaf85d0796ep-1, 0x1.b5c31ba408c7p-2}};
+    COMPLEX_VARIABLE(z);
+    COMPLEX_VARIABLE(got);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        mpc_set_d_d(z, 0, cases[i][0], MPC_RNDNN);
+        complex_exp2(got, z, MPC_RNDZZ);
+        assert_true(mpfr_get_d(mpc_realref(got), MPFR_RNDN) == cases[i][1]);
+        assert_true(mpfr_get_d(mpc_imagref(got), MPFR_RNDN) == cases[i][2]);
+    }
+}
+
 /* This double lies within 2^-60 of a multiple of pi/2. */
 static void the_worst_angle_of_doubles_is_found(void **state) {
     (void)state;
@@ -86,6 +101,7 @@ static int start(void **state) { return (void)state, elt_init() != ELT_OK; }
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(formulas_by_parts_agree_with_mpc),
+        cmocka_unit_test(complex_exp2_keeps_the_digits_of_huge_angles),
         cmocka_unit_test(the_worst_angle_of_doubles_is_found),
         cmocka_unit_test(errors_count_in_ulps_of_the_exact_value),
         cmocka_unit_test(a_tie_must_go_to_even),

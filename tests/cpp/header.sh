@@ -16,7 +16,7 @@ done
 expect 1 "$compiler" -std=c++17 -E $(pkg-config --cflags elemtune) example.cc -o example.ii
 shows "needs C++20"
 
-for language in "-x c -std=c11" "-x c++ -std=c++11"; do
+for language in "-x c -std=c11" "-x c++ -std=gnu++11"; do
     compile() { "$compiler" $language "$source/tests/cpp/by_value.c" $(pkg-config --cflags elemtune) "$@"; }
     expect 0 compile -Wall -Wextra -Wshadow -Wconversion -Werror $(pkg-config --libs elemtune) -o program
     expect 0 ./program

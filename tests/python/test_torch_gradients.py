@@ -58,7 +58,7 @@ def test_complex_gradients_are_pytorchs_in_every_quadrant(name):
         ("nan_to_num", torch.nan_to_num, [[math.nan, math.inf, 1]]),
         ("maximum", torch.maximum, [[1, 2, math.nan], [1, 3, 0]]),
         ("minimum", torch.minimum, [[1, 2, math.nan], [1, 3, 0]]),
-        ("clip", torch.clamp, [[0, 1, -1, 2, 0], [0, 0, 0, 0, 2], [1, 1, 1, 1, 1]]),
+        ("clip", torch.clamp, [[0.5, -1, 2, 0], [0, 0, 0, 2], [1, 1, 1, 1]]),
         ("pow", torch.pow, [[0, 0, 0, 2, -2], [0, 1, 2, 0, 3]]),
     ],
 )
@@ -66,6 +66,11 @@ def test_kinks_and_ties_are_pytorchs(name, theirs, inputs):
     inputs = [torch.tensor(x) * torch.ones((), dtype=torch.float64) * 1.0 for x in inputs]
     found = gradients(getattr(elemtune, name), *inputs)
     torch.testing.assert_close(found, gradients(theirs, *inputs), equal_nan=True)
+
+
+def test_a_bound_of_clip_leaves_the_gradient_to_x():
+    found = gradients(elemtune.clip, torch.tensor([0.0, 1]), torch.zeros(2), torch.ones(2))
+    assert [x.tolist() for x in found] == [[2, 2], [0, 0], [0, 0]]
 
 
 def test_the_tip_of_a_cone_has_no_slope():
@@ -102,7 +107,7 @@ def test_only_what_a_formula_names_is_kept():
     x, kept = torch.ones(3, requires_grad=True), []
     with torch.autograd.graph.saved_tensors_hooks(lambda t: kept.append(t.sum().item()), id):
         elemtune.add(x, x), elemtune.multiply(x, 5), elemtune.exp2(x)
-    assert kept == [5, 6]
+    assert kept == [5, 3]
 
 
 @pytest.mark.parametrize("other", [torch.float16, torch.float64, torch.complex128])

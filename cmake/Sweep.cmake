@@ -263,7 +263,11 @@ function(_elemtune_add_module)
   # Only the combinations get these, so the plugin loads on any CPU.
   set(options_for_avx2 -mavx2 -mfma -mf16c)
   set(options_for_avx512 ${options_for_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
-  set_source_files_properties(${units} PROPERTIES COMPILE_OPTIONS "${options_for_${isa}}")
+  set(options ${options_for_${isa}})
+  if(NOT words STREQUAL "" AND NOT isa STREQUAL "cuda")
+    list(APPEND options -Wundef) # in #if, any two words are equal
+  endif()
+  set_source_files_properties(${units} PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 
 function(elemtune_add_sweep name)

@@ -13,7 +13,7 @@
 
 #define WORTH_A_CHANGE 1.02
 #define WORTH_THREADS 1.1
-#define EFFORT 8.0 /* these few races decide for every formula */
+#define EFFORT 4.0 /* these few races decide for every formula */
 #define SAMPLE_NS 500e3
 enum { VARIABLES = 3, IN_CACHE = 1 << 15, LONGEST = 1 << 20, SHORTEST_SHARED = 1 << 13, RUNGS = 8 };
 

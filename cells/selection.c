@@ -1,5 +1,6 @@
 #include "cells/selection.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "runtime/registry/rules.h"
@@ -16,4 +17,12 @@ const cell *selected_cells(const selection *s, size_t *count) {
     if (*count == 0)
         exit(cli_error("no selected op has kernels for a selected dtype; see 'elemtune list'"));
     return cells;
+}
+
+const char *key_text(entry_key key, char text[KEY_TEXT_SIZE]) {
+    const bool usual = key.tier == ELT_TIER_ACCURATE;
+    snprintf(text, KEY_TEXT_SIZE, "%s %s%s%s", elt_op_info(key.op)->name,
+             elt_dtype_info(key.dtype)->name, usual ? "" : " ",
+             usual ? "" : elt_tier_name(key.tier));
+    return text;
 }

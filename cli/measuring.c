@@ -5,13 +5,14 @@
 
 #include "measure/machine/machine.h"
 
-rig measure_rig(const measure_options *options) {
+backend measure_backend(const measure_options *options) {
     const double most_mib = this_machine()->memory_bytes / 2 * 0x1p-20;
     if ((double)options->memory_mib > most_mib)
         exit(
             cli_error("--memory may be at most %.0f, half of what this process may use", most_mib));
-    static rig (*const rigs[ELT_DEVICE_COUNT])(size_t) = {cpu_rig, cuda_rig, offload_rig};
-    return rigs[chosen_device().kind](options->memory_mib << 20);
+    static backend (*const backends[ELT_DEVICE_COUNT])(size_t) = {cpu_backend, cuda_backend,
+                                                                  offload_backend};
+    return backends[chosen_device().kind](options->memory_mib << 20);
 }
 
 isolation_limits measure_limits(const measure_options *options, double start) {

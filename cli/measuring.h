@@ -1,10 +1,10 @@
-/* The options of the commands that measure whole fields in child processes. */
+/* The options of the commands that measure lists of variants in child processes. */
 #pragma once
 
 #include "cli/options.h"
 #include "measure/isolate.h"
-#include "tuner/measure/device.h"
-#include "tuner/measure/rig.h"
+#include "tuner/backends/backend.h"
+#include "tuner/backends/device.h"
 
 /* Each is 0 unless given. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 /* clang-format on */
 
 /* Exits if the arrays asked for cannot be had. */
-rig measure_rig(const measure_options *options);
+backend measure_backend(const measure_options *options);
 
 /* The deadline leaves a little of the budget for writing results. `start` is by shim_now. */
 isolation_limits measure_limits(const measure_options *options, double start);

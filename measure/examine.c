@@ -70,7 +70,7 @@ bool fail_candidates(candidate_list list, const isolation_failure *failure) {
     for (size_t i = 0; i < list.count; i++) {
         verdict *v = &list.verdicts[i];
         if (v->passed && (!failure->culprit || failure->culprit == list.candidates[i])) {
-            *v = (verdict){.bound = v->bound, .max_ulp = INFINITY};
+            *v = (verdict){.bound = v->bound, .max_error = INFINITY};
             memcpy(v->failure, failure->reason, sizeof v->failure);
             any = true;
         }

@@ -7,6 +7,4 @@
  */
 void html(FILE *page, const char *markup, ...) __attribute__((format(printf, 2, 3)));
 
-#define html_text put_xml
-
 extern const char html_style[];

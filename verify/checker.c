@@ -30,7 +30,7 @@ struct slice {
     size_t leaders[]; /* for each variant, the first whose verdict it can share */
 };
 
-void start_verdicts(const trial *t, verdict verdicts[]) {
+void start_verdicts(const verification *t, verdict verdicts[]) {
     for (size_t v = 0; v < t->count; v++) {
         const bool promises_more =
             t->variants[v] && !(t->variants[v]->def.flags & ELT_VARIANT_FAST);
@@ -39,9 +39,9 @@ void start_verdicts(const trial *t, verdict verdicts[]) {
     }
 }
 
-checker *checker_new(const trial *t, size_t capacity, verdict verdicts[]) {
+checker *checker_new(const verification *t, size_t capacity, verdict verdicts[]) {
     checker *c = allocate(1, sizeof *c);
-    *c = (checker){.trial = t, .verdicts = verdicts, .capacity = capacity};
+    *c = (checker){.check = t, .verdicts = verdicts, .capacity = capacity};
     c->subject = subject_of(t->op, t->dtype, t->output, &c->params);
     for (int k = 0; k < operand_count(&c->subject); k++)
         c->inputs[k] = allocate(capacity * c->subject.in->bytes + FENCE_BYTES, 1);
@@ -56,7 +56,7 @@ checker *checker_new(const trial *t, size_t capacity, verdict verdicts[]) {
 }
 
 void checker_free(checker *c) {
-    for (size_t v = 0; v < c->trial->count; v++)
+    for (size_t v = 0; v < c->check->count; v++)
         free(c->results[v]);
     free(c->results);
     for (int k = 0; k < ELT_MAX_INPUTS; k++)
@@ -66,7 +66,7 @@ void checker_free(checker *c) {
     free(c);
 }
 
-size_t first_twin(const trial *t, size_t variant) {
+size_t first_twin(const verification *t, size_t variant) {
     size_t twin = 0;
     while (twin < variant && !(t->variants[twin] && t->variants[variant] &&
                                elt_same_bits(t->variants[twin], t->variants[variant])))
@@ -74,7 +74,7 @@ size_t first_twin(const trial *t, size_t variant) {
     return twin;
 }
 
-size_t first_of_algorithm(const trial *t, size_t variant) {
+size_t first_of_algorithm(const verification *t, size_t variant) {
     const elt_variant *v = t->variants[variant];
     size_t first = 0;
     while (t->variants[first]->plugin != v->plugin ||
@@ -89,7 +89,7 @@ static uint64_t mix(uint64_t hash, uint64_t more) {
 }
 
 void merge_verdict(verdict *total, const verdict *more) {
-    const bool worse = more->max_ulp > total->max_ulp;
+    const bool worse = more->max_error > total->max_error;
     const bool is_graver = total->only_misses && !more->only_misses;
     const bool is_alike = total->only_misses == more->only_misses;
     if (!more->passed && (total->passed || is_graver || (is_alike && worse))) {
@@ -97,7 +97,7 @@ void merge_verdict(verdict *total, const verdict *more) {
         total->only_misses = more->only_misses;
     }
     if (worse) {
-        total->max_ulp = more->max_ulp;
+        total->max_error = more->max_error;
         memcpy(total->worst_input, more->worst_input, sizeof total->worst_input);
     }
     total->passed &= more->passed;
@@ -117,7 +117,7 @@ const variant_runner run_directly = {call_kernel, NULL, .keeps_places = true};
 void fail_call(verdict *v, size_t n, const char *what) {
     snprintf(v->failure, sizeof v->failure, "a call on %zu elements %s", n, what);
     v->passed = v->only_misses = false;
-    v->max_ulp = INFINITY;
+    v->max_error = INFINITY;
 }
 
 static bool is_unwritten(const char *bytes) {
@@ -129,11 +129,11 @@ static char *input_at(const checker *c, int operand, size_t i) {
 }
 
 bool checker_call(checker *c, size_t variant, size_t n, elt_arrays x, void *out) {
-    const variant_runner *runner = c->trial->runner;
+    const variant_runner *runner = c->check->runner;
     x.out[c->subject.output] = out;
     if (!x.out[1 - c->subject.output])
         x.out[1 - c->subject.output] = c->unjudged;
-    if (runner->run(runner->state, c->trial->variants[variant], n, &x) == ELT_OK)
+    if (runner->run(runner->state, c->check->variants[variant], n, &x) == ELT_OK)
         return true;
     fail_call(&c->verdicts[variant], n, "returned an error");
     return false;
@@ -151,7 +151,7 @@ static void run_piece(checker *c, size_t first, size_t n) {
     const subject *s = &c->subject;
     for (size_t i = 1; s->def->inputs == 0 && i < n; i++) /* fill has one value for a call */
         memcpy(input_at(c, 0, first + i), input_at(c, 0, first), s->in->bytes);
-    for (size_t v = 0; v < c->trial->count; v++)
+    for (size_t v = 0; v < c->check->count; v++)
         run_variant(c, v, first, n, c->results[v] + first * s->out->bytes);
 }
 
@@ -207,13 +207,13 @@ static void screen_slice(checker *c) {
 
 double checker_tolerance(const checker *c, size_t variant) {
     const verdict *v = &c->verdicts[variant];
-    const double record = v->max_ulp + RECORD_STEP;
+    const double record = v->max_error + RECORD_STEP;
     return v->passed ? fmax(fmin(record, v->bound - screen_margin(&c->subject)), 0) : record;
 }
 
 static void note_record(checker *c, verdict *v, size_t i, double error) {
     const subject *s = &c->subject;
-    v->max_ulp = error;
+    v->max_error = error;
     describe_operands(s, &c->slice->x[i], v->worst_input, sizeof v->worst_input);
     if (error <= v->bound || (!v->passed && !v->only_misses))
         return;
@@ -248,7 +248,7 @@ static void judge_variant(checker *c, size_t variant) {
             settle(c, i);
             error = error_in_ulps(s, &slice->expected[i], slice->numbers[i]);
         }
-        if (error > v->max_ulp)
+        if (error > v->max_error)
             note_record(c, v, i, error);
         tolerance = checker_tolerance(c, variant);
     }
@@ -293,19 +293,19 @@ static bool same_results(const checker *c, size_t a, size_t b) {
 }
 
 static void compare_with_twin(checker *c, size_t variant) {
-    const size_t twin = first_twin(c->trial, variant);
+    const size_t twin = first_twin(c->check, variant);
     verdict *v = &c->verdicts[variant];
     if (v->hash == c->verdicts[twin].hash)
         return;
     const size_t end = c->slice->first + c->slice->n;
     for (size_t i = c->slice->first; i < end && v->passed && c->verdicts[twin].passed; i++)
         checker_compare(c, variant, i, c->results[twin] + i * c->subject.out->bytes,
-                        c->trial->variants[twin]->def.name);
+                        c->check->variants[twin]->def.name);
 }
 
 void checker_run_alone(checker *c, size_t n) {
     _Alignas(sizeof(elt_c128)) char alone[sizeof(elt_c128) + FENCE_BYTES];
-    for (size_t v = 0; v < c->trial->count; v++) {
+    for (size_t v = 0; v < c->check->count; v++) {
         for (size_t i = 0; i < n && c->verdicts[v].passed; i++) {
             run_variant(c, v, i, 1, alone);
             if (c->verdicts[v].passed)
@@ -319,7 +319,7 @@ static size_t find_leader(const checker *c, size_t variant) {
     for (size_t leader = 0; leader < variant; leader++) {
         const verdict *other = &c->verdicts[leader];
         if (other->hash == v->hash && other->bound == v->bound && other->passed == v->passed &&
-            other->only_misses == v->only_misses && other->max_ulp == v->max_ulp &&
+            other->only_misses == v->only_misses && other->max_error == v->max_error &&
             same_results(c, leader, variant))
             return leader;
     }
@@ -341,12 +341,12 @@ static void judge_again_exactly(checker *c) {
     for (size_t i = 0; i < c->slice->n; i++)
         if (!c->slice->settled[i])
             settle(c, i);
-    for (size_t v = 0; v < c->trial->count; v++)
+    for (size_t v = 0; v < c->check->count; v++)
         judge_variant(c, v);
 }
 
 static void judge_slice(checker *c) {
-    const size_t count = c->trial->count;
+    const size_t count = c->check->count;
     size_t *leaders = c->slice->leaders;
     screen_slice(c);
     for (size_t v = 0; v < count; v++)
@@ -361,7 +361,7 @@ static void judge_slice(checker *c) {
     }
     if (c->slice->screen_failed)
         judge_again_exactly(c);
-    for (size_t v = 0; v < count && c->trial->compare_bits; v++)
+    for (size_t v = 0; v < count && c->check->compare_bits; v++)
         compare_with_twin(c, v);
 }
 

@@ -16,10 +16,10 @@ typedef struct {
     const variant_runner *runner;
     bool compare_bits; /* fail a variant that differs from one with which it must agree */
     uint32_t output;   /* the one that is being judged */
-} trial;
+} verification;
 
 typedef struct {
-    const trial *trial;
+    const verification *check;
     subject subject;
     elt_params_copy params;
     verdict *verdicts;
@@ -32,10 +32,10 @@ typedef struct {
 } checker;
 
 /* Sets up passes, with the bound that each variant is held to. */
-void start_verdicts(const trial *t, verdict verdicts[]);
+void start_verdicts(const verification *t, verdict verdicts[]);
 
 /* Starts the verdicts too. */
-checker *checker_new(const trial *t, size_t capacity, verdict verdicts[]);
+checker *checker_new(const verification *t, size_t capacity, verdict verdicts[]);
 void checker_free(checker *c);
 
 /* Runs every variant on the first n inputs: in calls of odd lengths drawn from `source`, or in one
@@ -60,10 +60,10 @@ void checker_run_alone(checker *c, size_t n);
 double checker_tolerance(const checker *c, size_t variant);
 
 /* The first variant that must give the same bits as this one, which may be itself. */
-size_t first_twin(const trial *t, size_t variant);
+size_t first_twin(const verification *t, size_t variant);
 
 /* The first variant of the same algorithm, which may be itself. */
-size_t first_of_algorithm(const trial *t, size_t variant);
+size_t first_of_algorithm(const verification *t, size_t variant);
 
 /* Adds what `more` found to `total`. */
 void merge_verdict(verdict *total, const verdict *more);

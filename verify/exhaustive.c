@@ -54,7 +54,7 @@ static void suspect(scan *w, size_t i) {
         return;
     w->marked[i] = true;
     ((uint32_t *)c->inputs[0])[w->suspects] = w->x.bits[i];
-    for (size_t v = 0; v < c->trial->count; v++)
+    for (size_t v = 0; v < c->check->count; v++)
         memcpy(c->results[v] + w->suspects * bytes, &w->results[v].bits[i * w->parts], bytes);
     if (++w->suspects == SUSPECTS)
         judge_suspects(w);
@@ -192,8 +192,8 @@ static void suspect_differences(scan *w, size_t variant, size_t twin) {
 }
 
 static void check_variant(scan *w, size_t variant, bool straight) {
-    const size_t twin = first_twin(w->checker->trial, variant);
-    if (isinf(w->checker->verdicts[variant].max_ulp))
+    const size_t twin = first_twin(w->checker->check, variant);
+    if (isinf(w->checker->verdicts[variant].max_error))
         return;
     if (twin != variant) {
         if (same_bits(&w->results[variant], &w->results[twin], BLOCK * w->parts))
@@ -208,7 +208,7 @@ static void check_variant(scan *w, size_t variant, bool straight) {
 
 static void run_variants(scan *w) {
     const elt_arrays x = {.in = {&w->x}, .params = w->checker->subject.params};
-    for (size_t v = 0; v < w->checker->trial->count; v++)
+    for (size_t v = 0; v < w->checker->check->count; v++)
         checker_call(w->checker, v, BLOCK, x, &w->results[v]);
 }
 
@@ -228,11 +228,11 @@ static void scan_block(scan *w, uint32_t first) {
     suspect(w, probe_at[FIRST]);
     suspect(w, probe_at[LAST]);
     const bool straight = function_is_straight(w);
-    for (size_t v = 0; v < w->checker->trial->count; v++)
+    for (size_t v = 0; v < w->checker->check->count; v++)
         check_variant(w, v, straight);
 }
 
-static void scan_share(const trial *t, size_t share, verdict verdicts[]) {
+static void scan_share(const verification *t, size_t share, verdict verdicts[]) {
     scan *w = allocate(1, sizeof *w);
     w->checker = checker_new(t, BLOCK, verdicts);
     w->parts = (size_t)parts_of(w->checker->subject.out);
@@ -250,7 +250,7 @@ static void scan_share(const trial *t, size_t share, verdict verdicts[]) {
 }
 
 /* Of the variants that differ only in their loops: the last that is meant for a block's length. */
-static bool stands_for_its_algorithm(const trial *t, size_t variant) {
+static bool stands_for_its_algorithm(const verification *t, size_t variant) {
     size_t chosen = t->count;
     for (size_t v = 0; v < t->count; v++) {
         const elt_variant_def *def = &t->variants[v]->def;
@@ -262,16 +262,16 @@ static bool stands_for_its_algorithm(const trial *t, size_t variant) {
     return chosen == variant;
 }
 
-bool can_check_exhaustively(const trial *t) {
+bool can_check_exhaustively(const verification *t) {
     const elt_signature s = elt_signature_of(t->op, t->dtype);
     return t->dtype == ELT_F32 && s.inputs == 1 &&
            (s.out[t->output] == ELT_F32 || s.out[t->output] == ELT_C64);
 }
 
-void check_exhaustively(const trial *t, size_t share, verdict verdicts[]) {
+void check_exhaustively(const verification *t, size_t share, verdict verdicts[]) {
     const elt_variant **chosen = allocate(t->count, sizeof(const elt_variant *));
     verdict *found = allocate(t->count, sizeof *found);
-    trial few = *t;
+    verification few = *t;
     few.variants = chosen;
     few.count = 0;
     for (size_t v = 0; v < t->count; v++)

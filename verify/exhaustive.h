@@ -6,7 +6,7 @@
 /* Each share is half a binade, with both signs. */
 enum { EXHAUSTIVE_SHARES = 512 };
 
-bool can_check_exhaustively(const trial *t);
+bool can_check_exhaustively(const verification *t);
 
 /* Scans one variant of each algorithm on each ISA. The others' verdicts stay empty. */
-void check_exhaustively(const trial *t, size_t share, verdict verdicts[]);
+void check_exhaustively(const verification *t, size_t share, verdict verdicts[]);

@@ -19,7 +19,7 @@ variant_runner watched_runner(const variant_runner *inner) {
 }
 
 typedef struct {
-    trial trial;
+    verification check;
     effort effort;
     void (*prepare)(void);
 } inquiry;
@@ -27,14 +27,14 @@ typedef struct {
 static void check(candidate_list list, const void *context) {
     inquiry q = *(const inquiry *)context;
     q.prepare();
-    const variant_runner runner = watched_runner(q.trial.runner);
-    q.trial.runner = &runner;
-    q.trial.variants = (const void *)list.candidates;
-    q.trial.count = list.count;
-    verify_thoroughly(&q.trial, &q.effort, list.verdicts);
+    const variant_runner runner = watched_runner(q.check.runner);
+    q.check.runner = &runner;
+    q.check.variants = (const void *)list.candidates;
+    q.check.count = list.count;
+    verify_thoroughly(&q.check, &q.effort, list.verdicts);
 }
 
-void verify_guarded(const trial *t, const effort *e, const guard *g, verdict verdicts[]) {
+void verify_guarded(const verification *t, const effort *e, const guard *g, verdict verdicts[]) {
     const inquiry q = {*t, *e, g->prepare};
     const examination how = {check, .context = &q, .context_bytes = sizeof q, .on_threads = true};
     const candidate_list list = {t->count, (const void *)t->variants, verdicts};

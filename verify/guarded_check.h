@@ -10,4 +10,4 @@ typedef struct {
 } guard;
 
 /* As verify_thoroughly. */
-void verify_guarded(const trial *t, const effort *e, const guard *g, verdict verdicts[]);
+void verify_guarded(const verification *t, const effort *e, const guard *g, verdict verdicts[]);

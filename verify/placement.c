@@ -99,7 +99,7 @@ static void check_call(bench *b, size_t variant, size_t n) {
 }
 
 static bool applies(const checker *c, size_t variant, arrangement a) {
-    const elt_variant_def *def = &c->trial->variants[variant]->def;
+    const elt_variant_def *def = &c->check->variants[variant]->def;
     return c->verdicts[variant].passed &&
            (!a.scalars || (def->flags & ELT_VARIANT_TAKES_SCALARS && def->isa != ELT_ISA_CUDA));
 }
@@ -112,9 +112,9 @@ static size_t next_length(const elt_variant *v, size_t n) {
 
 static void check_arrangement(bench *b, arrangement a) {
     b->arrangement = a;
-    for (size_t v = 0; v < b->checker->trial->count; v++)
+    for (size_t v = 0; v < b->checker->check->count; v++)
         for (size_t n = 1; n <= PLACEMENT_INPUTS && applies(b->checker, v, a);
-             n = next_length(b->checker->trial->variants[v], n))
+             n = next_length(b->checker->check->variants[v], n))
             check_call(b, v, n);
 }
 
@@ -157,7 +157,7 @@ static void check_scalar(bench *b, int input) {
 }
 
 void check_placements(checker *c, random_source *source) {
-    if (!c->trial->runner->keeps_places)
+    if (!c->check->runner->keeps_places)
         return;
     bench *b = allocate(1, sizeof *b);
     b->checker = c;

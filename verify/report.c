@@ -10,13 +10,13 @@
 #include "runtime/registry/rules.h"
 #include "verify/misses.h"
 
-static const char *op_name(const cell_report *cell) { return elt_op_info(cell->trial.op)->name; }
+static const char *op_name(const cell_report *cell) { return elt_op_info(cell->check.op)->name; }
 static const char *dtype_name(const cell_report *cell) {
-    return elt_dtype_info(cell->trial.dtype)->name;
+    return elt_dtype_info(cell->check.dtype)->name;
 }
 
 bool misses_as_expected(const cell_report *cell, size_t v) {
-    return is_expected_miss(cell->trial.variants, cell->verdicts, cell->trial.count, v);
+    return is_expected_miss(cell->check.variants, cell->verdicts, cell->check.count, v);
 }
 
 bool is_wrong(const cell_report *cell, size_t v) {
@@ -43,7 +43,7 @@ static void add_to_summary(summary *sum, const cell_report *cell, size_t v) {
     sum->verdict.checked = most;
     sum->wrong += is_wrong(cell, v);
 
-    const char *isa = elt_isa_name(cell->trial.variants[v]->def.isa);
+    const char *isa = elt_isa_name(cell->check.variants[v]->def.isa);
     const size_t length = strlen(sum->isas);
     if (!strstr(sum->isas, isa))
         snprintf(sum->isas + length, sizeof sum->isas - length, "%s%s", length ? "," : "", isa);
@@ -51,8 +51,8 @@ static void add_to_summary(summary *sum, const cell_report *cell, size_t v) {
 
 static summary summarize_algorithm(const cell_report *cell, size_t first) {
     summary sum = {0};
-    for (size_t v = first; v < cell->trial.count; v++)
-        if (first_of_algorithm(&cell->trial, v) == first)
+    for (size_t v = first; v < cell->check.count; v++)
+        if (first_of_algorithm(&cell->check, v) == first)
             add_to_summary(&sum, cell, v);
     return sum;
 }
@@ -65,19 +65,19 @@ void print_table_head(void) {
 }
 
 static void print_failures(const cell_report *cell, const char *format) {
-    for (size_t v = 0; v < cell->trial.count; v++)
+    for (size_t v = 0; v < cell->check.count; v++)
         if (is_wrong(cell, v))
-            printf(format, dtype_name(cell), cell->trial.variants[v]->def.name,
+            printf(format, dtype_name(cell), cell->check.variants[v]->def.name,
                    cell->verdicts[v].failure);
 }
 
 void print_table_rows(const cell_report *cell) {
-    for (size_t v = 0; v < cell->trial.count; v++) {
+    for (size_t v = 0; v < cell->check.count; v++) {
         const summary sum = summarize_algorithm(cell, v);
         if (sum.variants > 0)
             printf("%-14s %-5s %-12s %-12s %10" PRIu64 " %5g %9.4g  %-5s  %s\n", op_name(cell),
-                   dtype_name(cell), cell->trial.variants[v]->def.algorithm, sum.isas,
-                   sum.verdict.checked, sum.verdict.bound, for_print(sum.verdict.max_ulp),
+                   dtype_name(cell), cell->check.variants[v]->def.algorithm, sum.isas,
+                   sum.verdict.checked, sum.verdict.bound, for_print(sum.verdict.max_error),
                    sum.wrong            ? "WRONG"
                    : sum.verdict.passed ? "ok"
                                         : "miss",
@@ -89,22 +89,22 @@ void print_table_rows(const cell_report *cell) {
 /* ---- JSON ---- */
 
 static json_t *verdict_as_json(const cell_report *cell, size_t variant) {
-    const elt_variant_def *def = &cell->trial.variants[variant]->def;
+    const elt_variant_def *def = &cell->check.variants[variant]->def;
     const verdict *v = &cell->verdicts[variant];
     return json_pack(
         "{ss ss ss ss sb so* sI sf so ss? ss?}", "op", op_name(cell), "dtype", dtype_name(cell),
         "variant", def->name, "algorithm", def->algorithm, "passed", v->passed, "expected_miss",
         misses_as_expected(cell, variant) ? json_true() : NULL, "inputs", (json_int_t)v->checked,
-        "bound", v->bound, "max_ulp", isfinite(v->max_ulp) ? json_real(v->max_ulp) : json_null(),
-        "worst_input", *v->worst_input ? v->worst_input : NULL, "failure",
-        v->passed ? NULL : v->failure);
+        "bound", v->bound, "max_ulp",
+        isfinite(v->max_error) ? json_real(v->max_error) : json_null(), "worst_input",
+        *v->worst_input ? v->worst_input : NULL, "failure", v->passed ? NULL : v->failure);
 }
 
 void print_verdicts_as_json(const cell_report *cells, size_t count) {
     json_t *results = json_array();
     bool passed = true;
     for (const cell_report *cell = cells; cell < cells + count; cell++) {
-        for (size_t v = 0; v < cell->trial.count; v++) {
+        for (size_t v = 0; v < cell->check.count; v++) {
             json_array_append_new(results, verdict_as_json(cell, v));
             passed &= !is_wrong(cell, v);
         }
@@ -120,15 +120,15 @@ void print_verdicts_as_json(const cell_report *cells, size_t count) {
 static const cell_report *find_cell(const cell_report *cells, size_t count, elt_op op,
                                     elt_dtype dtype) {
     for (const cell_report *cell = cells; cell < cells + count; cell++)
-        if ((!op || cell->trial.op == op) && (!dtype || cell->trial.dtype == dtype))
+        if ((!op || cell->check.op == op) && (!dtype || cell->check.dtype == dtype))
             return cell;
     return NULL;
 }
 
 static summary summarize_tier(const cell_report *cell, bool fast) {
     summary sum = {0};
-    for (size_t v = 0; cell && v < cell->trial.count; v++)
-        if (!(cell->trial.variants[v]->def.flags & ELT_VARIANT_FAST) == !fast &&
+    for (size_t v = 0; cell && v < cell->check.count; v++)
+        if (!(cell->check.variants[v]->def.flags & ELT_VARIANT_FAST) == !fast &&
             !misses_as_expected(cell, v))
             add_to_summary(&sum, cell, v);
     return sum;
@@ -140,9 +140,9 @@ static void print_entry(const cell_report *cell) {
         fputs(" -", stdout);
     else
         printf(accurate.verdict.passed ? " %.4g" : " **%.4g**",
-               for_print(accurate.verdict.max_ulp));
+               for_print(accurate.verdict.max_error));
     if (fast.variants > 0)
-        printf(fast.verdict.passed ? " (%.4g)" : " (**%.4g**)", for_print(fast.verdict.max_ulp));
+        printf(fast.verdict.passed ? " (%.4g)" : " (**%.4g**)", for_print(fast.verdict.max_error));
     fputs(" |", stdout);
 }
 
@@ -174,10 +174,10 @@ static void print_worst_inputs(const cell_report *cells, size_t count) {
          "|\n|---|---|---|--:|--:|--:|---|");
     for (const cell_report *cell = cells; cell < cells + count; cell++) {
         const summary sum = summarize_tier(cell, false);
-        if (sum.verdict.max_ulp > 0.5)
+        if (sum.verdict.max_error > 0.5)
             printf("| `%s` | `%s` | %s | %" PRIu64 " | %g | %.4g | `%s` |\n", op_name(cell),
                    dtype_name(cell), sum.isas, sum.verdict.checked, sum.verdict.bound,
-                   for_print(sum.verdict.max_ulp), sum.verdict.worst_input);
+                   for_print(sum.verdict.max_error), sum.verdict.worst_input);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "verify/checker.h"
 
 typedef struct {
-    trial trial;
+    verification check;
     verdict *verdicts;
 } cell_report;
 

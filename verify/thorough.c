@@ -18,7 +18,7 @@ enum { LONE_CALLS = 256 }; /* in each share, to show a result that depends on it
 /* The work is cut into shares, each with verdicts of its own: first the fixed inputs, then the
  * samples, the placements of the arrays, and the exhaustive scan. */
 typedef struct {
-    const trial *trial;
+    const verification *check;
     const effort *effort;
     size_t samples, sample_shares, shares;
     atomic_size_t next;
@@ -30,7 +30,7 @@ static void check_batch(checker *c, size_t n, random_source *lengths) {
     checker_judge(c, n);
 }
 
-static void check_fixed_inputs(const trial *t, verdict verdicts[]) {
+static void check_fixed_inputs(const verification *t, verdict verdicts[]) {
     const bool narrow = elt_dtype_info(t->dtype)->bytes <= 2;
     checker *c = checker_new(t, narrow ? MAX_EVERY_SAMPLE : MAX_SPECIAL_SAMPLES, verdicts);
     check_batch(c, special_samples(&c->subject, c->inputs), &(random_source){0});
@@ -62,7 +62,7 @@ static void draw_batch(checker *c, random_source *source, size_t n) {
 }
 
 static void check_samples(const work *w, size_t share, verdict verdicts[]) {
-    checker *c = checker_new(w->trial, BATCH, verdicts);
+    checker *c = checker_new(w->check, BATCH, verdicts);
     for (size_t first = share * BATCH; first < w->samples; first += w->sample_shares * BATCH) {
         random_source source = {w->effort->seed};
         source.state = random_bits(&source) ^ first;
@@ -77,7 +77,7 @@ static void check_samples(const work *w, size_t share, verdict verdicts[]) {
 }
 
 /* A few hard inputs among typical ones, so that both the main and the rare paths run. */
-static void check_arrays(const trial *t, verdict verdicts[]) {
+static void check_arrays(const verification *t, verdict verdicts[]) {
     enum { HARD_EVERY = 97 };
     checker *c = checker_new(t, PLACEMENT_INPUTS, verdicts);
     random_source source = {0};
@@ -96,15 +96,15 @@ static bool take_share(work *w) {
     const size_t share = w->next++;
     if (share >= w->shares)
         return false;
-    verdict *verdicts = w->found + share * w->trial->count;
+    verdict *verdicts = w->found + share * w->check->count;
     if (share == 0)
-        check_fixed_inputs(w->trial, verdicts);
+        check_fixed_inputs(w->check, verdicts);
     else if (share <= w->sample_shares)
         check_samples(w, share - 1, verdicts);
     else if (share == w->sample_shares + 1)
-        check_arrays(w->trial, verdicts);
+        check_arrays(w->check, verdicts);
     else
-        check_exhaustively(w->trial, share - 2 - w->sample_shares, verdicts);
+        check_exhaustively(w->check, share - 2 - w->sample_shares, verdicts);
     return true;
 }
 
@@ -124,16 +124,16 @@ static void do_work(work *w) {
         started++;
     while (take_share(w))
         if (w->effort->progress)
-            w->effort->progress(w->trial, fmin((double)w->next / (double)w->shares, 1));
+            w->effort->progress(w->check, fmin((double)w->next / (double)w->shares, 1));
     while (started > 0)
         pthread_join(helpers[--started], NULL);
     free(helpers);
 }
 
-static work plan_work(const trial *t, const effort *e) {
+static work plan_work(const verification *t, const effort *e) {
     elt_params_copy scratch;
     const subject s = subject_of(t->op, t->dtype, t->output, &scratch);
-    work w = {.trial = t, .effort = e, .samples = e->samples};
+    work w = {.check = t, .effort = e, .samples = e->samples};
     /* Where every input is checked anyway, samples add only odd lengths and neighbours. */
     if (has_few_inputs(&s) && !s.params && w.samples > BATCH)
         w.samples = BATCH;
@@ -145,7 +145,7 @@ static work plan_work(const trial *t, const effort *e) {
     return w;
 }
 
-static void verify_output(const trial *t, const effort *e, verdict verdicts[]) {
+static void verify_output(const verification *t, const effort *e, verdict verdicts[]) {
     work w = plan_work(t, e);
     w.found = allocate(w.shares * t->count, sizeof *w.found);
     do_work(&w);
@@ -157,9 +157,9 @@ static void verify_output(const trial *t, const effort *e, verdict verdicts[]) {
     free(w.found);
 }
 
-bool verify_thoroughly(const trial *t, const effort *e, verdict verdicts[]) {
+bool verify_thoroughly(const verification *t, const effort *e, verdict verdicts[]) {
     start_verdicts(t, verdicts);
-    for (trial each = *t; each.output < elt_op_info(t->op)->outputs; each.output++)
+    for (verification each = *t; each.output < elt_op_info(t->op)->outputs; each.output++)
         verify_output(&each, e, verdicts);
     bool passed = true;
     for (size_t v = 0; v < t->count; v++)
@@ -169,7 +169,7 @@ bool verify_thoroughly(const trial *t, const effort *e, verdict verdicts[]) {
 
 bool verify_quickly(elt_op op, elt_dtype dtype, elt_tier tier, const elt_variant *const variants[],
                     size_t count, const variant_runner *runner, verdict verdicts[]) {
-    const trial t = {op, dtype, tier, variants, count, runner, .compare_bits = false};
+    const verification t = {op, dtype, tier, variants, count, runner, .compare_bits = false};
     effort e = {.samples = QUICK_SAMPLES, .threads = 1};
     /* A sweep's quickest combination tends to be the one that lies nearest to the bound. */
     for (size_t v = 0; v < count; v++)

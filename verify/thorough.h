@@ -8,9 +8,9 @@ typedef struct {
     uint64_t seed;
     bool exhaustive; /* also all 2^32 inputs, if the op is unary and on f32 */
     int threads;     /* with more than one, the runner must be safe from any thread */
-    void (*progress)(const trial *t, double done); /* may be NULL */
+    void (*progress)(const verification *t, double done); /* may be NULL */
 } effort;
 
 /* Special values, the samples, and every input where there are few. The verdicts do not depend on
  * the number of threads. Returns whether all passed. */
-bool verify_thoroughly(const trial *t, const effort *e, verdict verdicts[]);
+bool verify_thoroughly(const verification *t, const effort *e, verdict verdicts[]);

@@ -15,7 +15,7 @@
 enum { WORST_SHOWN = 10 };
 
 typedef struct {
-    contest contest;
+    entry_key key;
     audit_case found;
 } finding;
 
@@ -24,7 +24,7 @@ typedef struct {
     elt_tier tier;
     size_t sizes, seed;
     bool show_all;
-    rig rig;
+    backend backend;
     isolation_limits limits;
     elt_layers tables; /* none, to audit the defaults */
 
@@ -33,41 +33,42 @@ typedef struct {
     bool faulty; /* the table names a variant that cannot serve */
 } session;
 
-static bool plan_to_audit(session *s, contest what, elt_plan *plan) {
+static bool plan_to_audit(session *s, entry_key what, elt_plan *plan) {
     if (s->tables.count == 0)
-        return s->rig.default_plan(what.op, what.dtype, what.tier, plan);
-    const elt_table_entry *entry = layers_find(&s->tables, &s->rig, what);
+        return elt_default_plan_on(s->backend.kind, what.op, what.dtype, what.tier, plan);
+    const elt_table_entry *entry = layers_find(&s->tables, &s->backend, what);
     if (!entry ||
-        elt_table_plan_on(s->rig.kind, what.op, what.dtype, what.tier, entry, plan) == ELT_OK)
+        elt_table_plan_on(s->backend.kind, what.op, what.dtype, what.tier, entry, plan) == ELT_OK)
         return entry;
-    char text[CONTEST_TEXT_SIZE];
-    cli_error("%s: %s", contest_text(what, text), elt_last_error());
+    char text[KEY_TEXT_SIZE];
+    cli_error("%s: %s", key_text(what, text), elt_last_error());
     s->faulty = true;
     return false;
 }
 
-static void audit_contest(session *s, contest what) {
-    const uint64_t seed = (s->seed * ELT_MAX_OPS + (size_t)what.op) * ELT_MAX_DTYPES;
-    audit job = {.rig = &s->rig, .sizes = s->sizes, .seed = seed + (size_t)what.dtype};
-    if (!plan_to_audit(s, what, &job.plan))
+static void audit_entry(session *s, entry_key key) {
+    const uint64_t seed = (s->seed * ELT_MAX_OPS + (size_t)key.op) * ELT_MAX_DTYPES;
+    audit job = {.backend = &s->backend, .sizes = s->sizes, .seed = seed + (size_t)key.dtype};
+    if (!plan_to_audit(s, key, &job.plan))
         return;
-    field *f = field_gather(&s->rig, what);
-    const isolation_end end =
-        field_examine(f, &s->rig, s->limits, (field_task){audit_run, NULL, &job, sizeof job});
+    variant_list *list = variants_gather(&s->backend, key);
+    const isolation_end end = variants_examine(list, &s->backend, s->limits,
+                                               (variants_task){audit_run, NULL, &job, sizeof job});
     for (size_t i = 0; i < band_count(&job.plan); i++)
-        s->faulty |= !set_has(field_passed(f), field_index(f, job.plan.bands[i].variant));
-    free(f);
+        s->faulty |=
+            !set_has(variants_passed(list), variant_index(list, job.plan.bands[i].variant));
+    free(list);
     if (end != ISOLATION_DONE) {
         s->entries_skipped++;
         return;
     }
     double worst = 0;
     for (size_t i = 0; i < job.count; i++) {
-        s->findings[s->count++] = (finding){what, job.cases[i]};
+        s->findings[s->count++] = (finding){key, job.cases[i]};
         worst = fmax(worst, job.cases[i].regret);
     }
-    char text[CONTEST_TEXT_SIZE];
-    fprintf(stderr, "[%zu] %-18s at most %.1f%% behind\n", ++s->entries, contest_text(what, text),
+    char text[KEY_TEXT_SIZE];
+    fprintf(stderr, "[%zu] %-18s at most %.1f%% behind\n", ++s->entries, key_text(key, text),
             100 * worst);
     if (audit_finds_fault(job.cases, job.count)) {
         printf("Too slow: %s, by up to %.0f%%.\n", text, 100 * worst);
@@ -85,10 +86,10 @@ static void print_cases(const session *s) {
     printf("%-18s %10s %7s  %-26s %s\n", "cell", "n", "regret", "chosen", "best");
     for (size_t i = 0; i < s->count; i++) {
         const audit_case *c = &s->findings[i].found;
-        char text[CONTEST_TEXT_SIZE];
+        char text[KEY_TEXT_SIZE];
         if (s->show_all || (i < WORST_SHOWN && c->regret > 0))
-            printf("%-18s %10zu %6.1f%%  %-26s %s%s\n", contest_text(s->findings[i].contest, text),
-                   c->n, 100 * c->regret, c->chosen->def.name,
+            printf("%-18s %10zu %6.1f%%  %-26s %s%s\n", key_text(s->findings[i].key, text), c->n,
+                   100 * c->regret, c->chosen->def.name,
                    (c->regret > 0 ? c->best : c->chosen)->def.name,
                    c->regret > 0 && c->best != c->best_alike ? " (other bits)" : "");
     }
@@ -143,13 +144,13 @@ static bool open_table(session *s, const char *path) {
 static exit_code audit_table(session *s, const char *path) {
     size_t count;
     const cell *cells = selected_cells(&s->cells, &count);
-    field_require_room(&s->rig, cells, count, s->tier);
+    variants_require_room(&s->backend, cells, count, s->tier);
     if (!open_table(s, path))
         return EXIT_USAGE;
     s->findings = allocate(count * s->sizes, sizeof *s->findings);
     const load_reading load = load_read();
     for (size_t i = 0; i < count; i++)
-        audit_contest(s, (contest){cells[i].op, cells[i].dtype, s->tier});
+        audit_entry(s, (entry_key){cells[i].op, cells[i].dtype, s->tier});
     load_warn_if_busy(load, "audit again when it is quiet");
     return conclude(s);
 }
@@ -169,7 +170,7 @@ static exit_code run(int argc, char **argv) {
     const char *path = *cli_parse(argc, argv, options, 0, 1);
     if (s.sizes > MAX_AUDIT_SIZES)
         return cli_error("--sizes may be at most %d; for more, vary --seed", MAX_AUDIT_SIZES);
-    s.rig = measure_rig(&measuring);
+    s.backend = measure_backend(&measuring);
     s.limits = measure_limits(&measuring, start);
     const exit_code code = audit_table(&s, path);
     free(s.findings);

@@ -13,8 +13,8 @@
 #include "support/file.h"
 #include "support/json.h"
 #include "support/memory.h"
-#include "tuner/measure/dispatched.h"
-#include "tuner/measure/overhead.h"
+#include "tuner/backends/dispatched.h"
+#include "tuner/backends/overhead.h"
 #include "tuner/store/measurements.h"
 
 enum { MAX_SIZES = 64, MAX_REPETITIONS = 10000 };
@@ -31,7 +31,7 @@ typedef struct {
     bool dispatch, as_json;
     const char *output;
 
-    rig rig;
+    backend backend;
     json_t *results; /* NULL if nobody wants them */
     double *ns;
     double *typed_costs; /* of dispatch, for each line that was printed */
@@ -63,57 +63,57 @@ static void record(const benchmark *b, const trial *t, const char *path, size_t 
                             b->repetitions);
 }
 
-static void print_start(contest s, const trial *t, bool marked) {
-    printf("%-14s %-6s %10zu %c %-26s", elt_op_info(s.op)->name, elt_dtype_info(s.dtype)->name,
+static void print_start(entry_key key, const trial *t, bool marked) {
+    printf("%-14s %-6s %10zu %c %-26s", elt_op_info(key.op)->name, elt_dtype_info(key.dtype)->name,
            trial_length(t), marked ? '*' : ' ', ((const elt_variant *)t->candidate)->def.name);
 }
 
-static size_t first_scalar(const field *f) {
-    for (size_t v = 0; v < f->count; v++)
-        if (f->variants[v]->def.isa == ELT_ISA_SCALAR)
+static size_t first_scalar(const variant_list *list) {
+    for (size_t v = 0; v < list->count; v++)
+        if (list->variants[v]->def.isa == ELT_ISA_SCALAR)
             return v;
-    return NO_VARIANT;
+    return NO_CANDIDATE;
 }
 
-static void print_variants(const benchmark *b, const field *f, const trial *trials) {
-    const contest s = f->contest;
-    const elt_variant *dispatched = dispatched_variant(s, trial_length(trials));
-    const size_t scalar = first_scalar(f);
-    for (size_t v = 0; v < f->count; v++) {
+static void print_variants(const benchmark *b, const variant_list *list, const trial *trials) {
+    const entry_key key = list->key;
+    const elt_variant *dispatched = dispatched_variant(key, trial_length(trials));
+    const size_t scalar = first_scalar(list);
+    for (size_t v = 0; v < list->count; v++) {
         const double ns = median_of(b, v) / (double)trial_length(trials);
-        print_start(s, &trials[v], f->variants[v] == dispatched);
-        printf(" %10.3f %8.1f", ns, (double)arrays_element_bytes(s.op, s.dtype) / ns);
-        if (scalar != NO_VARIANT)
+        print_start(key, &trials[v], list->variants[v] == dispatched);
+        printf(" %10.3f %8.1f", ns, (double)arrays_element_bytes(key.op, key.dtype) / ns);
+        if (scalar != NO_CANDIDATE)
             printf(" %9.1fx", median_of(b, scalar) / median_of(b, v));
         putchar('\n');
     }
 }
 
-static void bench_field(benchmark *b, const field *f, size_t n) {
+static void bench_list(benchmark *b, const variant_list *list, size_t n) {
     const op_problem problem = {.n = n};
-    trial trials[MAX_VARIANTS];
-    for (size_t v = 0; v < f->count; v++)
-        trials[v] = (trial){f->variants[v], &problem, .threads = (int32_t)b->threads};
-    b->rig.sample(trials, f->count, b->repetitions, b->ns);
-    for (size_t v = 0; v < f->count; v++)
-        record(b, &trials[v], f->variants[v]->def.name, v);
+    trial trials[MAX_CANDIDATES];
+    for (size_t v = 0; v < list->count; v++)
+        trials[v] = (trial){list->variants[v], &problem, .threads = (int32_t)b->threads};
+    b->backend.sample(trials, list->count, b->repetitions, b->ns);
+    for (size_t v = 0; v < list->count; v++)
+        record(b, &trials[v], list->variants[v]->def.name, v);
     if (!b->as_json)
-        print_variants(b, f, trials);
+        print_variants(b, list, trials);
 }
 
-static void bench_variants(benchmark *b, contest s, size_t n) {
-    field *f = field_gather(&b->rig, s);
-    if (f->count > 0)
-        bench_field(b, f, n);
-    free(f);
+static void bench_variants(benchmark *b, entry_key key, size_t n) {
+    variant_list *list = variants_gather(&b->backend, key);
+    if (list->count > 0)
+        bench_list(b, list, n);
+    free(list);
 }
 
-static void bench_dispatch(benchmark *b, contest s, size_t n) {
-    trial t = variant_trial(dispatched_variant(s, n), &(op_problem){.n = n});
+static void bench_dispatch(benchmark *b, entry_key key, size_t n) {
+    trial t = variant_trial(dispatched_variant(key, n), &(op_problem){.n = n});
     if (!t.candidate)
         return;
     overhead_sample(&t, b->repetitions, b->ns);
-    const bool typed = has_typed_call(s.op, s.dtype);
+    const bool typed = has_typed_call(key.op, key.dtype);
     record(b, &t, "direct", PATH_DIRECT);
     if (typed)
         record(b, &t, "typed", PATH_TYPED);
@@ -123,7 +123,7 @@ static void bench_dispatch(benchmark *b, contest s, size_t n) {
     const double direct = median_of(b, PATH_DIRECT), cost = median_of(b, PATH_TYPED) - direct;
     if (typed)
         b->typed_costs[b->typed_count++] = cost;
-    print_start(s, &t, false);
+    print_start(key, &t, false);
     printf(" %10.2f", direct);
     printf(typed ? " %+10.2f" : "          -", cost);
     printf(" %+10.2f\n", median_of(b, PATH_GENERIC) - direct);
@@ -135,9 +135,9 @@ static void bench_all(benchmark *b, const cell *cells, size_t count) {
         printf("%-14s %-6s %10s   %-26s %s\n", "op", "dtype", "n", "variant",
                b->dispatch ? " direct ns   typed ns generic ns" : "ns/element     GB/s  vs scalar");
     for (size_t c = 0; c < count; c++) {
-        const contest s = {cells[c].op, cells[c].dtype, b->tier};
+        const entry_key key = {cells[c].op, cells[c].dtype, b->tier};
         for (size_t i = 0; i < b->sizes.count; i++)
-            (b->dispatch ? bench_dispatch : bench_variants)(b, s, b->sizes.n[i]);
+            (b->dispatch ? bench_dispatch : bench_variants)(b, key, b->sizes.n[i]);
         fflush(stdout);
         if (!b->output)
             cli_end_if_unread();
@@ -169,11 +169,11 @@ static exit_code measure_and_write(benchmark *b) {
     const cell *cells = selected_cells(&b->cells, &count);
     if (!fits_in_memory(&b->sizes, cells, count) || (b->output && !file_check_writable(b->output)))
         return EXIT_USAGE;
-    b->rig = measure_rig(&(measure_options){0});
+    b->backend = measure_backend(&(measure_options){0});
     if (!b->dispatch)
-        field_require_room(&b->rig, cells, count, b->tier);
+        variants_require_room(&b->backend, cells, count, b->tier);
     b->results = b->as_json || b->output ? results_new() : NULL;
-    b->ns = allocate(MAX_VARIANTS * b->repetitions, sizeof *b->ns);
+    b->ns = allocate(MAX_CANDIDATES * b->repetitions, sizeof *b->ns);
     b->typed_costs = allocate(count * b->sizes.count, sizeof *b->typed_costs);
     bench_all(b, cells, count);
     if (b->as_json)

@@ -9,8 +9,8 @@
 #include "runtime/dispatch/policy.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
-#include "tuner/measure/device.h"
-#include "tuner/measure/dispatched.h"
+#include "tuner/backends/device.h"
+#include "tuner/backends/dispatched.h"
 
 /* A path may be any bytes, but JSON must be UTF-8. */
 static json_t *text_json(const char *text, size_t length) {
@@ -39,12 +39,12 @@ static json_t *tables_json(void) {
     return paths;
 }
 
-static void print_json(contest s, size_t n, const elt_explanation *e, const char *why,
+static void print_json(entry_key key, size_t n, const elt_explanation *e, const char *why,
                        json_t *notes) {
     json_t *json = json_pack(
-        "{sssssIsssssisssssoss?sososO}", "op", elt_op_info(s.op)->name, "dtype",
-        elt_dtype_info(s.dtype)->name, "n", (json_int_t)n, "tier", elt_tier_name(s.tier), "variant",
-        e->variant, "threads", e->threads, "source", e->source, "why", why, "table",
+        "{sssssIsssssisssssoss?sososO}", "op", elt_op_info(key.op)->name, "dtype",
+        elt_dtype_info(key.dtype)->name, "n", (json_int_t)n, "tier", elt_tier_name(key.tier),
+        "variant", e->variant, "threads", e->threads, "source", e->source, "why", why, "table",
         e->table ? text_json(e->table, strlen(e->table)) : json_null(), "runner_up", e->runner_up,
         "margin", e->runner_up ? json_real(e->margin) : json_null(), "tables", tables_json(),
         "notes", notes);
@@ -79,7 +79,7 @@ static bool is_formula(const char *text) {
 }
 
 /* Each of its variables is an array of the one dtype. */
-static elt_status compile(const char *text, contest s, elt_expr **expr) {
+static elt_status compile(const char *text, entry_key key, elt_expr **expr) {
     elt_syntax syntax;
     elt_status status = elt_parse(text, &syntax);
     if (status != ELT_OK)
@@ -87,20 +87,20 @@ static elt_status compile(const char *text, contest s, elt_expr **expr) {
     elt_variable variables[ELT_EXPR_MAX_VARIABLES];
     for (int i = 0; i < syntax.name_count; i++)
         variables[i] =
-            (elt_variable){format_text("%.*s", syntax.names[i].length, syntax.names[i].at), s.dtype,
-                           ELT_VARIABLE_ARRAY};
-    status = elt_expr_compile(text, variables, (size_t)syntax.name_count, s.tier, expr);
+            (elt_variable){format_text("%.*s", syntax.names[i].length, syntax.names[i].at),
+                           key.dtype, ELT_VARIABLE_ARRAY};
+    status = elt_expr_compile(text, variables, (size_t)syntax.name_count, key.tier, expr);
     for (int i = 0; i < syntax.name_count; i++)
         free((char *)variables[i].name);
     free(syntax.terms);
     return status;
 }
 
-static exit_code explain_formula(const char *text, contest s, size_t n, int32_t threads) {
+static exit_code explain_formula(const char *text, entry_key key, size_t n, int32_t threads) {
     elt_expr *expr = NULL;
     char *steps = NULL;
     const bool fine =
-        compile(text, s, &expr) == ELT_OK && elt_expr_explain(expr, n, threads, &steps) == ELT_OK;
+        compile(text, key, &expr) == ELT_OK && elt_expr_explain(expr, n, threads, &steps) == ELT_OK;
     for (char *rest = steps, *line; (line = strsep(&rest, "\n")) && *line;)
         puts(make_plain(line));
     free(steps);
@@ -117,19 +117,19 @@ static exit_code fail_with_notes(elt_op op) {
 }
 
 static exit_code run(int argc, char **argv) {
-    contest s = {.tier = ELT_TIER_ACCURATE};
+    entry_key key = {.tier = ELT_TIER_ACCURATE};
     size_t n = 0, threads = 0;
     bool as_json = false;
     const cli_option options[] = {
-        {"tier", "TIER", "accurate (the default), fast or reproducible", parse_tier, &s.tier},
+        {"tier", "TIER", "accurate (the default), fast or reproducible", parse_tier, &key.tier},
         {"threads", "N", "the most that the caller allows (default: ELEMTUNE_THREADS, or 1)",
          parse_count, &threads},
         DEVICE_OPTION,
         {"json", NULL, "print JSON", parse_switch, &as_json},
         {0}};
     char **operands = cli_parse(argc, argv, options, 3, 3);
-    if ((elt_find_op(operands[0], &s.op) != ELT_OK && !is_formula(operands[0])) ||
-        elt_find_dtype(operands[1], &s.dtype) != ELT_OK)
+    if ((elt_find_op(operands[0], &key.op) != ELT_OK && !is_formula(operands[0])) ||
+        elt_find_dtype(operands[1], &key.dtype) != ELT_OK)
         return cli_error("%s" UNKNOWN_NAME_HINT, elt_last_error());
     if (strcmp(operands[2], "0") != 0 && !parse_count("N", operands[2], &n))
         return EXIT_USAGE;
@@ -138,14 +138,14 @@ static exit_code run(int argc, char **argv) {
     if (is_formula(operands[0]))
         return as_json || chosen_device().kind != ELT_DEVICE_CPU
                    ? cli_error("--json and --device are for single ops, not formulas")
-                   : explain_formula(operands[0], s, n, limit);
+                   : explain_formula(operands[0], key, n, limit);
     elt_explanation e;
     const char *why;
-    if (explain_call(s, n, limit, &e, &why))
-        return fail_with_notes(s.op);
+    if (explain_call(key, n, limit, &e, &why))
+        return fail_with_notes(key.op);
     json_t *notes = notes_json(e.notes);
     if (as_json)
-        print_json(s, n, &e, why, notes);
+        print_json(key, n, &e, why, notes);
     else
         print_text(&e, why, notes);
     json_decref(notes);

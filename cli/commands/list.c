@@ -4,7 +4,7 @@
 #include "runtime/base/cpu.h"
 #include "runtime/registry/rules.h"
 #include "support/json.h"
-#include "tuner/measure/device.h"
+#include "tuner/backends/device.h"
 
 static json_t *variant_json(const elt_variant *v) {
     json_t *tiers = json_array();

@@ -50,19 +50,19 @@ static char *output_path(const char *given) {
                                     : NULL;
 }
 
-static void show_machine(const rig *r) {
+static void show_machine(const backend *b) {
     const machine *m = this_machine();
     const elt_fingerprint *f = &elt_get_settings()->fingerprint;
-    const int32_t threads = rig_most_threads(r);
+    const int32_t threads = backend_most_threads(b);
     fprintf(stderr,
             "%s (%s): cores %d, kinds of core %d, NUMA nodes %d. Trying up to %d thread%s and "
             "%zu MiB of arrays.\n",
             f->name, f->isa, m->cores, m->core_kinds, m->numa_nodes, threads,
-            threads > 1 ? "s" : "", r->largest_bytes >> 20);
+            threads > 1 ? "s" : "", b->largest_bytes >> 20);
     if (threads > 1)
         fputs("A call uses the table's threads only if its program allows them.\n", stderr);
-    if (r->kind != ELT_DEVICE_CPU)
-        fprintf(stderr, "The entries are for %s.\n", r->device);
+    if (b->kind != ELT_DEVICE_CPU)
+        fprintf(stderr, "The entries are for %s.\n", b->device);
 }
 
 static void say_how_to_use(const char *path, bool chosen_by_user) {
@@ -107,18 +107,18 @@ static exit_code run(int argc, char **argv) {
         MEASURE_OPTIONS(&measuring),
         {0}};
     cli_parse(argc, argv, options, 0, 0);
-    request.rig = measure_rig(&measuring);
+    request.backend = measure_backend(&measuring);
     request.limits = measure_limits(&measuring, start);
 
     recording *recorded =
-        workload ? recording_read(workload, elt_device_name(request.rig.kind)) : NULL;
+        workload ? recording_read(workload, elt_device_name(request.backend.kind)) : NULL;
     char *path = workload && !recorded ? NULL : output_path(output);
     exit_code code = EXIT_USAGE;
     if (path) {
         request.workload = recorded;
         request.output = path;
         request.layers = output || elt_get_settings()->table ? NULL : elt_tables_in_use();
-        show_machine(&request.rig);
+        show_machine(&request.backend);
         isolation_catch_signals();
         code = tune(&request);
     }

@@ -10,7 +10,7 @@
 #include "runtime/gpu/gpu.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
-#include "tuner/measure/device.h"
+#include "tuner/backends/device.h"
 #include "verify/guarded_check.h"
 #include "verify/report.h"
 
@@ -40,7 +40,7 @@ static int usable_cores(void) {
 }
 
 /* For a terminal: one line that is rewritten. */
-static void show_progress(const trial *t, double done) {
+static void show_progress(const verification *t, double done) {
     fprintf(stderr, "\r%s %s: %.0f%%\033[K", elt_op_info(t->op)->name,
             elt_dtype_info(t->dtype)->name, 100 * done);
 }
@@ -75,13 +75,13 @@ static cell_report plan_cell(const request *r, cell c) {
             variants[count++] = v;
     }
     /* The loosest tier, so that each variant is held to its own promise. */
-    const trial t = {
+    const verification t = {
         c.op, c.dtype, ELT_TIER_FAST, variants, count, &run_on_chosen_device, .compare_bits = true};
     return (cell_report){t, allocate(count, sizeof(verdict))};
 }
 
 static void free_cell(cell_report *report) {
-    free((void *)report->trial.variants);
+    free((void *)report->check.variants);
     free(report->verdicts);
 }
 
@@ -92,7 +92,7 @@ static cell_report *plan_cells(const request *r, size_t *count) {
     *count = 0;
     for (size_t i = 0; i < selected; i++) {
         reports[*count] = plan_cell(r, cells[i]);
-        if (reports[*count].trial.count > 0)
+        if (reports[*count].check.count > 0)
             ++*count;
         else
             free_cell(&reports[*count]);
@@ -101,7 +101,7 @@ static cell_report *plan_cells(const request *r, size_t *count) {
 }
 
 static void check_cell(const request *r, cell_report *report, size_t position, size_t count) {
-    const trial *t = &report->trial;
+    const verification *t = &report->check;
     if (!r->effort.progress && (r->effort.exhaustive || r->effort.samples > DEFAULT_SAMPLES))
         fprintf(stderr, "[%zu/%zu] %s %s\n", position, count, elt_op_info(t->op)->name,
                 elt_dtype_info(t->dtype)->name);
@@ -119,11 +119,11 @@ static exit_code check_cells(const request *r, cell_report *cells, size_t count)
         fflush(stdout);
         cli_end_if_unread();
         check_cell(r, &cells[i], i + 1, count);
-        for (size_t v = 0; v < cells[i].trial.count; v++) {
+        for (size_t v = 0; v < cells[i].check.count; v++) {
             wrong += is_wrong(&cells[i], v);
             misses += misses_as_expected(&cells[i], v);
         }
-        variants += cells[i].trial.count;
+        variants += cells[i].check.count;
         if (table)
             print_table_rows(&cells[i]);
     }

@@ -20,29 +20,29 @@ typedef struct {
     char out[2][ELT_MAX_OUTPUTS][MAX_EVERY_SAMPLE * ELT_MAX_ELEMENT_BYTES];
 } probe;
 
-/* One trial on one side, as a variant for the verifier. */
+/* One row on one side, as a variant for the verifier. */
 typedef struct {
     elt_variant variant;
-    const trial *trial;
+    const build_row *row;
     const library *lib;
 } entrant;
 
 static elt_status run_entrant(void *state, const elt_variant *v, size_t n, const elt_arrays *x) {
     (void)state;
     const entrant *s = (const entrant *)v;
-    elt_call call = trial_aim(s->trial, s->lib);
+    elt_call call = row_aim(s->row, s->lib);
     call_set_arrays(&call, n, x);
-    trial_apply(s->trial, s->lib, &call);
+    row_apply(s->row, s->lib, &call);
     return ELT_OK;
 }
 
-static entrant entrant_of(const trial *t, const library *lib) {
-    const elt_variant_def def = {.op = t->cell.op,
-                                 .dtype = t->cell.dtype,
-                                 .name = t->variant,
-                                 .algorithm = t->variant,
-                                 .flags = t->tier == ELT_TIER_FAST ? ELT_VARIANT_FAST : 0};
-    return (entrant){{.def = def}, t, lib};
+static entrant entrant_of(const build_row *row, const library *lib) {
+    const elt_variant_def def = {.op = row->cell.op,
+                                 .dtype = row->cell.dtype,
+                                 .name = row->variant,
+                                 .algorithm = row->variant,
+                                 .flags = row->tier == ELT_TIER_FAST ? ELT_VARIANT_FAST : 0};
+    return (entrant){{.def = def}, row, lib};
 }
 
 static void draw_more(probe *p, size_t n, __typeof__(hard_samples) *draw) {
@@ -79,12 +79,12 @@ static bool bits_differ(const entrant sides[2], probe *p) {
     return differ;
 }
 
-static void judge(const trial *t, const verdict sides[2], double slack, comparison *c) {
+static void judge(const build_row *row, const verdict sides[2], double slack, comparison *c) {
     const verdict *base = &sides[BASE], *head = &sides[HEAD];
-    if (head->max_ulp > base->max_ulp + slack || (base->passed && !head->passed))
-        comparison_add(c, OUTCOME_LESS_ACCURATE, format_text("%s", t->name),
-                       format_text("%.3g ULP, was %.3g; worst at %s", head->max_ulp, base->max_ulp,
-                                   head->worst_input));
+    if (head->max_error > base->max_error + slack || (base->passed && !head->passed))
+        comparison_add(c, OUTCOME_LESS_ACCURATE, format_text("%s", row->name),
+                       format_text("%.3g ULP, was %.3g; worst at %s", head->max_error,
+                                   base->max_error, head->worst_input));
 }
 
 /* `entrants` are pairs of one cell, BASE first. Each is held to the bound of its own tier. */
@@ -93,28 +93,29 @@ static void verify_pairs(const entrant *entrants, size_t count, double slack, co
     verdict *verdicts = allocate(count, sizeof *verdicts);
     for (size_t i = 0; i < count; i++)
         variants[i] = &entrants[i].variant;
-    const cell checked = entrants->trial->cell;
+    const cell checked = entrants->row->cell;
     verify_quickly(checked.op, checked.dtype, ELT_TIER_FAST, variants, count,
                    &(variant_runner){.run = run_entrant}, verdicts);
     for (size_t i = 0; i < count; i += 2)
-        judge(entrants[i].trial, &verdicts[i], slack, c);
+        judge(entrants[i].row, &verdicts[i], slack, c);
     free(variants);
     free(verdicts);
 }
 
-void compare_accuracy(const library libs[2], trial_list list, double slack, comparison *c) {
+void compare_accuracy(const library libs[2], row_list list, double slack, comparison *c) {
     entrant *changed = allocate(2 * list.count, sizeof *changed);
     probe *p = allocate(1, sizeof *p);
     size_t total = 0;
-    for (const trial *t = list.trials, *end = t + list.count; t < end;) {
-        prepare_probe(p, t->cell);
+    for (const build_row *row = list.rows, *end = row + list.count; row < end;) {
+        prepare_probe(p, row->cell);
         size_t count = 0;
-        for (; t < end && t->cell.op == p->subject.op && t->cell.dtype == p->subject.dtype; t++) {
+        for (; row < end && row->cell.op == p->subject.op && row->cell.dtype == p->subject.dtype;
+             row++) {
             /* A plan gives the same bits at every size. */
-            if (!t->pin && (t->n != IN_CACHE_SIZE || t->inputs != USUAL_INPUTS))
+            if (!row->pin && (row->n != IN_CACHE_SIZE || row->inputs != USUAL_INPUTS))
                 continue;
-            changed[count + BASE] = entrant_of(t, &libs[BASE]);
-            changed[count + HEAD] = entrant_of(t, &libs[HEAD]);
+            changed[count + BASE] = entrant_of(row, &libs[BASE]);
+            changed[count + HEAD] = entrant_of(row, &libs[HEAD]);
             count += bits_differ(changed + count, p) ? 2 : 0;
         }
         if (count)

@@ -44,25 +44,25 @@ static bool open_with_one_table(const build builds[2], library libs[2], comparis
     return true;
 }
 
-static char *describe_trial(const trial *t, const reading *r) {
+static char *describe_row(const build_row *row, const reading *r) {
     if (r->control_differs)
         return describe_control(r);
-    if (t->pin)
-        return format_text("n=%zu%s", t->n, t->used ? "; dispatched to at other sizes" : "");
-    return format_text("%s", t->variant);
+    if (row->pin)
+        return format_text("n=%zu%s", row->n, row->used ? "; dispatched to at other sizes" : "");
+    return format_text("%s", row->variant);
 }
 
-static void add_timed(const trial *t, const reading *r, comparison *c) {
+static void add_timed(const build_row *row, const reading *r, comparison *c) {
     outcome kind = outcome_of(r->judged);
-    if (!t->used && outcome_gate(kind) != GATE_PASSED)
+    if (!row->used && outcome_gate(kind) != GATE_PASSED)
         kind = kind == OUTCOME_SLOWER ? OUTCOME_UNUSED_SLOWER : OUTCOME_SAME;
-    finding *f = comparison_add(c, kind, format_text("%s", t->name), describe_trial(t, r));
+    finding *f = comparison_add(c, kind, format_text("%s", row->name), describe_row(row, r));
     finding_set_time(f, r->base_ns, r->head, r->visible);
 }
 
-static void add_readings(trial_list list, const reading *readings, comparison *c) {
+static void add_readings(row_list list, const reading *readings, comparison *c) {
     for (size_t i = 0; i < list.count; i++)
-        add_timed(&list.trials[i], &readings[i], c);
+        add_timed(&list.rows[i], &readings[i], c);
     note_stages(readings, list.count, c);
 }
 
@@ -71,19 +71,19 @@ bool compare_builds(const build_options *options, comparison *c) {
     library libs[2];
     if (!open_with_one_table(options->builds, libs, c))
         return false;
-    trial_list list = survey(libs, &options->chosen, c);
+    row_list list = find_rows(libs, &options->chosen, c);
     if (list.count + c->finding_count == 0) {
         cli_error("neither build has a selected op for a selected dtype; see 'elemtune list'");
         return false;
     }
     compare_accuracy(libs, list, options->ulp_slack, c);
-    calibrate_trials(libs, list);
+    calibrate_rows(libs, list);
     reading *readings = allocate(list.count, sizeof *readings);
-    const bool ok = time_trials(options->builds, list, c->threshold, deadline, readings);
+    const bool ok = time_rows(options->builds, list, c->threshold, deadline, readings);
     crash_context("reporting");
     if (ok)
         add_readings(list, readings, c);
     free(readings);
-    trial_list_free(&list);
+    row_list_free(&list);
     return ok;
 }

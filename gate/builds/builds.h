@@ -1,7 +1,7 @@
 /* Compares two builds of the library: what they offer, their accuracy and their speed. */
 #pragma once
 
-#include "gate/builds/survey.h"
+#include "gate/builds/rows.h"
 
 typedef struct {
     build builds[2];

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     const build *builds;
-    trial_list list;
+    row_list list;
     double start, deadline;
     random_source random;
     size_t announced_rounds;
@@ -63,16 +63,16 @@ static void repeat_on_tensors(void *state, size_t iterations) {
         s->lib->apply_dlpack(&s->call, &s->tensors.in, NULL, &s->tensors.out, 0);
 }
 
-static void provide(material *m, const trial *t) {
-    const size_t n = is_layout(t->inputs) ? 2 * t->n : t->n;
+static void provide(material *m, const build_row *row) {
+    const size_t n = is_layout(row->inputs) ? 2 * row->n : row->n;
     const size_t capacity = PAGE + (n > IN_CACHE_SIZE ? n : IN_CACHE_SIZE);
     bench_arrays *w = &m->arrays;
-    if (w->op == t->cell.op && w->dtype == t->cell.dtype && w->capacity >= capacity &&
-        m->inputs == t->inputs)
+    if (w->op == row->cell.op && w->dtype == row->cell.dtype && w->capacity >= capacity &&
+        m->inputs == row->inputs)
         return;
-    if (arrays_prepare(w, t->cell.op, t->cell.dtype, capacity) != ELT_OK)
+    if (arrays_prepare(w, row->cell.op, row->cell.dtype, capacity) != ELT_OK)
         isolation_fail("%s", elt_last_error());
-    arrays_distort(w, m->inputs = t->inputs);
+    arrays_distort(w, m->inputs = row->inputs);
 }
 
 static elt_arrays shifted(const bench_arrays *w, size_t bytes, const void *in_order[]) {
@@ -85,51 +85,54 @@ static elt_arrays shifted(const bench_arrays *w, size_t bytes, const void *in_or
 }
 
 /* All sides work on the same arrays, `shift` bytes (under a page) into them. */
-static shim_job ready_job(const trial *t, const library *lib, material *m, size_t shift, side *s) {
-    provide(m, t);
+static shim_job ready_job(const build_row *row, const library *lib, material *m, size_t shift,
+                          side *s) {
+    provide(m, row);
     const bench_arrays *w = &m->arrays;
-    const bool is_plain = t->tier == ELT_TIER_ACCURATE && !w->x.params;
-    *s = (side){.lib = lib, trial_aim(t, lib), is_plain ? library_typed_call(lib, t->cell) : NULL};
+    const bool is_plain = row->tier == ELT_TIER_ACCURATE && !w->x.params;
+    *s =
+        (side){.lib = lib, row_aim(row, lib), is_plain ? library_typed_call(lib, row->cell) : NULL};
     const elt_arrays x = shifted(w, shift, s->arrays);
-    call_set_arrays(&s->call, t->n, &x);
-    trial_apply(t, lib, &s->call);
-    if (is_layout(t->inputs)) {
-        lay_out(t->inputs, t->cell.dtype, &x, &s->tensors);
-        return (shim_job){.run = repeat_on_tensors, .state = s, .iterations = t->iterations};
+    call_set_arrays(&s->call, row->n, &x);
+    row_apply(row, lib, &s->call);
+    if (is_layout(row->inputs)) {
+        lay_out(row->inputs, row->cell.dtype, &x, &s->tensors);
+        return (shim_job){.run = repeat_on_tensors, .state = s, .iterations = row->iterations};
     }
     return (shim_job){
-        .run = s->typed ? repeat_typed : repeat_call, .state = s, .iterations = t->iterations};
+        .run = s->typed ? repeat_typed : repeat_call, .state = s, .iterations = row->iterations};
 }
 
-static size_t calls_per_sample(const trial *t, const library *lib, material *w, double sample_ns) {
+static size_t calls_per_sample(const build_row *row, const library *lib, material *w,
+                               double sample_ns) {
     side s;
-    shim_job job = ready_job(t, lib, w, 0, &s);
+    shim_job job = ready_job(row, lib, w, 0, &s);
     if (!sampling_calibrate(&job, 1, sample_ns))
         isolation_fail(SHIM_FAILURE);
     return job.iterations;
 }
 
-void calibrate_trials(const library libs[2], trial_list list) {
+void calibrate_rows(const library libs[2], row_list list) {
     material w = {0};
-    for (trial *t = list.trials; t < list.trials + list.count; t++) {
-        t->iterations = calls_per_sample(t, &libs[BASE], &w, SAMPLE_NS);
-        while (t->pin && t->iterations == 1 && t->n > SHORTEST_PINNED) {
-            t->n /= 2;
-            t->iterations = calls_per_sample(t, &libs[BASE], &w, SAMPLE_NS);
+    for (build_row *row = list.rows; row < list.rows + list.count; row++) {
+        row->iterations = calls_per_sample(row, &libs[BASE], &w, SAMPLE_NS);
+        while (row->pin && row->iterations == 1 && row->n > SHORTEST_PINNED) {
+            row->n /= 2;
+            row->iterations = calls_per_sample(row, &libs[BASE], &w, SAMPLE_NS);
         }
     }
     arrays_free(&w.arrays);
 }
 
-static observation observe_trial(const trial *t, const library *libs, material *w, size_t rounds,
-                                 random_source *random) {
+static observation observe_row(const build_row *row, const library *libs, material *w,
+                               size_t rounds, random_source *random) {
     side sides[SIDE_COUNT];
     shim_job jobs[SIDE_COUNT];
     size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
     random_shuffle(random, order, SIDE_COUNT);
     const size_t shift = LINE * random_below(random, PAGE / LINE);
     for (size_t *i = order; i < order + SIDE_COUNT; i++)
-        jobs[*i] = ready_job(t, &libs[*i], w, shift, &sides[*i]);
+        jobs[*i] = ready_job(row, &libs[*i], w, shift, &sides[*i]);
 
     double *ns = allocate(SIDE_COUNT * rounds, sizeof *ns);
     if (!sampling_interleave(jobs, SIDE_COUNT, rounds, random, ns))
@@ -175,9 +178,9 @@ static void observe_batch(void *job) {
     if (!load_scattered(b->experiment->builds, libs, &b->random))
         isolation_fail("it could not load the builds");
     material w = {0};
-    const trial *trials = b->experiment->list.trials;
+    const build_row *rows = b->experiment->list.rows;
     for (size_t i = 0; i < b->count; i++)
-        b->seen[i] = observe_trial(&trials[b->rows[i]], libs, &w, b->rounds, &b->random);
+        b->seen[i] = observe_row(&rows[b->rows[i]], libs, &w, b->rounds, &b->random);
 }
 
 static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
@@ -204,8 +207,8 @@ static double budget_spent(void *state) {
     return (shim_now() - e->start) / fmax(e->deadline - e->start, 1);
 }
 
-bool time_trials(const build builds[2], trial_list list, double threshold, double deadline,
-                 reading *readings) {
+bool time_rows(const build builds[2], row_list list, double threshold, double deadline,
+               reading *readings) {
     /* Seeded by the clock: a fixed seed would repeat an unlucky layout in every run. */
     experiment e = {builds, list, shim_now(), deadline, {(uint64_t)shim_now()}, 0};
     return stages_run(&(observer){observe, budget_spent, &e}, list.count, threshold, readings);

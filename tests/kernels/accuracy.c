@@ -11,12 +11,12 @@ static void verify(const test_cell *cell, uint64_t least_inputs) {
     enum { SAMPLES = 8192, SEED = 1 }; /* the tuner's own check has seed 0 */
     if (cell->subject.output > 0)      /* the verifier has seen all outputs */
         return;
-    verdict *verdicts = allocate(cell->trial.count, sizeof *verdicts);
-    verify_thoroughly(&cell->trial, &(effort){.samples = SAMPLES, .seed = SEED, .threads = 1},
+    verdict *verdicts = allocate(cell->check.count, sizeof *verdicts);
+    verify_thoroughly(&cell->check, &(effort){.samples = SAMPLES, .seed = SEED, .threads = 1},
                       verdicts);
     complain_of_verdicts(cell, verdicts);
     if (verdicts[0].checked < (least_inputs ? least_inputs : SAMPLES))
-        complain(cell->trial.variants[0], "too few inputs were checked");
+        complain(cell->check.variants[0], "too few inputs were checked");
     free(verdicts);
 }
 

@@ -41,8 +41,8 @@ static void check_region(const test_cell *cell, region *number_at) {
     if (!elt_is_float(s->in) || s->def->inputs == 0)
         return;
     const int forms = s->in->kind == ELT_KIND_COMPLEX ? FORMS : 2;
-    verdict *verdicts = allocate(cell->trial.count, sizeof *verdicts);
-    checker *c = checker_new(&cell->trial, POINTS * FORMS, verdicts);
+    verdict *verdicts = allocate(cell->check.count, sizeof *verdicts);
+    checker *c = checker_new(&cell->check, POINTS * FORMS, verdicts);
     for (int i = 0; i < POINTS * forms; i++) {
         const int point = i / forms;
         const elt_wide z = form_of(number_at(s->in, point / (POINTS - 1.0)), i % forms);

@@ -76,7 +76,7 @@ CELL_TEST(the_listed_values) {
     if (!s->built_in || !elt_is_float(s->in) || (has_several && s->in->kind == ELT_KIND_COMPLEX))
         return;
     if ((has_several ? check_rows_of_several(cell) : check_rows_of_one(cell)) == 0)
-        complain(cell->trial.variants[0], "the op has no row in listed_values.h");
+        complain(cell->check.variants[0], "the op has no row in listed_values.h");
 }
 
 /* The fault: a blend, a minimum or a comparison with zero takes NaN for a number. */
@@ -157,7 +157,7 @@ CELL_TEST(the_slope_of_tanh_survives_beside_one) {
     const operands x = {{{1, 0}, {1, tiny}}};
     check_value(cell, x, (elt_wide){0.0, 2 * tiny});
     if (fabsl(oracle_value(s, &x).re) > 2 * tiny * tiny)
-        complain(cell->trial.variants[0], "is judged by an oracle that loses the slope");
+        complain(cell->check.variants[0], "is judged by an oracle that loses the slope");
 }
 
 TEST_GROUP(special_values, cmocka_unit_test(the_listed_values), cmocka_unit_test(nan_stays_nan),

@@ -26,9 +26,9 @@ void complain(const elt_variant *v, const char *format, ...) {
 }
 
 void complain_of_verdicts(const test_cell *cell, const verdict verdicts[]) {
-    for (size_t v = 0; v < cell->trial.count; v++)
+    for (size_t v = 0; v < cell->check.count; v++)
         if (!verdicts[v].passed || verdicts[v].checked == 0)
-            complain(cell->trial.variants[v], "%s", verdicts[v].failure);
+            complain(cell->check.variants[v], "%s", verdicts[v].failure);
 }
 
 void assert_no_complaints(void) {
@@ -52,7 +52,7 @@ static bool check_cell(elt_op op, elt_dtype dtype, cell_check *check) {
     }
     elt_params_copy defaults;
     /* The loosest tier, so that each variant is held to its own promise. */
-    trial t = {op, dtype, ELT_TIER_FAST, variants, count, &runner, .compare_bits = true};
+    verification t = {op, dtype, ELT_TIER_FAST, variants, count, &runner, .compare_bits = true};
     for (; t.output < elt_op_info(op)->outputs; t.output++)
         check(&(test_cell){subject_of(op, dtype, t.output, &defaults), t});
     free(variants);
@@ -128,7 +128,7 @@ void run_in_pieces(const subject *s, const elt_variant *v, arrays x, size_t leng
 }
 
 bool repeats_short_calls(const test_cell *cell, const elt_variant *v) {
-    return v->def.isa == ELT_ISA_CUDA && v != cell->trial.variants[0];
+    return v->def.isa == ELT_ISA_CUDA && v != cell->check.variants[0];
 }
 
 void warm_up(const test_cell *cell) {

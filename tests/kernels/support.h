@@ -8,11 +8,11 @@
 /* An op with two outputs makes two of these. */
 typedef struct {
     subject subject;
-    trial trial; /* its variants under test */
+    verification check; /* its variants under test */
 } test_cell;
 
 #define FOR_EACH_TESTED(v, cell) \
-    for (const elt_variant *const *at_ = (cell)->trial.variants, *v; (v = *at_); at_++)
+    for (const elt_variant *const *at_ = (cell)->check.variants, *v; (v = *at_); at_++)
 
 /* Whether the command line names the cell. */
 bool is_chosen(elt_op op, elt_dtype dtype);

@@ -6,7 +6,7 @@
 #include "tuner/tune/agenda.h"
 
 static agenda full_agenda(shard part) {
-    const tune_request request = {.shard = part, .rig = cpu_rig(0)};
+    const tune_request request = {.shard = part, .backend = cpu_backend(0)};
     return agenda_make(&request, &(elt_table){0});
 }
 
@@ -16,8 +16,8 @@ static void shards_cover_every_float_cell_once(void **state) {
     for (size_t index = 1; index <= 7; index++) {
         agenda a = full_agenda((shard){index, 7});
         for (const agenda_item *item = a.items; item < a.items + a.count; item++) {
-            times[item->contest.op][item->contest.dtype] += item->contest.tier == ELT_TIER_ACCURATE;
-            assert_true(item == a.items || item->contest.tier >= item[-1].contest.tier);
+            times[item->key.op][item->key.dtype] += item->key.tier == ELT_TIER_ACCURATE;
+            assert_true(item == a.items || item->key.tier >= item[-1].key.tier);
         }
         agenda_free(&a);
     }

@@ -1,11 +1,11 @@
-/* The search, on a rig that computes its samples from a model and so needs no clock. */
+/* The search, on a backend that computes its samples from a model and so needs no clock. */
 #include <math.h>
 
 #include "measure/race.h"
 #include "support/random.h"
 #include "tests/runtime/support.h"
-#include "tuner/measure/libm.h"
 #include "tuner/search/audit.h"
+#include "tuner/search/libm.h"
 #include "tuner/search/search.h"
 
 enum { CACHED = 3000000, LARGEST_BYTES = 128 << 20 }; /* CACHED is in elements */
@@ -29,7 +29,7 @@ static struct {
     double spell_factor;
     int32_t thread_counts[4];
     random_source random;
-    field field;
+    variant_list list;
     search search;
 } world;
 
@@ -84,10 +84,10 @@ static bool always_agrees(const elt_variant *v, size_t n) {
     return true;
 }
 
-static const rig computed = {.largest_bytes = LARGEST_BYTES,
-                             .thread_counts = world.thread_counts,
-                             .sample = sample,
-                             .agrees_with_short_calls = always_agrees};
+static const backend computed = {.largest_bytes = LARGEST_BYTES,
+                                 .thread_counts = world.thread_counts,
+                                 .sample = sample,
+                                 .agrees_with_short_calls = always_agrees};
 
 static elt_plan only_variant(size_t v) {
     return (elt_plan){.bands = {{SIZE_MAX, &world.variants[v], .threads = 1}}};
@@ -96,22 +96,24 @@ static elt_plan only_variant(size_t v) {
 /* The first model is the incumbent. */
 static void create(const model *models, size_t count) {
     memset(&world, 0, sizeof world);
-    world.field = (field){.contest = {ELT_OP_SIN, ELT_F32, ELT_TIER_ACCURATE}, .count = count};
+    world.list = (variant_list){.key = {ELT_OP_SIN, ELT_F32, ELT_TIER_ACCURATE}, .count = count};
     for (size_t v = 0; v < count; v++) {
         world.models[v] = models[v];
         world.variants[v].def =
             (elt_variant_def){.op = ELT_OP_SIN, .dtype = ELT_F32, .algorithm = models[v].algorithm};
-        world.field.variants[v] = &world.variants[v];
-        world.field.verdicts[v].passed = true;
+        world.list.variants[v] = &world.variants[v];
+        world.list.verdicts[v].passed = true;
     }
-    world.search = (search){
-        .rig = &computed, .effort = 1, .untuned = only_variant(0), .incumbent = only_variant(0)};
+    world.search = (search){.backend = &computed,
+                            .effort = 1,
+                            .untuned = only_variant(0),
+                            .incumbent = only_variant(0)};
 }
 
 #define CREATE(...) create((model[]){__VA_ARGS__}, COUNT_OF(((model[]){__VA_ARGS__})))
 
 static const elt_plan *run_search(void) {
-    search_run(&world.field, &world.search);
+    search_run(&world.list, &world.search);
     return &world.search.plan;
 }
 
@@ -128,12 +130,12 @@ static void finds_crossovers(void **state) {
     assert_in_range(band_from(plan, 2), CACHED / 1.25, CACHED * 1.25);
     assert_int_equal(index_of(plan->bands[1].runner_up), 0);
     assert_in_range(plan->bands[1].margin_permille, 500, 667);
-    assert_float_equal(search_speedup(&world.search, &world.field, &world.search.untuned).best,
+    assert_float_equal(search_speedup(&world.search, &world.list, &world.search.untuned).best,
                        1 / 0.6, 0.01);
     assert_float_equal(world.search.over_libm, 8 / 0.31, 0.2);
 }
 
-static void any_of_a_full_field_can_win(void **state) {
+static void any_of_a_full_list_can_win(void **state) {
     (void)state;
     static model models[MAX_CANDIDATES];
     for (size_t v = 0; v < MAX_CANDIDATES; v++)
@@ -205,8 +207,8 @@ static void a_default_that_is_far_behind_is_still_timed(void **state) {
     CREATE(scalar, plain);
     run_search();
     const survey *s = &world.search.survey;
-    for (size_t r = 0; r < s->count; r++)
-        assert_true(set_has(s->rungs[r].timed, 0));
+    for (size_t i = 0; i < s->count; i++)
+        assert_true(set_has(s->lengths[i].timed, 0));
 }
 
 static void a_slight_gain_keeps_the_default(void **state) {
@@ -218,7 +220,7 @@ static void a_slight_gain_keeps_the_default(void **state) {
     CREATE(plain, stream);
     assert_false(run_search()->keeps_default);
     CREATE(plain, scalar);
-    world.field.verdicts[1].passed = false;
+    world.list.verdicts[1].passed = false;
     assert_false(run_search()->keeps_default);
 }
 
@@ -229,7 +231,7 @@ static void drops_clear_losers_early(void **state) {
     run_search();
     assert_true(3 * world.samples[2] < world.samples[1]);
     const survey *s = &world.search.survey;
-    const candidate_set timed = s->rungs[s->count - 1].timed;
+    const candidate_set timed = s->lengths[s->count - 1].timed;
     assert_true(set_has(timed, 0) && set_has(timed, 1) && !set_has(timed, 2));
 }
 
@@ -255,14 +257,14 @@ static void a_plan_has_one_algorithm(void **state) {
 
     /* Bits that are promised must also have been seen. */
     CREATE(plain, unrolled);
-    world.field.verdicts[1].hash = 1;
+    world.list.verdicts[1].hash = 1;
     assert_int_equal(band_count(run_search()), 1);
 }
 
 static void a_failed_variant_is_never_run(void **state) {
     (void)state;
     CREATE({"poly", 1, 0.01, 0.01, 0}, plain);
-    world.field.verdicts[0].passed = false;
+    world.list.verdicts[0].passed = false;
     assert_int_equal(band_count(run_search()), 1);
     assert_int_equal(chosen_at(1), 1);
     assert_null(world.search.plan.bands[0].runner_up);
@@ -279,8 +281,8 @@ static void a_workload_changes_the_choice(void **state) {
     world.search.usage = &short_calls;
     run_search();
     assert_int_equal(chosen_at(10), 1);
-    assert_float_equal(search_usage_ns(&world.search, &world.field, &world.search.plan), 9000, 1);
-    assert_float_equal(search_usage_ns(&world.search, &world.field, &world.search.untuned), 22500,
+    assert_float_equal(search_usage_ns(&world.search, &world.list, &world.search.plan), 9000, 1);
+    assert_float_equal(search_usage_ns(&world.search, &world.list, &world.search.untuned), 22500,
                        1);
 }
 
@@ -303,7 +305,7 @@ static void threads_start_where_they_pay(void **state) {
     /* A slow kernel's survey stops long before all cores pay. */
     CREATE(scalar);
     search_with_cores(1);
-    assert_true(world.search.survey.rungs[world.search.survey.count - 1].n < 1 << 20);
+    assert_true(world.search.survey.lengths[world.search.survey.count - 1].n < 1 << 20);
     assert_int_equal(threads_at(SIZE_MAX), 64);
     assert_true(world.last_checked > 2 << 20);
 
@@ -356,7 +358,7 @@ static void create_at_random(uint64_t seed) {
 
 static double true_regret(size_t n) {
     double best = INFINITY;
-    for (size_t v = 0; v < world.field.count; v++)
+    for (size_t v = 0; v < world.list.count; v++)
         best = fmin(best, true_ns(&world.variants[v], n));
     return true_ns(&world.variants[chosen_at(n)], n) / best - 1;
 }
@@ -370,7 +372,7 @@ static void regret_stays_low_under_noise(void **state) {
         create_at_random(seed);
         world.jitter = 0.1;
         world.interruptions = 0.1;
-        assert_in_range(band_count(run_search()), 1, MAX_STRETCHES);
+        assert_in_range(band_count(run_search()), 1, MAX_DRAFT_BANDS);
         assert_true(world.spent_ns < 1.2e9);
         for (size_t i = audit_sizes(LARGEST_BYTES / 8, 8, SIZES, seed, sizes); i-- > 0;)
             regrets[count++] = true_regret(sizes[i]);
@@ -380,19 +382,19 @@ static void regret_stays_low_under_noise(void **state) {
         fail_msg("mean %.4f, and %.3f within 5%%", score.mean, score.close);
 }
 
-static void an_audit_measures_regret_off_the_ladder(void **state) {
+static void an_audit_measures_regret_off_the_surveyed_lengths(void **state) {
     (void)state;
     CREATE({"poly", 5, 0.5, 0.5, 0}, {"poly", 4, 0.4, 0.4, 0}, {"table", 2.5, 0.25, 0.25, 0});
-    audit a = {.rig = &computed, .plan = only_variant(0), .sizes = 10};
-    audit_run(&world.field, &a);
+    audit a = {.backend = &computed, .plan = only_variant(0), .sizes = 10};
+    audit_run(&world.list, &a);
     assert_int_equal(a.count, 10);
-    size_t ladder[MAX_RUNGS];
-    const size_t rungs = ladder_sizes(LARGEST_BYTES / 8, 8, ladder);
+    size_t surveyed[MAX_LENGTHS];
+    const size_t lengths = survey_lengths(LARGEST_BYTES / 8, 8, surveyed);
     for (const audit_case *c = a.cases; c < a.cases + a.count; c++) {
         assert_float_equal(c->regret, 1, 1e-6);
         assert_float_equal(c->regret_alike, 0.25, 1e-6);
-        for (size_t r = 0; r < rungs; r++)
-            assert_int_not_equal(c->n, ladder[r]);
+        for (size_t i = 0; i < lengths; i++)
+            assert_int_not_equal(c->n, surveyed[i]);
     }
     assert_true(audit_finds_fault(a.cases, a.count));
 }
@@ -402,12 +404,12 @@ static void an_audit_fails_only_plain_faults(void **state) {
     for (uint64_t seed = 0; seed < 20; seed++) {
         create_at_random(seed);
         world.jitter = world.interruptions = 0.1;
-        audit fresh = {.rig = &computed, .plan = *run_search(), .sizes = 10, .seed = seed};
+        audit fresh = {.backend = &computed, .plan = *run_search(), .sizes = 10, .seed = seed};
         audit stale = fresh;
-        audit_run(&world.field, &fresh);
+        audit_run(&world.list, &fresh);
         assert_false(audit_finds_fault(fresh.cases, fresh.count));
         world.models[chosen_at(10000)].cached_ns *= 2;
-        audit_run(&world.field, &stale);
+        audit_run(&world.list, &stale);
         assert_true(audit_finds_fault(stale.cases, stale.count));
     }
     const audit_case unlucky_tail[] = {{.n = 17, .regret = 0.9, .is_faulty = true},
@@ -429,7 +431,7 @@ static void one_interruption_loses_no_race(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_crossovers),
-        cmocka_unit_test(any_of_a_full_field_can_win),
+        cmocka_unit_test(any_of_a_full_list_can_win),
         cmocka_unit_test(our_variants_for_long_arrays_stay_off_short_ones),
         cmocka_unit_test(a_variant_pays_for_what_it_costs_the_reader),
         cmocka_unit_test(a_default_that_is_far_behind_is_still_timed),
@@ -446,7 +448,7 @@ int main(void) {
         cmocka_unit_test(threads_start_where_they_pay),
         cmocka_unit_test(the_incumbents_threads_keep_a_tie),
         cmocka_unit_test(regret_stays_low_under_noise),
-        cmocka_unit_test(an_audit_measures_regret_off_the_ladder),
+        cmocka_unit_test(an_audit_measures_regret_off_the_surveyed_lengths),
         cmocka_unit_test(one_interruption_loses_no_race)};
     return elt_init() || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,7 @@ static bool add_entry(const char *path, elt_op op, elt_dtype dtype) {
     elt_plan plan;
     json_t *table = table_new();
     elt_default_plan(op, dtype, ELT_TIER_ACCURATE, &plan);
-    table_add(table, "cpu", (contest){op, dtype, ELT_TIER_ACCURATE}, &plan,
+    table_add(table, "cpu", (entry_key){op, dtype, ELT_TIER_ACCURATE}, &plan,
               (provenance){op, 1, 0, 0});
     const bool fine = table_file_update(path, table);
     json_decref(table);
@@ -112,7 +112,7 @@ static void an_edited_table_keeps_its_meaning(void **state) {
     assert_true(table_file_read("edited.json", &table));
     assert_int_equal(table.entry_count, 3);
     const elt_table_entry *entry =
-        table_find(&table, "cpu", (contest){ELT_OP_SIN, ELT_F32, ELT_TIER_ACCURATE});
+        table_find(&table, "cpu", (entry_key){ELT_OP_SIN, ELT_F32, ELT_TIER_ACCURATE});
     assert_string_equal(entry->bands[0].variant, "mine");
     assert_int_equal(table_provenance(&table, entry).stamp, 12);
     elt_table_free(&table);

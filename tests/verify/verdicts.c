@@ -66,9 +66,9 @@ static void errors_within_the_bound_pass_and_are_measured(void **state) {
     (void)state;
     const verdict right = atan_verdict("fine-right"), faithful = atan_verdict("fine-faithful"),
                   fast = atan_verdict("fine-fast");
-    assert_true(right.passed && right.max_ulp > 0.49 && right.max_ulp < 0.5001);
-    assert_true(faithful.passed && faithful.max_ulp > 0.99 && faithful.max_ulp < 1);
-    assert_true(fast.passed && fast.max_ulp > 1.49 && fast.bound == 4);
+    assert_true(right.passed && right.max_error > 0.49 && right.max_error < 0.5001);
+    assert_true(faithful.passed && faithful.max_error > 0.99 && faithful.max_error < 1);
+    assert_true(fast.passed && fast.max_error > 1.49 && fast.bound == 4);
     assert_false(quick_verdict(ELT_OP_ATAN, ELT_F32, ELT_TIER_ACCURATE, "fine-fast").passed);
 }
 
@@ -78,16 +78,17 @@ static void hashes_tell_whether_bits_agree(void **state) {
     assert_int_not_equal(atan_verdict("fine-right").hash, atan_verdict("fine-faithful").hash);
 }
 
-static trial trial_of(const elt_variant *const variants[], size_t count) {
-    return (trial){variants[0]->def.op, ELT_F32, ELT_TIER_ACCURATE, variants, count, &run_directly,
-                   .compare_bits = true};
+static verification trial_of(const elt_variant *const variants[], size_t count) {
+    return (verification){
+        variants[0]->def.op, ELT_F32, ELT_TIER_ACCURATE, variants, count, &run_directly,
+        .compare_bits = true};
 }
 
 static void variants_of_one_algorithm_must_agree_on_any_number_of_threads(void **state) {
     (void)state;
     const elt_variant *twins[] = {named(ELT_OP_ATAN, ELT_F32, "fine-right"),
                                   named(ELT_OP_ATAN, ELT_F32, "faulty-twin")};
-    const trial t = trial_of(twins, 2);
+    const verification t = trial_of(twins, 2);
     verdict alone[2], shared[2];
     assert_false(verify_thoroughly(&t, &(effort){.samples = 70000, .threads = 1}, alone));
     assert_false(verify_thoroughly(&t, &(effort){.samples = 70000, .threads = 3}, shared));
@@ -107,7 +108,7 @@ static size_t share_of(float x) {
 
 static void check_scan_finds(elt_op op, const char *name, float x) {
     const elt_variant *v = named(op, ELT_F32, name);
-    const trial t = trial_of(&v, 1);
+    const verification t = trial_of(&v, 1);
     verdict found;
     check_exhaustively(&t, share_of(x), &found);
     char input[INPUT_TEXT_SIZE];
@@ -134,7 +135,7 @@ static void the_scan_finds_one_input_on_which_isas_differ(void **state) {
     elt_variant moved = {.def = twin->def, .plugin = twin->plugin};
     moved.def.isa = ELT_ISA_NEON;
     const elt_variant *twins[] = {named(ELT_OP_ATAN, ELT_F32, "fine-right"), &moved};
-    const trial t = trial_of(twins, 2);
+    const verification t = trial_of(twins, 2);
     verdict found[2];
     check_exhaustively(&t, share_of(0x1.234568p+1f), found);
     assert_true(found[0].passed);

@@ -15,7 +15,7 @@
 #define COPY_ELEMENT_BYTES 8 /* the ceiling reads and writes floats */
 
 static const json_t *variant_at(const card *c, size_t v) {
-    return v < MAX_VARIANTS ? json_array_get(json_object_get(c->cell, "variants"), v) : NULL;
+    return v < MAX_CANDIDATES ? json_array_get(json_object_get(c->cell, "variants"), v) : NULL;
 }
 
 static const char *name_at(const card *c, size_t v) {
@@ -118,7 +118,7 @@ static void write_bands(FILE *page, const card *c) {
             fprintf(page, " &times;%d", band->threads);
         fprintf(page, "<td>%zu<td>", band->from);
         if (band->runner_up) {
-            html_text(page, band->runner_up);
+            put_xml(page, band->runner_up);
             fprintf(page, " <small>%+.0f%%</small>", band->margin_permille / 10.0);
         }
         fputc('\n', page);

@@ -52,7 +52,7 @@ curve curve_of(const json_t *group, const char *variant) {
     char name[ELT_MAX_NAME + 1];
     const json_t *rows = json_object_get(group, key_of(variant, name));
     curve c = {0};
-    for (size_t i = 0; i < json_array_size(rows) && c.count < MAX_RUNGS; i++) {
+    for (size_t i = 0; i < json_array_size(rows) && c.count < MAX_LENGTHS; i++) {
         const json_t *row = json_array_get(rows, i);
         const point p = {size_in(row, name), json_number_at(row, "bytes_per_second") * 1e-9};
         if (p.n >= 1 && p.n <= 0x1p53 && p.speed > 1e-9 && p.speed < 1e9)

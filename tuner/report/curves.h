@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     size_t count;
-    point points[MAX_RUNGS]; /* by rising size */
+    point points[MAX_LENGTHS]; /* by rising size */
 } curve;
 
 /* The rows of "benchmarks", as an object by label of groups, which are objects by variant. */

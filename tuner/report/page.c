@@ -80,7 +80,7 @@ static size_t group_end(const report *r, size_t first) {
 }
 
 static void write_group_name(FILE *page, const elt_table_entry *e) {
-    html_text(page, e->dtype);
+    put_xml(page, e->dtype);
     if (strcasecmp(e->tier, "accurate") != 0)
         html(page, ", %s tier", e->tier);
     if (strcasecmp(e->device, "cpu") != 0)

@@ -15,15 +15,15 @@
 enum { TAILS_MATTER_BELOW = 256, RETRIALS = 2 };
 
 size_t audit_sizes(size_t top, size_t element_bytes, size_t wanted, uint64_t seed, size_t *sizes) {
-    size_t ladder[MAX_RUNGS];
-    const size_t rungs = ladder_sizes(top, element_bytes, ladder);
+    size_t surveyed[MAX_LENGTHS];
+    const size_t lengths = survey_lengths(top, element_bytes, surveyed);
     random_source random = {seed};
     size_t count = 0;
     for (size_t i = 0; i < wanted; i++) {
         const double along = ((double)i + random_between(&random, 0, 1)) / (double)wanted;
         size_t n = (size_t)pow((double)top, along);
-        for (size_t r = 0; r < rungs; r++)
-            n += n == ladder[r];
+        for (size_t k = 0; k < lengths; k++)
+            n += n == surveyed[k];
         if (n <= top && (count == 0 || n > sizes[count - 1]))
             sizes[count++] = n;
     }
@@ -31,21 +31,24 @@ size_t audit_sizes(size_t top, size_t element_bytes, size_t wanted, uint64_t see
 }
 
 /* The best of many noisy times is biased low, so the winner meets the choice on fresh samples. */
-static double regret(const rig *r, size_t n, const elt_variant *chosen, const elt_variant *rival) {
+static double regret(const backend *b, size_t n, const elt_variant *chosen,
+                     const elt_variant *rival) {
     if (chosen == rival)
         return 0;
     const op_problem p = {n, .read_back = true};
     return fmax(
-        duel(r->sample, variant_trial(chosen, &p), variant_trial(rival, &p), DUEL_EFFORT) - 1, 0);
+        duel(b->sample, variant_trial(chosen, &p), variant_trial(rival, &p), DUEL_EFFORT) - 1, 0);
 }
 
-static audit_case judge(const rig *r, const field *f, const rung *at, size_t chosen) {
+static audit_case judge(const backend *b, const variant_list *list, const length_times *at,
+                        size_t chosen) {
     audit_case c = {.n = at->n,
-                    .chosen = f->variants[chosen],
-                    .best = f->variants[fastest_of(at->ns, field_passed(f))],
-                    .best_alike = f->variants[fastest_of(at->ns, field_same_bits(f, chosen))]};
-    c.regret_alike = regret(r, c.n, c.chosen, c.best_alike);
-    c.regret = c.best == c.best_alike ? c.regret_alike : regret(r, c.n, c.chosen, c.best);
+                    .chosen = list->variants[chosen],
+                    .best = list->variants[fastest_of(at->ns, variants_passed(list))],
+                    .best_alike =
+                        list->variants[fastest_of(at->ns, variants_same_bits(list, chosen))]};
+    c.regret_alike = regret(b, c.n, c.chosen, c.best_alike);
+    c.regret = c.best == c.best_alike ? c.regret_alike : regret(b, c.n, c.chosen, c.best);
     if (c.regret < c.regret_alike) {
         c.best = c.best_alike;
         c.regret = c.regret_alike;
@@ -56,7 +59,7 @@ static audit_case judge(const rig *r, const field *f, const rung *at, size_t cho
 static bool is_far_behind(const audit *a, const elt_variant *rival, size_t n) {
     const elt_variant *chosen = elt_band_for(&a->plan, n)->variant;
     for (int i = 0; i < RETRIALS; i++)
-        if (regret(a->rig, n, chosen, rival) <= FAR_BEHIND)
+        if (regret(a->backend, n, chosen, rival) <= FAR_BEHIND)
             return false;
     return true;
 }
@@ -71,21 +74,23 @@ static bool is_faulty(const audit *a, const audit_case *c, size_t top) {
             (2 * c->n <= top && is_far_behind(a, c->best, 2 * c->n)));
 }
 
-void audit_run(const field *f, void *job) {
+void audit_run(const variant_list *list, void *job) {
     audit *a = job;
-    const size_t bytes = arrays_element_bytes(f->contest.op, f->contest.dtype);
+    const size_t bytes = arrays_element_bytes(list->key.op, list->key.dtype);
     size_t sizes[MAX_AUDIT_SIZES];
-    const size_t top = a->rig->largest_bytes / bytes;
+    const size_t top = a->backend->largest_bytes / bytes;
     const size_t count = audit_sizes(top, bytes, a->sizes, a->seed, sizes);
     survey *s = allocate(1, sizeof *s);
     for (size_t i = 0; i < count; i++) {
-        const size_t chosen = field_index(f, elt_band_for(&a->plan, sizes[i])->variant);
-        if (!set_has(field_passed(f), chosen))
+        const size_t chosen = variant_index(list, elt_band_for(&a->plan, sizes[i])->variant);
+        if (!set_has(variants_passed(list), chosen))
             continue;
-        if (survey_trial(s, f, chosen, &(op_problem){.n = sizes[i]}).guessed_ns > LONGEST_CALL_NS)
+        if (survey_trial(s, list, chosen, &(op_problem){.n = sizes[i]}).guessed_ns >
+            LONGEST_CALL_NS)
             break;
-        const rung *at = survey_climb(s, a->rig, f, sizes[i], field_passed(f), only(chosen), 1);
-        a->cases[a->count++] = judge(a->rig, f, at, chosen);
+        const length_times *at =
+            survey_extend(s, a->backend, list, sizes[i], variants_passed(list), only(chosen), 1);
+        a->cases[a->count++] = judge(a->backend, list, at, chosen);
     }
     free(s);
     for (audit_case *c = a->cases; c < a->cases + a->count; c++)

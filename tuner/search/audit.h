@@ -17,7 +17,7 @@ typedef struct {
 } audit_case;
 
 typedef struct {
-    const rig *rig;
+    const backend *backend;
     elt_plan plan;
     size_t sizes; /* wanted; slow cells get fewer */
     uint64_t seed;
@@ -26,11 +26,12 @@ typedef struct {
     audit_case cases[MAX_AUDIT_SIZES];
 } audit;
 
-/* Takes an `audit`, as field_examine calls it. Sizes whose chosen variant failed are left out. */
-void audit_run(const field *f, void *job);
+/* Takes an `audit`, as variants_examine calls it. Sizes whose chosen variant failed are left out.
+ */
+void audit_run(const variant_list *list, void *job);
 
 /* One size at random from each of `wanted` equal parts of the logarithmic scale up to `top`, moved
- * off the search's ladder. They rise, and there may be fewer. */
+ * off the lengths that the search tries. They rise, and there may be fewer. */
 size_t audit_sizes(size_t top, size_t element_bytes, size_t wanted, uint64_t seed, size_t *sizes);
 
 /* Whether one entry is plainly wrong: faulty on a long array, or in most cases. On a short array,

@@ -14,19 +14,19 @@
 #define FLATTERY 1.25   /* what some variants gain from having the cache to themselves */
 enum { HARM_FROM = 512 /* elements; on fewer, the order of variants changes with each length */ };
 
-static double over_untuned(const rung *at, size_t v) {
+static double over_untuned(const length_times *at, size_t v) {
     return at->untuned == NO_CANDIDATE ? 0 : at->ns[v] / at->ns[at->untuned];
 }
 
 /* The cache flatters least on the longest arrays, so a claim must also hold there. */
-static double deployed_ns(const survey *s, const rung *at, size_t v) {
+static double deployed_ns(const survey *s, const length_times *at, size_t v) {
     if (at->untuned == NO_CANDIDATE || !set_has(at->flattered, v) || isinf(at->ns[at->untuned]))
         return at->ns[v];
-    const double as_on_longest = at->ns[at->untuned] * over_untuned(&s->rungs[s->count - 1], v);
+    const double as_on_longest = at->ns[at->untuned] * over_untuned(&s->lengths[s->count - 1], v);
     return FLATTERY * fmax(at->ns[v], as_on_longest);
 }
 
-static double rung_cost(const survey *s, const rung *at, size_t v, size_t fastest) {
+static double cost_at(const survey *s, const length_times *at, size_t v, size_t fastest) {
     const double ns = deployed_ns(s, at, v), regret = log(ns / at->ns[fastest]);
     const double bias = v == at->incumbent ? 0 : TIE;
     const bool can_harm = at->untuned != NO_CANDIDATE && at->n >= HARM_FROM;
@@ -34,11 +34,11 @@ static double rung_cost(const survey *s, const rung *at, size_t v, size_t fastes
     return at->weight * (regret + fmax(regret - TOLERABLE, 0) + bias + HARM * harm);
 }
 
-/* The cheapest division of the first `end` rungs with one more stretch than those of `shorter`,
- * in which shorter[r] divides the first r. */
-static division extend(const division *shorter, size_t end, double (*costs)[MAX_CANDIDATES],
-                       candidate_set allowed) {
-    division best = {.cost = INFINITY};
+/* The cheapest draft for the first `end` lengths with one more band than those of `shorter`,
+ * in which shorter[i] is for the first i. */
+static draft_plan extend(const draft_plan *shorter, size_t end, double (*costs)[MAX_CANDIDATES],
+                         candidate_set allowed) {
+    draft_plan best = {.cost = INFINITY};
     FOR_EACH_IN(v, allowed) {
         double cost = BAND_PRICE;
         for (size_t first = end; first-- > 0;) {
@@ -46,25 +46,25 @@ static division extend(const division *shorter, size_t end, double (*costs)[MAX_
             if (shorter[first].cost + cost < best.cost) {
                 best = shorter[first];
                 best.cost += cost;
-                best.stretches[best.count++] = (stretch){first, end, v};
+                best.bands[best.count++] = (draft_band){first, end, v};
             }
         }
     }
     return best;
 }
 
-division divide(const survey *s, candidate_set allowed) {
+draft_plan cheapest_draft(const survey *s, candidate_set allowed) {
     double(*costs)[MAX_CANDIDATES] = allocate(s->count, sizeof *costs);
-    division prefixes[MAX_RUNGS + 1] = {{0}};
-    for (size_t r = 0; r < s->count; r++) {
-        const rung *at = &s->rungs[r];
+    draft_plan prefixes[MAX_LENGTHS + 1] = {{0}};
+    for (size_t i = 0; i < s->count; i++) {
+        const length_times *at = &s->lengths[i];
         const size_t fastest = fastest_of(at->ns, at->timed);
-        FOR_EACH_IN(v, allowed) { costs[r][v] = rung_cost(s, at, v, fastest); }
-        prefixes[r + 1].cost = INFINITY;
+        FOR_EACH_IN(v, allowed) { costs[i][v] = cost_at(s, at, v, fastest); }
+        prefixes[i + 1].cost = INFINITY;
     }
-    for (size_t round = 0; round < MAX_STRETCHES; round++) {
+    for (size_t round = 0; round < MAX_DRAFT_BANDS; round++) {
         for (size_t end = s->count; end > 0; end--) {
-            const division longer = extend(prefixes, end, costs, allowed);
+            const draft_plan longer = extend(prefixes, end, costs, allowed);
             if (longer.cost < prefixes[end].cost)
                 prefixes[end] = longer;
         }
@@ -73,24 +73,24 @@ division divide(const survey *s, candidate_set allowed) {
     return prefixes[s->count];
 }
 
-static double gain(const rung *at, size_t winner, size_t rival) {
+static double gain(const length_times *at, size_t winner, size_t rival) {
     return at->weight * log(at->ns[rival] / at->ns[winner]);
 }
 
-double stretch_margin(const survey *s, const stretch *part, size_t rival) {
+double draft_margin(const survey *s, const draft_band *part, size_t rival) {
     double sum = 0, weight = 0;
-    for (size_t r = part->first; r < part->end; r++) {
-        sum += gain(&s->rungs[r], part->variant, rival);
-        weight += s->rungs[r].weight;
+    for (size_t i = part->first; i < part->end; i++) {
+        sum += gain(&s->lengths[i], part->variant, rival);
+        weight += s->lengths[i].weight;
     }
     return expm1(sum / weight);
 }
 
-size_t stretch_runner_up(const survey *s, const stretch *part, candidate_set among) {
+size_t draft_runner_up(const survey *s, const draft_band *part, candidate_set among) {
     size_t best = NO_CANDIDATE;
     double least = INFINITY;
     FOR_EACH_IN(v, set_without(among, only(part->variant))) {
-        const double margin = stretch_margin(s, part, v);
+        const double margin = draft_margin(s, part, v);
         if (margin < least) {
             least = margin;
             best = v;
@@ -99,11 +99,12 @@ size_t stretch_runner_up(const survey *s, const stretch *part, candidate_set amo
     return best;
 }
 
-size_t stretch_witness(const survey *s, const stretch *part, size_t rival) {
+size_t draft_best_length(const survey *s, const draft_band *part, size_t rival) {
     size_t best = part->first;
-    for (size_t r = part->first; r < part->end; r++)
-        if (gain(&s->rungs[r], part->variant, rival) > gain(&s->rungs[best], part->variant, rival))
-            best = r;
+    for (size_t i = part->first; i < part->end; i++)
+        if (gain(&s->lengths[i], part->variant, rival) >
+            gain(&s->lengths[best], part->variant, rival))
+            best = i;
     return best;
 }
 

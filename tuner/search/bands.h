@@ -5,31 +5,31 @@
 #include "tuner/search/survey.h"
 
 /* What is left of a plan's bands after each thread count has had one. */
-enum { MAX_STRETCHES = ELT_MAX_BANDS - MAX_THREAD_COUNTS };
+enum { MAX_DRAFT_BANDS = ELT_MAX_BANDS - MAX_THREAD_COUNTS };
 
-/* Neighbouring rungs that share a variant. */
+/* Neighbouring lengths of a survey that share a variant. */
 typedef struct {
-    size_t first, end; /* rungs; the end is exclusive */
+    size_t first, end; /* indices; the end is exclusive */
     size_t variant;
-} stretch;
+} draft_band;
 
 typedef struct {
     size_t count;
-    stretch stretches[MAX_STRETCHES];
+    draft_band bands[MAX_DRAFT_BANDS];
     double cost; /* weighted regret, with a price on each band and on each ousted incumbent */
-} division;
+} draft_plan;
 
-/* The division of least cost that uses only `allowed`. */
-division divide(const survey *s, candidate_set allowed);
+/* The draft of least cost that uses only `allowed`. */
+draft_plan cheapest_draft(const survey *s, candidate_set allowed);
 
-/* The best other variant of `among` over the whole stretch, or NO_CANDIDATE. */
-size_t stretch_runner_up(const survey *s, const stretch *part, candidate_set among);
+/* The best other variant of `among` over the whole band, or NO_CANDIDATE. */
+size_t draft_runner_up(const survey *s, const draft_band *part, candidate_set among);
 
-/* How much slower `rival` is over the stretch: 0.05 for 5%. */
-double stretch_margin(const survey *s, const stretch *part, size_t rival);
+/* How much slower `rival` is over the band: 0.05 for 5%. */
+double draft_margin(const survey *s, const draft_band *part, size_t rival);
 
-/* The rung at which the stretch's variant gains most on `rival`. */
-size_t stretch_witness(const survey *s, const stretch *part, size_t rival);
+/* The index of the length at which the band's variant gains most on `rival`. */
+size_t draft_best_length(const survey *s, const draft_band *part, size_t rival);
 
 /* The fewest elements that a band serves. */
 size_t band_from(const elt_plan *plan, size_t index);

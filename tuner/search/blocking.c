@@ -15,7 +15,13 @@
 #define WORTH_THREADS 1.1
 #define EFFORT 4.0 /* these few races decide for every formula */
 #define SAMPLE_NS 500e3
-enum { VARIABLES = 3, IN_CACHE = 1 << 15, LONGEST = 1 << 20, SHORTEST_SHARED = 1 << 13, RUNGS = 8 };
+enum {
+    VARIABLES = 3,
+    IN_CACHE = 1 << 15,
+    LONGEST = 1 << 20,
+    SHORTEST_SHARED = 1 << 13,
+    LENGTHS = 8
+};
 
 /* Few values at once, many, and cheap ones alone. */
 static const char *const formulas[] = {
@@ -82,15 +88,15 @@ static void race_block_sizes(formula_problem problem, double ns[BLOCK_SIZES]) {
 /* Most programs compute between calls, and so find the pool asleep. */
 static size_t search_threads_from(formula_problem problem, size_t block_bytes) {
     const elt_blocking eager = {block_bytes, 1};
-    double gains[RUNGS];
-    size_t works[RUNGS];
-    for (size_t i = 0; i < RUNGS; i++) {
+    double gains[LENGTHS];
+    size_t works[LENGTHS];
+    for (size_t i = 0; i < LENGTHS; i++) {
         problem.n = (size_t)SHORTEST_SHARED << i;
         gains[i] = duel(sample, (trial){&eager, &problem, 1, .cold = true},
                         (trial){&eager, &problem, 2, .cold = true}, EFFORT);
         works[i] = problem.n * problem.expr->work;
     }
-    return choose_threads_from(gains, works, RUNGS);
+    return choose_threads_from(gains, works, LENGTHS);
 }
 
 elt_blocking search_blocking(int32_t most_threads) {

@@ -1,4 +1,4 @@
-/* Finds the plan for one field: measure, decide, confirm. */
+/* Finds the plan for one entry: measure, decide, confirm. */
 #pragma once
 
 #include "tuner/search/bands.h"
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     /* What is asked. */
-    const rig *rig;
+    const backend *backend;
     double effort;      /* 1 is usual */
     const usage *usage; /* or NULL, if all sizes matter alike */
     elt_plan untuned;   /* the built-in default */
@@ -28,21 +28,21 @@ typedef struct {
     timing thread_timings[MAX_THREAD_TIMINGS];
 } search;
 
-/* Takes a `search`, as field_examine calls it. At least one variant must have passed. */
-void search_run(const field *f, void *job);
+/* Takes a `search`, as variants_examine calls it. At least one variant must have passed. */
+void search_run(const variant_list *list, void *job);
 
 /* Adds threads to a plan whose variants are settled. */
-void search_threads(const field *f, search *s);
+void search_threads(const variant_list *list, search *s);
 
 /* The one-thread time of a call under `plan`; infinite if its variant there failed. */
-double search_plan_ns(const search *s, const field *f, const elt_plan *plan, double n);
+double search_plan_ns(const search *s, const variant_list *list, const elt_plan *plan, double n);
 
 /* The same, summed over the calls of the search's usage. */
-double search_usage_ns(const search *s, const field *f, const elt_plan *plan);
+double search_usage_ns(const search *s, const variant_list *list, const elt_plan *plan);
 
 /* How many times faster the found plan is, as a geometric mean over all sizes and at the best. */
 typedef struct {
     double mean, best;
 } speedup;
 
-speedup search_speedup(const search *s, const field *f, const elt_plan *baseline);
+speedup search_speedup(const search *s, const variant_list *list, const elt_plan *baseline);

@@ -15,8 +15,8 @@ enum { DENSE_BELOW = 512, SPARSE_FROM_BYTES = 1 << 20 };
 #define LONG_CALL_NS 1e6
 #define SLOWER_THAN_MEMORY 4.0 /* bytes per nanosecond */
 
-size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]) {
-    /* Long calls are dear, so those rungs are 4 times apart, counted down from the top. */
+size_t survey_lengths(size_t top, size_t element_bytes, size_t sizes[MAX_LENGTHS]) {
+    /* Long calls are dear, so those lengths are 4 times apart, counted down from the top. */
     size_t sparse = 0;
     while ((top >> 2 * (sparse + 1)) * element_bytes >= SPARSE_FROM_BYTES)
         sparse++;
@@ -29,7 +29,7 @@ size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]) {
     return count;
 }
 
-static double best_ns(const rung *at) {
+static double best_ns(const length_times *at) {
     const size_t fastest = fastest_of(at->ns, at->timed);
     return fastest == NO_CANDIDATE ? INFINITY : at->ns[fastest];
 }
@@ -39,7 +39,7 @@ static double best_ns(const rung *at) {
 static double least_ns(const survey *s, size_t v, size_t n) {
     double per_element = INFINITY;
     bool amortised = false;
-    for (const rung *at = s->rungs; at < s->rungs + s->count; at++) {
+    for (const length_times *at = s->lengths; at < s->lengths + s->count; at++) {
         if (set_has(at->timed, v)) {
             per_element = fmin(per_element, at->ns[v] / (double)at->n);
             amortised |= at->ns[v] >= AMORTISED_NS;
@@ -54,25 +54,25 @@ size_t default_length(const elt_variant *v) { return v->def.default_from / elt_o
 
 size_t earliest_length(const elt_variant *v) { return v->plugin ? 0 : default_length(v) / 4; }
 
-static candidate_set premature(const field *f, size_t n, candidate_set wanted) {
+static candidate_set premature(const variant_list *list, size_t n, candidate_set wanted) {
     candidate_set found = {0};
     FOR_EACH_IN(v, wanted) {
-        if (n < earliest_length(f->variants[v]))
+        if (n < earliest_length(list->variants[v]))
             set_add(&found, v);
     }
     return set_count(found) < set_count(wanted) ? found : (candidate_set){0};
 }
 
-trial survey_trial(const survey *s, const field *f, size_t v, const op_problem *problem) {
+trial survey_trial(const survey *s, const variant_list *list, size_t v, const op_problem *problem) {
     const double guess = s->count > 0 ? survey_ns(s, v, (double)problem->n) : 0;
-    return (trial){f->variants[v], problem, .threads = 1,
+    return (trial){list->variants[v], problem, .threads = 1,
                    .guessed_ns = isfinite(guess) ? guess : 0};
 }
 
-/* How many times slower than the best it lately was, if that spares it this rung. Otherwise 0. */
+/* How many times slower than the best it lately was, if that spares it this length. Otherwise 0. */
 static double resting_ratio(const survey *s, size_t v, size_t n) {
-    for (size_t r = s->count; r-- > 0 && s->rungs[r].n * REST_FACTOR > n;) {
-        const rung *at = &s->rungs[r];
+    for (size_t i = s->count; i-- > 0 && s->lengths[i].n * REST_FACTOR > n;) {
+        const length_times *at = &s->lengths[i];
         if (set_has(at->timed, v))
             return at->ns[v] > FAR_BEHIND * best_ns(at) + SET_UP_NS ? at->ns[v] / best_ns(at) : 0;
     }
@@ -88,14 +88,14 @@ static candidate_set resting(const survey *s, size_t n, candidate_set wanted) {
     return set_count(found) < set_count(wanted) ? found : (candidate_set){0};
 }
 
-/* Those that trailed on the last rung, and at their best could not match its leader on this one.
+/* Those that trailed at the last length, and at their best could not match its leader at this one.
  * They come back when memory slows the leader down, which is where streaming stores win. */
-static candidate_set hopeless(const survey *s, const rig *r, const field *f, size_t n,
+static candidate_set hopeless(const survey *s, const backend *b, const variant_list *list, size_t n,
                               candidate_set wanted) {
     candidate_set found = {0};
     if (s->count == 0)
         return found;
-    const rung *last = &s->rungs[s->count - 1];
+    const length_times *last = &s->lengths[s->count - 1];
     const size_t leader = fastest_of(last->ns, wanted);
     double leader_ns = 0;
     FOR_EACH_IN(v, wanted) {
@@ -104,8 +104,8 @@ static candidate_set hopeless(const survey *s, const rig *r, const field *f, siz
             continue;
         if (leader_ns == 0) {
             const op_problem problem = {n, .read_back = true};
-            trial probe = survey_trial(s, f, leader, &problem);
-            r->sample(&probe, 1, 1, &leader_ns);
+            trial probe = survey_trial(s, list, leader, &problem);
+            b->sample(&probe, 1, 1, &leader_ns);
         }
         if (least > HOPELESS * leader_ns)
             set_add(&found, v);
@@ -113,29 +113,29 @@ static candidate_set hopeless(const survey *s, const rig *r, const field *f, siz
     return found;
 }
 
-void survey_race(const survey *s, rung *at, const rig *r, const field *f, candidate_set rivals,
-                 double effort) {
+void survey_race(const survey *s, length_times *at, const backend *b, const variant_list *list,
+                 candidate_set rivals, double effort) {
     const op_problem problem = {at->n, .read_back = true};
     trial trials[MAX_CANDIDATES];
-    FOR_EACH_IN(v, rivals) { trials[v] = survey_trial(s, f, v, &problem); }
-    (set_count(at->timed) ? race_again : race)(r->sample, trials, rivals, effort, at->ns);
+    FOR_EACH_IN(v, rivals) { trials[v] = survey_trial(s, list, v, &problem); }
+    (set_count(at->timed) ? race_again : race)(b->sample, trials, rivals, effort, at->ns);
     at->timed = set_union(at->timed, rivals);
 }
 
-rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, candidate_set wanted,
-                   candidate_set always, double effort) {
-    rung *at = &s->rungs[s->count];
-    *at = (rung){.n = n, .incumbent = NO_CANDIDATE, .untuned = NO_CANDIDATE};
-    const candidate_set early = premature(f, n, wanted);
+length_times *survey_extend(survey *s, const backend *b, const variant_list *list, size_t n,
+                            candidate_set wanted, candidate_set always, double effort) {
+    length_times *at = &s->lengths[s->count];
+    *at = (length_times){.n = n, .incumbent = NO_CANDIDATE, .untuned = NO_CANDIDATE};
+    const candidate_set early = premature(list, n, wanted);
     wanted = set_without(wanted, early);
     const candidate_set idle = set_without(resting(s, n, wanted), always);
     wanted = set_without(wanted, idle);
-    wanted = set_without(wanted, hopeless(s, r, f, n, wanted));
-    survey_race(s, at, r, f, set_union(wanted, always), effort);
+    wanted = set_without(wanted, hopeless(s, b, list, n, wanted));
+    survey_race(s, at, b, list, set_union(wanted, always), effort);
 
     const double behind = best_ns(at) * HOPELESS * 1.001; /* and so still trailing */
-    for (size_t v = 0; v < f->count; v++) {
-        if (!f->verdicts[v].passed || set_has(early, v))
+    for (size_t v = 0; v < list->count; v++) {
+        if (!list->verdicts[v].passed || set_has(early, v))
             at->ns[v] = INFINITY;
         else if (set_has(idle, v))
             at->ns[v] = best_ns(at) * resting_ratio(s, v, n);
@@ -147,23 +147,23 @@ rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, candidate_
 }
 
 bool survey_is_compute_bound(const survey *s, size_t element_bytes) {
-    if (s->count == 0 || best_ns(&s->rungs[s->count - 1]) < LONG_CALL_NS)
+    if (s->count == 0 || best_ns(&s->lengths[s->count - 1]) < LONG_CALL_NS)
         return false;
-    /* Judged at its best, since an interruption of one long call must not end the climb. */
-    for (const rung *at = s->rungs; at < s->rungs + s->count; at++)
+    /* Judged at its best, since an interruption of one long call must not end the survey. */
+    for (const length_times *at = s->lengths; at < s->lengths + s->count; at++)
         if ((double)(at->n * element_bytes) > SLOWER_THAN_MEMORY * best_ns(at))
             return false;
     return true;
 }
 
 double survey_ns(const survey *s, size_t variant, double n) {
-    const rung *above = s->rungs, *last = &s->rungs[s->count - 1];
+    const length_times *above = s->lengths, *last = &s->lengths[s->count - 1];
     while (above < last && (double)above->n < n)
         above++;
-    if (above == s->rungs || (double)above->n <= n ||
+    if (above == s->lengths || (double)above->n <= n ||
         isinf(above->ns[variant] + above[-1].ns[variant]))
         return above->ns[variant] * n / (double)above->n;
-    const rung *below = above - 1;
+    const length_times *below = above - 1;
     const double along = (n - (double)below->n) / (double)(above->n - below->n);
     return below->ns[variant] + along * (above->ns[variant] - below->ns[variant]);
 }

@@ -1,9 +1,9 @@
-/* The times of a field's variants on a ladder of sizes. */
+/* The times of an entry's variants at rising lengths. */
 #pragma once
 
-#include "tuner/measure/field.h"
+#include "tuner/space/variant_list.h"
 
-enum { MAX_RUNGS = 64, IN_CACHE_LENGTH = 2048 /* at which one figure stands for a kernel */ };
+enum { MAX_LENGTHS = 64, IN_CACHE_LENGTH = 2048 /* at which one figure stands for a kernel */ };
 
 typedef struct {
     size_t n;
@@ -17,15 +17,15 @@ typedef struct {
      */
     double ns[MAX_CANDIDATES];
     candidate_set timed;
-} rung;
+} length_times;
 
 typedef struct {
     size_t count;
-    rung rungs[MAX_RUNGS];
+    length_times lengths[MAX_LENGTHS];
 } survey;
 
 /* Rising sizes from 1 to `top`, dense where tails and call overheads make times jump. */
-size_t ladder_sizes(size_t top, size_t element_bytes, size_t sizes[MAX_RUNGS]);
+size_t survey_lengths(size_t top, size_t element_bytes, size_t sizes[MAX_LENGTHS]);
 
 /* Whether it is one of ours that write past the cache. */
 bool streams(const elt_variant *v);
@@ -38,20 +38,21 @@ size_t default_length(const elt_variant *v);
 size_t earliest_length(const elt_variant *v);
 
 /* A trial with the survey's guess of its time. All of a survey's problems read the output back. */
-trial survey_trial(const survey *s, const field *f, size_t v, const op_problem *problem);
+trial survey_trial(const survey *s, const variant_list *list, size_t v, const op_problem *problem);
 
-/* Adds a rung above the others, and races `always` with those of `wanted` that could be the fastest
- * there. */
-rung *survey_climb(survey *s, const rig *r, const field *f, size_t n, candidate_set wanted,
-                   candidate_set always, double effort);
+/* Adds a length above the others, and races `always` with those of `wanted` that could be the
+ * fastest there. */
+length_times *survey_extend(survey *s, const backend *b, const variant_list *list, size_t n,
+                            candidate_set wanted, candidate_set always, double effort);
 
-/* Races variants on a rung. If it has times already, theirs are replaced as by race_again. */
-void survey_race(const survey *s, rung *at, const rig *r, const field *f, candidate_set rivals,
-                 double effort);
+/* Races variants at one of its lengths. If it has times already, theirs are replaced as by
+ * race_again. */
+void survey_race(const survey *s, length_times *at, const backend *b, const variant_list *list,
+                 candidate_set rivals, double effort);
 
 /* Whether longer arrays would teach nothing more: the fastest variant is so slow that it never
  * waits for memory. */
 bool survey_is_compute_bound(const survey *s, size_t element_bytes);
 
-/* The time of a call of any size, from the rungs on either side. */
+/* The time of a call of any size, from the lengths on either side. */
 double survey_ns(const survey *s, size_t variant, double n);

@@ -35,7 +35,7 @@ static size_t race_counts(search *s, size_t n, int32_t current, const int32_t *l
         trials[count].threads = larger[count - 1];
     }
     double ns[MAX_THREAD_COUNTS + 1];
-    race(s->rig->sample, trials, set_first(count), s->effort, ns);
+    race(s->backend->sample, trials, set_first(count), s->effort, ns);
     size_t best = 0;
     for (size_t i = 0; i < count; i++) {
         note(s, trials[i], ns[i]);
@@ -57,14 +57,14 @@ static size_t repeated_step(search *s, size_t n, int32_t current, const int32_t 
     return step;
 }
 
-void search_threads(const field *f, search *s) {
-    const size_t surveyed = s->survey.rungs[s->survey.count - 1].n;
+void search_threads(const variant_list *list, search *s) {
+    const size_t surveyed = s->survey.lengths[s->survey.count - 1].n;
     const size_t top =
-        s->rig->largest_bytes / arrays_element_bytes(f->contest.op, f->contest.dtype);
-    const int32_t *larger = s->rig->thread_counts;
+        s->backend->largest_bytes / arrays_element_bytes(list->key.op, list->key.dtype);
+    const int32_t *larger = s->backend->thread_counts;
     int32_t current = 1;
     for (size_t n = 2; *larger && n <= top; n *= 2) {
-        const double alone_ns = search_plan_ns(s, f, &s->plan, (double)n);
+        const double alone_ns = search_plan_ns(s, list, &s->plan, (double)n);
         if (alone_ns < LEAST_CALL_NS)
             continue;
         /* A slow kernel's survey ends early, yet many cores may only pay beyond it. */

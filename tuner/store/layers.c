@@ -24,12 +24,12 @@ bool layers_read(const char *path, elt_layers *layers) {
     return true;
 }
 
-const elt_table_entry *layers_find(const elt_layers *layers, const rig *r, contest s) {
+const elt_table_entry *layers_find(const elt_layers *layers, const backend *b, entry_key key) {
     const elt_table_entry *first = NULL;
     for (size_t i = 0; i < layers->count; i++) {
-        const elt_table_entry *entry = table_find(&layers->at[i].table, r->device, s);
+        const elt_table_entry *entry = table_find(&layers->at[i].table, b->device, key);
         elt_plan plan;
-        if (entry && !elt_plan_from_entry(r->kind, s.op, s.dtype, s.tier, entry, &plan).why)
+        if (entry && !elt_plan_from_entry(b->kind, key.op, key.dtype, key.tier, entry, &plan).why)
             return entry;
         first = first ? first : entry;
     }

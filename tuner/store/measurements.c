@@ -62,7 +62,7 @@ static void add_timing(json_t *measurements, json_t *label, elt_tier tier, const
 static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
                        const elt_variant *const *variants, size_t count, const survey *s) {
     for (size_t v = 0; v < count; v++)
-        for (const rung *at = s->rungs; at < s->rungs + s->count; at++)
+        for (const length_times *at = s->lengths; at < s->lengths + s->count; at++)
             if (set_has(at->timed, v))
                 add_timing(measurements, label, tier,
                            &(timing){{variants[v], .iterations = 1}, at->n, at->ns[v]});
@@ -71,10 +71,11 @@ static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
 static json_t *variant_json(const elt_variant *v, const verdict *found) {
     json_t *json = json_pack("{sssssb}", "name", v->def.name, "algorithm", v->def.algorithm,
                              "passed", found->passed);
-    if (found->checked > 0 && isfinite(found->max_ulp))
-        json_object_update_new(json, json_pack("{sfsfsIss}", "max_ulp", found->max_ulp, "bound_ulp",
-                                               found->bound, "checked", (json_int_t)found->checked,
-                                               "worst_input", found->worst_input));
+    if (found->checked > 0 && isfinite(found->max_error))
+        json_object_update_new(json,
+                               json_pack("{sfsfsIss}", "max_ulp", found->max_error, "bound_ulp",
+                                         found->bound, "checked", (json_int_t)found->checked,
+                                         "worst_input", found->worst_input));
     if (!found->passed)
         json_object_set_new(json, "failure", json_string(found->failure));
     return json;
@@ -90,54 +91,56 @@ static json_t *untuned_json(const elt_plan *untuned) {
     return bands;
 }
 
-static void add_outcome(json_t *found, const field *f, const search *s) {
+static void add_outcome(json_t *found, const variant_list *list, const search *s) {
     json_object_update_new(found, json_pack("{so*so}", "code", code_json(elt_plan_code(&s->plan)),
                                             "untuned", untuned_json(&s->untuned)));
-    const speedup gain = search_speedup(s, f, &s->untuned);
+    const speedup gain = search_speedup(s, list, &s->untuned);
     if (isfinite(gain.mean) && gain.mean > 0) /* the default may have failed its check */
         json_object_update_new(found,
                                json_pack("{sfsf}", "gain", gain.mean, "best_gain", gain.best));
 }
 
-void measurements_add(json_t *measurements, const char *device, const field *f, const search *s) {
-    const contest what = f->contest;
-    const char *op = elt_op_info(what.op)->name, *dtype = elt_dtype_info(what.dtype)->name;
-    json_t *label = json_sprintf("%s/%s/%s/%s", op, dtype, device, elt_tier_name(what.tier));
+void measurements_add(json_t *measurements, const char *device, const variant_list *list,
+                      const search *s) {
+    const entry_key key = list->key;
+    const char *op = elt_op_info(key.op)->name, *dtype = elt_dtype_info(key.dtype)->name;
+    json_t *label = json_sprintf("%s/%s/%s/%s", op, dtype, device, elt_tier_name(key.tier));
     json_t *variants = json_array();
-    for (size_t v = 0; v < f->count; v++)
-        json_array_append_new(variants, variant_json(f->variants[v], &f->verdicts[v]));
+    for (size_t v = 0; v < list->count; v++)
+        json_array_append_new(variants, variant_json(list->variants[v], &list->verdicts[v]));
     json_t *found = json_pack(
         "{sOsssssssssIsIso}", "label", label, "op", op, "dtype", dtype, "device", device, "tier",
-        elt_tier_name(what.tier), "stamp", (json_int_t)field_stamp(f), "element_bytes",
-        (json_int_t)arrays_element_bytes(what.op, what.dtype), "variants", variants);
+        elt_tier_name(key.tier), "stamp", (json_int_t)variants_stamp(list), "element_bytes",
+        (json_int_t)arrays_element_bytes(key.op, key.dtype), "variants", variants);
     json_array_append_new(json_object_get(measurements, "cells"), found);
     if (s) {
-        add_outcome(found, f, s);
-        add_survey(measurements, label, what.tier, f->variants, f->count, &s->survey);
+        add_outcome(found, list, s);
+        add_survey(measurements, label, key.tier, list->variants, list->count, &s->survey);
         for (size_t i = 0; i < s->thread_timing_count; i++)
-            add_timing(measurements, label, what.tier, &s->thread_timings[i]);
+            add_timing(measurements, label, key.tier, &s->thread_timings[i]);
     }
     json_decref(label);
 }
 
-void measurements_add_sweep(json_t *measurements, const field *f, const sweep_times *times) {
+void measurements_add_sweep(json_t *measurements, const variant_list *list,
+                            const sweep_times *times) {
     if (times->n == 0)
         return;
     const json_t *cells = json_object_get(measurements, "cells");
     json_t *last = json_array_get(cells, json_array_size(cells) - 1);
     json_object_set_new(last, "sweep_elements", json_integer((json_int_t)times->n));
-    for (size_t v = 0; v < f->count; v++) {
+    for (size_t v = 0; v < list->count; v++) {
         json_t *variant = json_array_get(json_object_get(last, "variants"), v);
-        if (elt_is_swept(f->variants[v]))
+        if (elt_is_swept(list->variants[v]))
             json_object_set_new(variant, "swept", json_true());
         if (times->ns[v] > 0)
             json_object_set_new(variant, "sweep_ns", json_real(times->ns[v]));
     }
 }
 
-void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *s) {
-    json_t *label = json_sprintf("ceiling/%s", r->device);
-    add_survey(measurements, label, ELT_TIER_ACCURATE, &r->copy, 1, s);
+void measurements_add_ceiling(json_t *measurements, const backend *b, const survey *s) {
+    json_t *label = json_sprintf("ceiling/%s", b->device);
+    add_survey(measurements, label, ELT_TIER_ACCURATE, &b->copy, 1, s);
     json_decref(label);
 }
 

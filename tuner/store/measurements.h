@@ -2,8 +2,8 @@
  * what the verifier found. Each row and cell has the "label" of the entry that it led to. */
 #pragma once
 
-#include "tuner/measure/sweep_times.h"
 #include "tuner/search/search.h"
+#include "tuner/search/sweep_times.h"
 
 /* NAME.measurements for NAME.json, so that nothing takes it for a table. Free it. */
 char *measurements_path(const char *table_path);
@@ -11,13 +11,15 @@ char *measurements_path(const char *table_path);
 json_t *measurements_new(void);
 
 /* `s` is NULL if the search came to nothing. */
-void measurements_add(json_t *measurements, const char *device, const field *f, const search *s);
+void measurements_add(json_t *measurements, const char *device, const variant_list *list,
+                      const search *s);
 
-/* Adds the times of a sweep, if there is one, to the field that was added last. */
-void measurements_add_sweep(json_t *measurements, const field *f, const sweep_times *times);
+/* Adds the times of a sweep, if there is one, to the list that was added last. */
+void measurements_add_sweep(json_t *measurements, const variant_list *list,
+                            const sweep_times *times);
 
-/* The speed of a plain copy, from a survey of the rig's `copy` alone. */
-void measurements_add_ceiling(json_t *measurements, const rig *r, const survey *s);
+/* The speed of a plain copy, from a survey of the backend's `copy` alone. */
+void measurements_add_ceiling(json_t *measurements, const backend *b, const survey *s);
 
 /* A file that is missing or empty gives NULL. On failure it has said why. */
 bool measurements_read(const char *path, json_t **measurements);

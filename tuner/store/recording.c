@@ -80,16 +80,16 @@ static bool device_named(const char *name, elt_device *device) {
     return elt_target_device(name, device);
 }
 
-static bool has_kernels(contest s) {
-    ELT_FOR_EACH_VARIANT(v, s.op, s.dtype) {
-        if (elt_variant_serves(v, s.tier))
+static bool has_kernels(entry_key key) {
+    ELT_FOR_EACH_VARIANT(v, key.op, key.dtype) {
+        if (elt_variant_serves(v, key.tier))
             return true;
     }
     return false;
 }
 
-static void count_calls(recording *r, contest s, double from, double calls, double elements) {
-    usage **u = &r->cells[s.op][s.dtype][s.tier];
+static void count_calls(recording *r, entry_key key, double from, double calls, double elements) {
+    usage **u = &r->cells[key.op][key.dtype][key.tier];
     if (!*u)
         *u = allocate(1, sizeof **u);
     const int size_class = ilogb(fmin(fmax(from, 1), 0x1p63));
@@ -107,9 +107,9 @@ static bool add_row(reader *in, json_t *row) {
         !read_count(in, row, "from", &from) || !read_count(in, row, "calls", &calls) ||
         !read_count(in, row, "elements", &elements))
         return false;
-    contest s = {elt_op_named(op), elt_dtype_named(dtype), ELT_TIER_ACCURATE};
+    entry_key key = {elt_op_named(op), elt_dtype_named(dtype), ELT_TIER_ACCURATE};
     elt_device kind;
-    if (!elt_tier_named(tier, &s.tier))
+    if (!elt_tier_named(tier, &key.tier))
         return refuse_key(in, "tier", "accurate, fast or reproducible");
     if (!device_named(device, &kind))
         return refuse_key(in, "device", "cpu, cuda or offload");
@@ -117,14 +117,14 @@ static bool add_row(reader *in, json_t *row) {
 
     if (strcmp(elt_device_name(kind), in->device) != 0)
         warn(in, "the calls for another device; tune them with --device %s", elt_device_name(kind));
-    else if (s.op == ELT_OP_NONE || s.dtype == ELT_DTYPE_NONE)
+    else if (key.op == ELT_OP_NONE || key.dtype == ELT_DTYPE_NONE)
         warn(in, "%.64s on %.64s, which is not registered; is a --plugin missing?", op, dtype);
-    else if (!has_kernels(s))
+    else if (!has_kernels(key))
         warn(in, "%s on %s, which has no kernels in the %s tier", op, dtype, tier);
     else if (calls == 0 || elements == 0)
         warn(in, "rows that count no calls or no elements");
     else
-        count_calls(in->recording, s, from, calls, elements);
+        count_calls(in->recording, key, from, calls, elements);
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* What a program called, as the runtime writes it under ELEMTUNE_RECORD. */
 #pragma once
 
-#include "tuner/measure/field.h"
 #include "tuner/search/usage.h"
+#include "tuner/space/variant_list.h"
 
 typedef struct {
     usage *cells[ELT_MAX_OPS][ELT_MAX_DTYPES][ELT_TIER_COUNT]; /* NULL where it made no call */
@@ -13,6 +13,6 @@ typedef struct {
 recording *recording_read(const char *path, const char *device);
 void recording_free(recording *r);
 
-static inline const usage *recording_usage(const recording *r, contest s) {
-    return r->cells[s.op][s.dtype][s.tier];
+static inline const usage *recording_usage(const recording *r, entry_key key) {
+    return r->cells[key.op][key.dtype][key.tier];
 }

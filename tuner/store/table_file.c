@@ -60,11 +60,11 @@ const elt_table_entry *table_find_like(const elt_table *table, const elt_table_e
     return NULL;
 }
 
-const elt_table_entry *table_find(const elt_table *table, const char *device, contest s) {
-    return table_find_like(table, &(elt_table_entry){.op = elt_op_info(s.op)->name,
-                                                     .dtype = elt_dtype_info(s.dtype)->name,
+const elt_table_entry *table_find(const elt_table *table, const char *device, entry_key key) {
+    return table_find_like(table, &(elt_table_entry){.op = elt_op_info(key.op)->name,
+                                                     .dtype = elt_dtype_info(key.dtype)->name,
                                                      .device = device,
-                                                     .tier = elt_tier_name(s.tier)});
+                                                     .tier = elt_tier_name(key.tier)});
 }
 
 /* Some tools save whole numbers as reals. */
@@ -100,16 +100,17 @@ static json_t *band_json(const elt_plan *plan, size_t index) {
 json_t *code_json(uint64_t code) { return code ? json_sprintf("%016" PRIx64, code) : NULL; }
 
 /* Every program parses the table at start-up, so usual values are left unsaid. */
-void table_add(json_t *table, const char *device, contest s, const elt_plan *plan, provenance p) {
+void table_add(json_t *table, const char *device, entry_key key, const elt_plan *plan,
+               provenance p) {
     json_t *bands = json_array();
     for (size_t i = 0; i < band_count(plan); i++)
         if (!plan->keeps_default || i == 0 || plan->bands[i].threads != plan->bands[i - 1].threads)
             json_array_append_new(bands, band_json(plan, i));
     json_array_append_new(
         json_object_get(table, "entries"),
-        json_pack("{ssssss*ss*so*sIsIso*so*so}", "op", elt_op_info(s.op)->name, "dtype",
-                  elt_dtype_info(s.dtype)->name, "device", strcmp(device, "cpu") ? device : NULL,
-                  "tier", s.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(s.tier), "code",
+        json_pack("{ssssss*ss*so*sIsIso*so*so}", "op", elt_op_info(key.op)->name, "dtype",
+                  elt_dtype_info(key.dtype)->name, "device", strcmp(device, "cpu") ? device : NULL,
+                  "tier", key.tier == ELT_TIER_ACCURATE ? NULL : elt_tier_name(key.tier), "code",
                   code_json(elt_plan_code(plan)), "stamp", (json_int_t)p.stamp, "threads_tried",
                   (json_int_t)p.threads_tried, "workload",
                   p.workload ? json_integer(p.workload) : NULL, "left_out",
@@ -132,7 +133,7 @@ void table_add_stale(json_t *table, const elt_table *from, const elt_table_entry
 typedef struct {
     const elt_table_entry *entry;
     json_t *json;
-    size_t rank; /* of rows for the same contest the first counts, as in the runtime */
+    size_t rank; /* of rows for the same key the first counts, as in the runtime */
 } row;
 
 static int compare_rows(const void *left, const void *right) {

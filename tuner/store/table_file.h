@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/table/table.h"
-#include "tuner/measure/field.h"
+#include "tuner/space/variant_list.h"
 
 /* As elt_table_read, with the keys of table->json in lower case. */
 bool table_file_read(const char *path, elt_table *table);
@@ -11,10 +11,10 @@ bool table_file_read(const char *path, elt_table *table);
  * entries. Anything else is someone's data, and is refused. */
 bool table_file_open(const char *path, const elt_fingerprint *fingerprint, elt_table *table);
 
-/* The entry for a contest, or NULL. */
-const elt_table_entry *table_find(const elt_table *table, const char *device, contest s);
+/* The entry for a key, or NULL. */
+const elt_table_entry *table_find(const elt_table *table, const char *device, entry_key key);
 
-/* The same for the contest and device of another table's entry. */
+/* The same for the key and device of another table's entry. */
 const elt_table_entry *table_find_like(const elt_table *table, const elt_table_entry *wanted);
 
 /* What an entry was measured with, so that the tuner can tell when to measure it again. */
@@ -33,7 +33,8 @@ json_t *code_json(uint64_t code);
 
 /* A table for this machine, with no entries yet. */
 json_t *table_new(void);
-void table_add(json_t *table, const char *device, contest s, const elt_plan *plan, provenance p);
+void table_add(json_t *table, const char *device, entry_key key, const elt_plan *plan,
+               provenance p);
 
 /* What is 0 is left unsaid. */
 void table_set_blocking(json_t *table, elt_blocking blocking);

@@ -17,38 +17,38 @@
 #define CALL_NS 5.0
 enum { PROBE_LENGTH = 4096 };
 
-static bool has_fast_variant(const field *f) {
-    for (size_t v = 0; v < f->count; v++)
-        if (f->variants[v]->def.flags & ELT_VARIANT_FAST)
+static bool has_fast_variant(const variant_list *list) {
+    for (size_t v = 0; v < list->count; v++)
+        if (list->variants[v]->def.flags & ELT_VARIANT_FAST)
             return true;
     return false;
 }
 
-static bool is_wanted(const tune_request *request, const field *f) {
-    const contest s = f->contest;
-    if (f->count == 0 || (request->one_tier && s.tier != request->tier))
+static bool is_wanted(const tune_request *request, const variant_list *list) {
+    const entry_key key = list->key;
+    if (list->count == 0 || (request->one_tier && key.tier != request->tier))
         return false;
     if (request->workload)
-        return recording_usage(request->workload, s) != NULL;
+        return recording_usage(request->workload, key) != NULL;
     /* On integers the ops only move bits. Their entries would cost every program's start-up. */
-    if (!elt_is_float(elt_dtype_info(s.dtype)) && !request->cells.some_dtypes)
+    if (!elt_is_float(elt_dtype_info(key.dtype)) && !request->cells.some_dtypes)
         return false;
-    return request->one_tier || s.tier == ELT_TIER_ACCURATE ||
-           (s.tier == ELT_TIER_FAST && has_fast_variant(f));
+    return request->one_tier || key.tier == ELT_TIER_ACCURATE ||
+           (key.tier == ELT_TIER_FAST && has_fast_variant(list));
 }
 
-static provenance provenance_of(const tune_request *request, const field *f) {
-    const usage *u = request->workload ? recording_usage(request->workload, f->contest) : NULL;
-    return (provenance){.stamp = field_stamp(f),
-                        .threads_tried = rig_most_threads(&request->rig),
+static provenance provenance_of(const tune_request *request, const variant_list *list) {
+    const usage *u = request->workload ? recording_usage(request->workload, list->key) : NULL;
+    return (provenance){.stamp = variants_stamp(list),
+                        .threads_tried = backend_most_threads(&request->backend),
                         .workload = u ? stamp_of(u, sizeof *u) : 0};
 }
 
 /* An entry that was tuned for a workload, or with more CPUs, is kept by a run that has neither. */
-static bool is_up_to_date(const elt_table *table, const rig *r, contest s, provenance now) {
-    const elt_table_entry *entry = table_find(table, r->device, s);
+static bool is_up_to_date(const elt_table *table, const backend *b, entry_key key, provenance now) {
+    const elt_table_entry *entry = table_find(table, b->device, key);
     elt_plan plan;
-    if (!entry || elt_table_plan_on(r->kind, s.op, s.dtype, s.tier, entry, &plan) != ELT_OK)
+    if (!entry || elt_table_plan_on(b->kind, key.op, key.dtype, key.tier, entry, &plan) != ELT_OK)
         return false;
     const provenance then = table_provenance(table, entry);
     return then.stamp == now.stamp && then.threads_tried >= now.threads_tried &&
@@ -57,34 +57,34 @@ static bool is_up_to_date(const elt_table *table, const rig *r, contest s, prove
 
 /* Typed calls use the accurate tier, f32 is the commonest dtype and complex ones the rarest, and
  * the default is likeliest to be wrong where there is most to choose from. */
-static double general_value(const field *f) {
-    const elt_dtype_def *dtype = elt_dtype_info(f->contest.dtype);
-    const int popularity = f->contest.dtype == ELT_F32 ? 8 : dtype->kind == ELT_KIND_REAL ? 2 : 1;
-    const double choice = popularity * (double)(f->count - 1);
-    return f->contest.tier == ELT_TIER_ACCURATE ? choice : -1 / (1 + choice);
+static double general_value(const variant_list *list) {
+    const elt_dtype_def *dtype = elt_dtype_info(list->key.dtype);
+    const int popularity = list->key.dtype == ELT_F32 ? 8 : dtype->kind == ELT_KIND_REAL ? 2 : 1;
+    const double choice = popularity * (double)(list->count - 1);
+    return list->key.tier == ELT_TIER_ACCURATE ? choice : -1 / (1 + choice);
 }
 
 typedef struct {
-    const rig *rig;
+    const backend *backend;
     trial trial;
     double ns;
 } probe;
 
 static void run_probe(void *argument) {
     probe *p = argument;
-    race(p->rig->sample, &p->trial, only(0), 1, &p->ns);
+    race(p->backend->sample, &p->trial, only(0), 1, &p->ns);
 }
 
 /* Roughly the time that the program spends there. A default that crashes is most urgent of all. */
-static double workload_value(const tune_request *request, contest s) {
+static double workload_value(const tune_request *request, entry_key key) {
     elt_plan plan;
-    request->rig.default_plan(s.op, s.dtype, s.tier, &plan);
+    elt_default_plan_on(request->backend.kind, key.op, key.dtype, key.tier, &plan);
     const trial t =
         variant_trial(elt_band_for(&plan, PROBE_LENGTH)->variant, &(op_problem){.n = PROBE_LENGTH});
-    probe p = {&request->rig, t, 1e3 * PROBE_LENGTH};
+    probe p = {&request->backend, t, 1e3 * PROBE_LENGTH};
     isolate(run_probe, &p, sizeof p, request->limits, NULL);
 
-    const usage *u = recording_usage(request->workload, s);
+    const usage *u = recording_usage(request->workload, key);
     double ns = 0;
     for (size_t i = 0; i < SIZE_CLASSES; i++)
         ns += u->calls[i] * CALL_NS + u->elements[i] * p.ns / PROBE_LENGTH;
@@ -98,26 +98,27 @@ static int most_valuable_first(const void *left, const void *right) {
     return (a->position > b->position) - (a->position < b->position);
 }
 
-static void add_item(agenda *a, const tune_request *request, const field *f) {
-    const double value = request->workload ? workload_value(request, f->contest) : general_value(f);
-    const double bulk = 0.5 + (double)f->count / 12;
+static void add_item(agenda *a, const tune_request *request, const variant_list *list) {
+    const double value =
+        request->workload ? workload_value(request, list->key) : general_value(list);
+    const double bulk = 0.5 + (double)list->count / 12;
     a->items[a->count] =
-        (agenda_item){f->contest, value, bulk, provenance_of(request, f), a->count};
+        (agenda_item){list->key, value, bulk, provenance_of(request, list), a->count};
     a->count++;
 }
 
 static void consider(agenda *a, const tune_request *request, const elt_table *table,
-                     const field *f) {
+                     const variant_list *list) {
     if (request->fresh ||
-        !is_up_to_date(table, &request->rig, f->contest, provenance_of(request, f))) {
-        add_item(a, request, f);
+        !is_up_to_date(table, &request->backend, list->key, provenance_of(request, list))) {
+        add_item(a, request, list);
         return;
     }
     a->up_to_date++;
-    const elt_table_entry *entry = table_find(table, request->rig.device, f->contest);
+    const elt_table_entry *entry = table_find(table, request->backend.device, list->key);
     const size_t left_out = (size_t)table_provenance(table, entry).left_out;
     if (left_out > 0)
-        a->doubts[a->doubt_count++] = (doubt){f->contest, left_out};
+        a->doubts[a->doubt_count++] = (doubt){list->key, left_out};
 }
 
 /* Shards are dealt before the table is looked at, so they agree whatever each has seen. */
@@ -129,11 +130,12 @@ agenda agenda_make(const tune_request *request, const elt_table *table) {
                 .by_value = request->workload != NULL};
     for (int tier = 0; tier < ELT_TIER_COUNT; tier++) {
         for (size_t i = 0; i < cell_count; i++) {
-            field *f =
-                field_gather(&request->rig, (contest){cells[i].op, cells[i].dtype, (elt_tier)tier});
-            if (is_wanted(request, f) && dealt++ % request->shard.count + 1 == request->shard.index)
-                consider(&a, request, table, f);
-            free(f);
+            variant_list *list = variants_gather(
+                &request->backend, (entry_key){cells[i].op, cells[i].dtype, (elt_tier)tier});
+            if (is_wanted(request, list) &&
+                dealt++ % request->shard.count + 1 == request->shard.index)
+                consider(&a, request, table, list);
+            free(list);
         }
     }
     qsort(a.items, a.count, sizeof *a.items, most_valuable_first);
@@ -145,20 +147,20 @@ void agenda_free(agenda *a) {
     free(a->doubts);
 }
 
-static void measure_nothing(const field *f, void *job) { (void)f, (void)job; }
+static void measure_nothing(const variant_list *list, void *job) { (void)list, (void)job; }
 
 bool agenda_reopen(agenda *a, const tune_request *request, isolation_limits limits) {
     const size_t count_before = a->count;
     while (a->doubt_count > 0 && a->count == count_before) {
         const doubt *d = &a->doubts[--a->doubt_count];
-        field *f = field_gather(&request->rig, d->contest);
-        if (field_examine(f, &request->rig, limits, (field_task){measure_nothing, NULL, a, 0}) ==
-                ISOLATION_DONE &&
-            field_left_out(f) != d->left_out) {
-            add_item(a, request, f);
+        variant_list *list = variants_gather(&request->backend, d->key);
+        if (variants_examine(list, &request->backend, limits,
+                             (variants_task){measure_nothing, NULL, a, 0}) == ISOLATION_DONE &&
+            variants_left_out(list) != d->left_out) {
+            add_item(a, request, list);
             a->up_to_date--;
         }
-        free(f);
+        free(list);
     }
     return a->count > count_before;
 }

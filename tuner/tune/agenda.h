@@ -5,7 +5,7 @@
 #include "tuner/tune/request.h"
 
 typedef struct {
-    contest contest;
+    entry_key key;
     double value;          /* only the order counts, except with a workload, where it is a time */
     double bulk;           /* what it costs to measure, compared with others */
     provenance provenance; /* that its entry will have */
@@ -14,7 +14,7 @@ typedef struct {
 
 /* An entry that is up to date, if the variants that it left out really are faulty. */
 typedef struct {
-    contest contest;
+    entry_key key;
     size_t left_out;
 } doubt;
 

@@ -4,7 +4,7 @@
 #include "cells/selection.h"
 #include "runtime/table/layers.h"
 #include "support/messages.h"
-#include "tuner/measure/field.h"
+#include "tuner/space/variant_list.h"
 #include "tuner/store/recording.h"
 
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
     const recording *workload; /* or NULL */
     bool fresh;                /* also measure entries that are up to date */
 
-    rig rig;
+    backend backend;
     isolation_limits limits;
     const char *output;
     const elt_layers *layers; /* the tables in use, if the output is to lie on top; or NULL */

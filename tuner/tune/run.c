@@ -37,7 +37,7 @@ typedef struct {
 static void mark_the_rest_stale(session *s) {
     for (size_t i = s->finished; i < s->agenda.count; i++) {
         const elt_table_entry *entry =
-            table_find(&s->before, s->request->rig.device, s->agenda.items[i].contest);
+            table_find(&s->before, s->request->backend.device, s->agenda.items[i].key);
         if (entry)
             table_add_stale(s->table, &s->before, entry);
     }
@@ -56,13 +56,13 @@ static bool save_table(session *s) {
     return fine;
 }
 
-static void find_incumbent(const session *s, contest what, search *job) {
-    const rig *r = &s->request->rig;
-    r->default_plan(what.op, what.dtype, what.tier, &job->untuned);
-    const elt_table_entry *entry = s->request->layers ? layers_find(s->request->layers, r, what)
-                                                      : table_find(&s->before, r->device, what);
-    if (!entry || elt_table_plan_on(r->kind, what.op, what.dtype, what.tier, entry,
-                                    &job->incumbent) != ELT_OK)
+static void find_incumbent(const session *s, entry_key key, search *job) {
+    const backend *b = &s->request->backend;
+    elt_default_plan_on(b->kind, key.op, key.dtype, key.tier, &job->untuned);
+    const elt_table_entry *entry = s->request->layers ? layers_find(s->request->layers, b, key)
+                                                      : table_find(&s->before, b->device, key);
+    if (!entry ||
+        elt_table_plan_on(b->kind, key.op, key.dtype, key.tier, entry, &job->incumbent) != ELT_OK)
         job->incumbent = job->untuned;
 }
 
@@ -80,84 +80,85 @@ static void pace(void *job) {
         agenda_effort(&s->agenda, s->finished, (s->limits.deadline - shim_now()) * 1e-9);
 }
 
-static void run_search(const field *f, void *job) {
+static void run_search(const variant_list *list, void *job) {
     paced_search *p = job;
-    time_sweep(f, p->search.rig, &p->sweep);
-    search_run(f, &p->search);
+    time_sweep(list, p->search.backend, &p->sweep);
+    search_run(list, &p->search);
 }
 
-static void note_result(session *s, const field *f, const paced_search *done) {
+static void note_result(session *s, const variant_list *list, const paced_search *done) {
     const search *found = done ? &done->search : NULL;
-    const char *device = s->request->rig.device;
+    const char *device = s->request->backend.device;
     provenance origin = s->agenda.items[s->finished].provenance;
-    origin.left_out = (int64_t)field_left_out(f);
+    origin.left_out = (int64_t)variants_left_out(list);
     if (found)
-        table_add(s->table, device, f->contest, &found->plan, origin);
-    measurements_add(s->measurements, device, f, found);
+        table_add(s->table, device, list->key, &found->plan, origin);
+    measurements_add(s->measurements, device, list, found);
     if (done)
-        measurements_add_sweep(s->measurements, f, &done->sweep);
-    s->faulty += field_faulty(f);
-    summary_add(&s->summary, f, found, s->finished++, s->agenda.count);
+        measurements_add_sweep(s->measurements, list, &done->sweep);
+    s->faulty += variants_faulty(list);
+    summary_add(&s->summary, list, found, s->finished++, s->agenda.count);
 }
 
 /* An entry must not outlive the failure of its variants, with nothing to take its place. */
-static void withdraw_entry(session *s, contest what) {
-    const elt_table_entry *entry = table_find(&s->before, s->request->rig.device, what);
-    char text[CONTEST_TEXT_SIZE];
+static void withdraw_entry(session *s, entry_key key) {
+    const elt_table_entry *entry = table_find(&s->before, s->request->backend.device, key);
+    char text[KEY_TEXT_SIZE];
     if (entry && table_file_remove(s->request->output, entry))
-        cli_error("%s: its old entry is removed from the table", contest_text(what, text));
+        cli_error("%s: its old entry is removed from the table", key_text(key, text));
 }
 
 /* False if time ran out, or a signal came. */
 static bool tune_next(session *s) {
     const tune_request *request = s->request;
-    const contest what = s->agenda.items[s->finished].contest;
+    const entry_key key = s->agenda.items[s->finished].key;
     const double start = shim_now();
     paced_search *job = allocate(1, sizeof *job);
     job->session = s;
-    job->search.rig = &request->rig;
-    job->search.usage = request->workload ? recording_usage(request->workload, what) : NULL;
-    find_incumbent(s, what, &job->search);
+    job->search.backend = &request->backend;
+    job->search.usage = request->workload ? recording_usage(request->workload, key) : NULL;
+    find_incumbent(s, key, &job->search);
 
-    field *f = field_gather(&request->rig, what);
-    const isolation_end end = field_examine(f, &request->rig, s->limits,
-                                            (field_task){run_search, pace, job, sizeof *job});
+    variant_list *list = variants_gather(&request->backend, key);
+    const isolation_end end = variants_examine(list, &request->backend, s->limits,
+                                               (variants_task){run_search, pace, job, sizeof *job});
     if (end == ISOLATION_DONE)
         agenda_spent(&s->agenda, s->finished, job->search.effort, (shim_now() - start) * 1e-9);
     if (end != ISOLATION_STOPPED)
-        note_result(s, f, end == ISOLATION_DONE ? job : NULL);
-    if (end == ISOLATION_FAILED && field_left_out(f) > 0)
-        withdraw_entry(s, what);
-    free(f);
+        note_result(s, list, end == ISOLATION_DONE ? job : NULL);
+    if (end == ISOLATION_FAILED && variants_left_out(list) > 0)
+        withdraw_entry(s, key);
+    free(list);
     free(job);
     return end != ISOLATION_STOPPED;
 }
 
 typedef struct {
-    const rig *rig;
+    const backend *backend;
     survey survey;
 } ceiling;
 
 static void survey_ceiling(void *argument) {
     ceiling *c = argument;
-    const size_t bytes = arrays_element_bytes(c->rig->copy->def.op, c->rig->copy->def.dtype);
-    size_t sizes[MAX_RUNGS];
-    const size_t count = ladder_sizes(c->rig->largest_bytes / bytes, bytes, sizes);
+    const size_t bytes =
+        arrays_element_bytes(c->backend->copy->def.op, c->backend->copy->def.dtype);
+    size_t sizes[MAX_LENGTHS];
+    const size_t count = survey_lengths(c->backend->largest_bytes / bytes, bytes, sizes);
     for (size_t i = 0; i < count; i++) {
         double ns[CEILING_ROUNDS];
-        trial copy = variant_trial(c->rig->copy, &(op_problem){sizes[i], .read_back = true});
-        c->rig->sample(&copy, 1, CEILING_ROUNDS, ns);
-        c->survey.rungs[c->survey.count++] =
-            (rung){.n = sizes[i], .ns = {stats_min(ns, CEILING_ROUNDS)}, .timed = only(0)};
+        trial copy = variant_trial(c->backend->copy, &(op_problem){sizes[i], .read_back = true});
+        c->backend->sample(&copy, 1, CEILING_ROUNDS, ns);
+        c->survey.lengths[c->survey.count++] =
+            (length_times){.n = sizes[i], .ns = {stats_min(ns, CEILING_ROUNDS)}, .timed = only(0)};
     }
 }
 
 /* It is for reports alone, so a run goes on without it. */
 static void measure_ceiling(session *s) {
     ceiling *c = allocate(1, sizeof *c);
-    c->rig = &s->request->rig;
+    c->backend = &s->request->backend;
     if (isolate(survey_ceiling, c, sizeof *c, s->limits, NULL) == ISOLATION_DONE)
-        measurements_add_ceiling(s->measurements, c->rig, &c->survey);
+        measurements_add_ceiling(s->measurements, c->backend, &c->survey);
     free(c);
 }
 
@@ -186,10 +187,10 @@ static bool work_through_agenda(session *s) {
 static bool blocking_is_due(const session *s) {
     const tune_request *r = s->request;
     const elt_blocking known = s->before.blocking;
-    return r->rig.kind == ELT_DEVICE_CPU && !r->cells.some_ops && !r->cells.some_dtypes &&
+    return r->backend.kind == ELT_DEVICE_CPU && !r->cells.some_ops && !r->cells.some_dtypes &&
            !r->one_tier && r->shard.index == 1 && s->finished == s->agenda.count &&
            (r->fresh || !known.block_bytes ||
-            (!known.threads_from && rig_most_threads(&r->rig) > 1));
+            (!known.threads_from && backend_most_threads(&r->backend) > 1));
 }
 
 typedef struct {
@@ -200,7 +201,7 @@ typedef struct {
 static void run_blocking_job(void *argument) {
     blocking_job *job = argument;
     elt_load_table(job->request->output); /* without it, the defaults serve */
-    job->found = search_blocking(rig_most_threads(&job->request->rig));
+    job->found = search_blocking(backend_most_threads(&job->request->backend));
 }
 
 /* False if the table could not be saved. A search that fails is due again on the next run. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 /* There is no ratio to a baseline that is missing or failed its check. */
-static void tally_add(tally *t, contest at, speedup gain) {
+static void tally_add(tally *t, entry_key at, speedup gain) {
     if (!isfinite(gain.mean) || gain.mean == 0)
         return;
     t->count++;
@@ -33,31 +33,32 @@ static void show_plan(const elt_plan *plan) {
     fputc('\n', stderr);
 }
 
-void summary_add(summary *sum, const field *f, const search *s, size_t index, size_t total) {
-    const size_t passed = set_count(field_passed(f));
-    sum->checked += f->count;
-    sum->left_out += f->count - passed;
+void summary_add(summary *sum, const variant_list *list, const search *s, size_t index,
+                 size_t total) {
+    const size_t passed = set_count(variants_passed(list));
+    sum->checked += list->count;
+    sum->left_out += list->count - passed;
     if (!s)
         return;
     sum->tuned++;
     sum->with_threads += elt_band_for(&s->plan, SIZE_MAX)->threads > 1;
     sum->kept_default += s->plan.keeps_default;
-    tally_add(&sum->over_libm, f->contest, (speedup){s->over_libm, s->over_libm});
-    tally_add(&sum->over_default, f->contest, search_speedup(s, f, &s->untuned));
-    if (s->usage && isfinite(search_usage_ns(s, f, &s->untuned))) {
-        sum->workload_untuned_ns += search_usage_ns(s, f, &s->untuned);
-        sum->workload_tuned_ns += search_usage_ns(s, f, &s->plan);
+    tally_add(&sum->over_libm, list->key, (speedup){s->over_libm, s->over_libm});
+    tally_add(&sum->over_default, list->key, search_speedup(s, list, &s->untuned));
+    if (s->usage && isfinite(search_usage_ns(s, list, &s->untuned))) {
+        sum->workload_untuned_ns += search_usage_ns(s, list, &s->untuned);
+        sum->workload_tuned_ns += search_usage_ns(s, list, &s->plan);
     }
-    char text[CONTEST_TEXT_SIZE];
+    char text[KEY_TEXT_SIZE];
     fprintf(stderr,
             "[%*zu/%zu] %-18s %2zu of %2zu variants passed: ", snprintf(NULL, 0, "%zu", total),
-            index + 1, total, contest_text(f->contest, text), passed, f->count);
+            index + 1, total, key_text(list->key, text), passed, list->count);
     show_plan(&s->plan);
 }
 
 void summary_print_gain(const summary *sum) {
     const tally *t = &sum->over_default;
-    char text[CONTEST_TEXT_SIZE];
+    char text[KEY_TEXT_SIZE];
     if (sum->workload_tuned_ns > 0)
         printf("Expected gain on the workload: %.2fx, from %.4g ms untuned to %.4g ms, on one "
                "thread.\n",
@@ -66,7 +67,7 @@ void summary_print_gain(const summary *sum) {
     if (t->count > 0)
         printf("Speed over the untuned default: %.2fx (geometric mean of all sizes), up to %.2fx "
                "on %s.\n",
-               tally_mean(t), t->best, contest_text(t->best_at, text));
+               tally_mean(t), t->best, key_text(t->best_at, text));
     if (sum->kept_default > 0)
         printf("Entries in which nothing beat the default's variants: %zu.\n", sum->kept_default);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     size_t count;
     double log_sum, best;
-    contest best_at;
+    entry_key best_at;
 } tally;
 
 typedef struct {
@@ -16,8 +16,9 @@ typedef struct {
     double workload_untuned_ns, workload_tuned_ns;
 } summary;
 
-/* Counts a field, and shows its plan on stderr. `s` is NULL if the search came to nothing. */
-void summary_add(summary *sum, const field *f, const search *s, size_t index, size_t total);
+/* Counts an entry, and shows its plan on stderr. `s` is NULL if the search came to nothing. */
+void summary_add(summary *sum, const variant_list *list, const search *s, size_t index,
+                 size_t total);
 
 void summary_print_gain(const summary *sum);
 void summary_print_details(const summary *sum);

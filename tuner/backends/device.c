@@ -1,4 +1,4 @@
-#include "tuner/measure/device.h"
+#include "tuner/backends/device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,9 +6,9 @@
 
 #include "measure/isolate.h"
 #include "runtime/api/start.h"
-#include "runtime/gpu/gpu.h"
 #include "runtime/registry/rules.h"
-#include "tuner/measure/gpu_copies.h"
+#include "runtime/table/table.h"
+#include "tuner/backends/gpu_copies.h"
 
 static device chosen;
 
@@ -74,3 +74,22 @@ static elt_status run_variant(void *state, const elt_variant *v, size_t n, const
 }
 
 const variant_runner run_on_chosen_device = {run_variant, NULL, .keeps_places = true};
+
+static void describe(void *gpu) {
+    require_cuda(elt_cuda()->describe(chosen_device().index, gpu), NULL);
+    enter_chosen_gpu(); /* so that a GPU that cannot run our kernels stops the command at once */
+}
+
+const elt_gpu *chosen_gpu(void) {
+    static elt_gpu gpu;
+    isolation_failure failure;
+    if (!*gpu.model && isolate(describe, &gpu, sizeof gpu, NO_LIMITS, &failure) != ISOLATION_DONE)
+        exit(cli_error("%s", failure.reason));
+    return &gpu;
+}
+
+const char *chosen_target_name(void) {
+    static char name[ELT_TARGET_NAME_SIZE];
+    elt_target_name(chosen_device().kind, chosen_gpu()->model, name);
+    return name;
+}

@@ -1,4 +1,4 @@
-#include "tuner/measure/gpu_copies.h"
+#include "tuner/backends/gpu_copies.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -6,8 +6,8 @@
 #include "runtime/arrays/cast.h"
 #include "runtime/gpu/module.h"
 #include "runtime/registry/signature.h"
-#include "tuner/measure/device.h"
-#include "tuner/measure/rig.h"
+#include "tuner/backends/backend.h"
+#include "tuner/backends/device.h"
 #include "verify/samples.h"
 
 enum {

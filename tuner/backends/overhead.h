@@ -1,7 +1,7 @@
 /* What dispatch adds to a kernel's own time. */
 #pragma once
 
-#include "tuner/measure/rig.h"
+#include "tuner/backends/backend.h"
 
 typedef enum { PATH_DIRECT, PATH_TYPED, PATH_GENERIC, PATH_COUNT } call_path;
 

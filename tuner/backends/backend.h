@@ -1,5 +1,5 @@
 /* How the variants of one device are run and timed. The search knows nothing else of devices, and
- * its tests give it a rig that computes its samples. A rig fails by isolation_fail. */
+ * its tests give it a backend that computes its samples. It fails by isolation_fail. */
 #pragma once
 
 #include "measure/isolate.h"
@@ -30,23 +30,20 @@ typedef struct {
     const variant_runner *runner; /* for the verifier */
 
     void (*enter)(void); /* starts the device in this process; may be NULL */
-    bool (*runs)(const elt_variant *variant);
-    bool (*default_plan)(elt_op op, elt_dtype dtype, elt_tier tier, elt_plan *plan);
-
-    sampler *sample; /* for trials of one cell */
+    sampler *sample;     /* for trials of one cell */
 
     /* Whether a call of this size gives what the short calls that were verified give. */
     bool (*agrees_with_short_calls)(const elt_variant *v, size_t n);
-} rig;
+} backend;
 
-static inline int32_t rig_most_threads(const rig *r) {
+static inline int32_t backend_most_threads(const backend *b) {
     int32_t most = 1;
-    for (const int32_t *count = r->thread_counts; *count; count++)
+    for (const int32_t *count = b->thread_counts; *count; count++)
         most = *count;
     return most;
 }
 
 /* `largest_bytes` may be 0, for arrays that lie beyond the caches. */
-rig cpu_rig(size_t largest_bytes);
-rig cuda_rig(size_t largest_bytes); /* these two are for the GPU that --device names */
-rig offload_rig(size_t largest_bytes);
+backend cpu_backend(size_t largest_bytes);
+backend cuda_backend(size_t largest_bytes); /* these two are for the GPU that --device names */
+backend offload_backend(size_t largest_bytes);

@@ -1,4 +1,4 @@
-#include "tuner/measure/stamp.h"
+#include "tuner/space/stamp.h"
 
 /* FNV-1a. */
 uint32_t stamp_of(const void *data, size_t bytes) {

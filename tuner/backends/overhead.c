@@ -1,4 +1,4 @@
-#include "tuner/measure/overhead.h"
+#include "tuner/backends/overhead.h"
 
 #include "cells/arrays.h"
 

@@ -5,7 +5,7 @@
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/job.h"
 #include "runtime/registry/rules.h"
-#include "tuner/measure/rig.h"
+#include "tuner/backends/backend.h"
 
 #define SAMPLE_NS 30e3
 enum {
@@ -126,16 +126,14 @@ static elt_status copy_floats(size_t n, const void *a, const void *b, void *out,
 static const elt_variant plain_copy = {
     .def = {.op = ELT_OP_CONJ, .dtype = ELT_F32, .name = "memcpy", .kernel = copy_floats}};
 
-rig cpu_rig(size_t largest_bytes) {
+backend cpu_backend(size_t largest_bytes) {
     const machine *m = this_machine();
     start_sampling();
-    return (rig){.device = "cpu",
-                 .largest_bytes = largest_bytes ? largest_bytes : m->largest_bytes,
-                 .thread_counts = m->thread_counts,
-                 .copy = &plain_copy,
-                 .runner = &run_directly,
-                 .runs = elt_variant_runs_here,
-                 .default_plan = elt_default_plan,
-                 .sample = sample,
-                 .agrees_with_short_calls = agrees_with_short_calls};
+    return (backend){.device = "cpu",
+                     .largest_bytes = largest_bytes ? largest_bytes : m->largest_bytes,
+                     .thread_counts = m->thread_counts,
+                     .copy = &plain_copy,
+                     .runner = &run_directly,
+                     .sample = sample,
+                     .agrees_with_short_calls = agrees_with_short_calls};
 }

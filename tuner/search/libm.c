@@ -1,4 +1,4 @@
-#include "tuner/measure/libm.h"
+#include "tuner/search/libm.h"
 
 #include <tgmath.h>
 

@@ -4,9 +4,8 @@
 
 #include "cells/arrays.h"
 #include "support/memory.h"
-#include "tuner/measure/device.h"
-#include "tuner/measure/gpu.h"
-#include "tuner/measure/rig.h"
+#include "tuner/backends/backend.h"
+#include "tuner/backends/device.h"
 
 #define SAMPLE_NS 100e3 /* events resolve about half a microsecond */
 enum {
@@ -138,14 +137,14 @@ static elt_status copy_floats(size_t n, const void *a, const void *b, void *out,
 static const elt_variant device_copy = {
     .def = {.op = ELT_OP_CONJ, .dtype = ELT_F32, .name = "memcpy", .kernel = copy_floats}};
 
-rig cuda_rig(size_t largest_bytes) {
+backend cuda_backend(size_t largest_bytes) {
     const elt_gpu *gpu = chosen_gpu();
     const size_t past_l2 = LARGEST_L2S * gpu->l2_bytes, affordable = gpu->memory_bytes / 4;
-    rig r = offload_rig(largest_bytes          ? largest_bytes
-                        : past_l2 < affordable ? past_l2
-                                               : affordable);
-    r.copy = &device_copy;
-    r.sample = sample;
-    r.agrees_with_short_calls = agrees_with_short_calls;
-    return r;
+    backend b = offload_backend(largest_bytes          ? largest_bytes
+                                : past_l2 < affordable ? past_l2
+                                                       : affordable);
+    b.copy = &device_copy;
+    b.sample = sample;
+    b.agrees_with_short_calls = agrees_with_short_calls;
+    return b;
 }

@@ -20,18 +20,18 @@ typedef struct {
     input_case inputs;
     size_t n, iterations;
     char *name;
-} trial;
+} build_row;
 
 typedef struct {
-    trial *trials;
+    build_row *rows;
     size_t count;
-} trial_list;
+} row_list;
 
-trial_list survey(const library libs[2], const selection *chosen, comparison *c);
-void trial_list_free(trial_list *list);
+row_list find_rows(const library libs[2], const selection *chosen, comparison *c);
+void row_list_free(row_list *list);
 
-/* As library_aim, for what the survey found possible. Exits if it is not. */
-elt_call trial_aim(const trial *t, const library *lib);
+/* As library_aim, for what find_rows found possible. Exits if it is not. */
+elt_call row_aim(const build_row *row, const library *lib);
 
 /* Exits if the call fails. */
-void trial_apply(const trial *t, const library *lib, const elt_call *call);
+void row_apply(const build_row *row, const library *lib, const elt_call *call);

@@ -1,6 +1,7 @@
 /* The device that --device names. A command works on one, the CPU unless it is told otherwise. */
 #pragma once
 
+#include "runtime/gpu/gpu.h"
 #include "support/messages.h"
 #include "verify/verify.h"
 
@@ -28,3 +29,10 @@ void enter_chosen_gpu(void);
 
 /* Runs any variant of the chosen device on host arrays. */
 extern const variant_runner run_on_chosen_device;
+
+/* Asks in a child process, so that later children can still start CUDA. Exits, saying why, if the
+ * GPU cannot be used. */
+const elt_gpu *chosen_gpu(void);
+
+/* Its name in tables. */
+const char *chosen_target_name(void);

@@ -1,4 +1,4 @@
-#include "gate/builds/survey.h"
+#include "gate/builds/rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,23 +12,23 @@ enum { ANY_SIZE = 0 };
 typedef struct {
     const library *libs;
     comparison *findings;
-    trial_list list;
+    row_list list;
 
     /* The cell in hand. */
     const char *op, *dtype;
     cell ours, theirs[2];
-    size_t first_trial;
-} surveyor;
+    size_t first_row;
+} row_finder;
 
 static bool is_same(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
 
-static const char *variant_at(const surveyor *s, int side, size_t index) {
+static const char *variant_at(const row_finder *s, int side, size_t index) {
     const char *name;
     const cell c = s->theirs[side];
     return s->libs[side].variant_name(c.op, c.dtype, index, &name) == ELT_OK ? name : NULL;
 }
 
-static bool has_variant(const surveyor *s, int side, const char *name) {
+static bool has_variant(const row_finder *s, int side, const char *name) {
     const char *other;
     for (size_t i = 0; (other = variant_at(s, side, i)); i++)
         if (is_same(other, name))
@@ -36,45 +36,46 @@ static bool has_variant(const surveyor *s, int side, const char *name) {
     return false;
 }
 
-static const char *winner(const surveyor *s, int side, elt_tier tier, size_t n) {
+static const char *winner(const row_finder *s, int side, elt_tier tier, size_t n) {
     elt_call call;
     const library *lib = &s->libs[side];
     return library_aim(lib, s->ours, tier, NULL, &call) ? library_explain(lib, call, n).variant
                                                         : NULL;
 }
 
-static void add_trial(surveyor *s, trial t) {
-    t.cell = s->ours;
-    s->list.trials = make_room(s->list.trials, s->list.count, sizeof t);
-    s->list.trials[s->list.count++] = t;
+static void add_row(row_finder *s, build_row row) {
+    row.cell = s->ours;
+    s->list.rows = make_room(s->list.rows, s->list.count, sizeof row);
+    s->list.rows[s->list.count++] = row;
 }
 
-static char *dispatched_name(const surveyor *s, elt_tier tier, size_t n) {
+static char *dispatched_name(const row_finder *s, elt_tier tier, size_t n) {
     const bool usual = tier == ELT_TIER_ACCURATE;
     return format_text("%s %s n=%zu%s%s", s->op, s->dtype, n, usual ? "" : " ",
                        usual ? "" : elt_tier_name(tier));
 }
 
-static bool has_row(const surveyor *s, const char *base, const char *head, size_t n) {
-    for (size_t i = s->first_trial; i < s->list.count; i++) {
-        const trial *t = &s->list.trials[i];
-        if ((n == ANY_SIZE || t->n == n) && is_same(t->was, base) && is_same(t->variant, head))
+static bool has_row(const row_finder *s, const char *base, const char *head, size_t n) {
+    for (size_t i = s->first_row; i < s->list.count; i++) {
+        const build_row *row = &s->list.rows[i];
+        if ((n == ANY_SIZE || row->n == n) && is_same(row->was, base) &&
+            is_same(row->variant, head))
             return true;
     }
     return false;
 }
 
-static void add_dispatched(surveyor *s, elt_tier tier, size_t n, const char *base,
+static void add_dispatched(row_finder *s, elt_tier tier, size_t n, const char *base,
                            const char *head) {
-    add_trial(s, (trial){.tier = tier,
-                         .variant = head,
-                         .was = base,
-                         .used = true,
-                         .n = n,
-                         .name = dispatched_name(s, tier, n)});
+    add_row(s, (build_row){.tier = tier,
+                           .variant = head,
+                           .was = base,
+                           .used = true,
+                           .n = n,
+                           .name = dispatched_name(s, tier, n)});
 }
 
-static void note_new_winner(surveyor *s, elt_tier tier, size_t n, const char *base,
+static void note_new_winner(row_finder *s, elt_tier tier, size_t n, const char *base,
                             const char *head) {
     comparison_add(s->findings, OUTCOME_WINNER_CHANGED, dispatched_name(s, tier, n),
                    format_text("%s, was %s%s", head, base,
@@ -82,7 +83,7 @@ static void note_new_winner(surveyor *s, elt_tier tier, size_t n, const char *ba
 }
 
 /* A later tier gets a row only where it has winners of its own. */
-static void survey_standard_size(surveyor *s, elt_tier tier, size_t n) {
+static void add_standard_size(row_finder *s, elt_tier tier, size_t n) {
     const char *base = winner(s, BASE, tier, n), *head = winner(s, HEAD, tier, n);
     if (!base || !head || has_row(s, base, head, n))
         return;
@@ -92,7 +93,7 @@ static void survey_standard_size(surveyor *s, elt_tier tier, size_t n) {
 }
 
 /* Elsewhere, only a change of winner gets a row, at the first size that shows it. */
-static void survey_other_sizes(surveyor *s, elt_tier tier) {
+static void add_other_sizes(row_finder *s, elt_tier tier) {
     const char *last_base = NULL, *last_head = NULL;
     for (size_t n = 1; n <= UINT32_MAX; n *= 2) {
         const char *base = winner(s, BASE, tier, n), *head = winner(s, HEAD, tier, n);
@@ -110,37 +111,37 @@ static void survey_other_sizes(surveyor *s, elt_tier tier) {
 }
 
 /* In the strictest tier that it serves on both sides. */
-static void add_pinned(surveyor *s, const char *variant) {
+static void add_pinned(row_finder *s, const char *variant) {
     for (elt_tier tier = ELT_TIER_ACCURATE; tier <= ELT_TIER_FAST; tier++) {
         elt_call call;
         if (library_aim(&s->libs[BASE], s->ours, tier, variant, &call) &&
             library_aim(&s->libs[HEAD], s->ours, tier, variant, &call)) {
-            add_trial(s, (trial){.tier = tier,
-                                 .pin = variant,
-                                 .variant = variant,
-                                 .n = IN_CACHE_SIZE,
-                                 .name = format_text("%s %s %s", s->op, s->dtype, variant)});
+            add_row(s, (build_row){.tier = tier,
+                                   .pin = variant,
+                                   .variant = variant,
+                                   .n = IN_CACHE_SIZE,
+                                   .name = format_text("%s %s %s", s->op, s->dtype, variant)});
             return;
         }
     }
 }
 
-static void mark_used(surveyor *s) {
+static void mark_used(row_finder *s) {
     for (elt_tier tier = 0; (int)tier < ELT_TIER_COUNT; tier++) {
         elt_call call;
         if (!library_aim(&s->libs[HEAD], s->ours, tier, NULL, &call))
             continue;
         for (size_t n = 1; n <= UINT32_MAX; n += 1 + n / 4) {
             const char *variant = library_explain(&s->libs[HEAD], call, n).variant;
-            for (size_t i = s->first_trial; i < s->list.count; i++)
-                s->list.trials[i].used |= is_same(variant, s->list.trials[i].variant);
+            for (size_t i = s->first_row; i < s->list.count; i++)
+                s->list.rows[i].used |= is_same(variant, s->list.rows[i].variant);
         }
     }
 }
 
 static outcome only_on(int side) { return side == BASE ? OUTCOME_REMOVED : OUTCOME_ADDED; }
 
-static void survey_variants(surveyor *s) {
+static void add_variants(row_finder *s) {
     for (int side = BASE; side <= HEAD; side++) {
         const char *variant;
         for (size_t i = 0; (variant = variant_at(s, side, i)); i++) {
@@ -156,7 +157,7 @@ static void survey_variants(surveyor *s) {
 
 /* Values cannot slow an exact op down, and layouts cost the same in every op, so abs stands for
  * all. */
-static void survey_awkward_inputs(surveyor *s) {
+static void add_awkward_inputs(row_finder *s) {
     const elt_dtype_def *dtype = elt_dtype_info(s->ours.dtype);
     const bool feels_values =
         elt_is_float(dtype) && elt_max_ulp(s->ours.op, ELT_C128, ELT_TIER_ACCURATE) > 0.5;
@@ -167,8 +168,8 @@ static void survey_awkward_inputs(surveyor *s) {
         const char *head = winner(s, HEAD, ELT_TIER_ACCURATE, n);
         if ((is_layout(c) ? shows_layouts : feels_values) && head &&
             winner(s, BASE, ELT_TIER_ACCURATE, n))
-            add_trial(
-                s, (trial){.variant = head,
+            add_row(s, (build_row){
+                           .variant = head,
                            .used = true,
                            .inputs = c,
                            .n = n,
@@ -176,24 +177,24 @@ static void survey_awkward_inputs(surveyor *s) {
     }
 }
 
-static void survey_shared_cell(surveyor *s) {
+static void add_shared_cell(row_finder *s) {
     if (!s->ours.op || !s->ours.dtype) {
         comparison_add(s->findings, OUTCOME_SKIPPED, format_text("%s %s", s->op, s->dtype),
                        format_text("this command does not know it; use HEAD's"));
         return;
     }
-    s->first_trial = s->list.count;
-    survey_standard_size(s, ELT_TIER_ACCURATE, SMALL_SIZE);
+    s->first_row = s->list.count;
+    add_standard_size(s, ELT_TIER_ACCURATE, SMALL_SIZE);
     for (elt_tier tier = 0; (int)tier < ELT_TIER_COUNT; tier++) {
-        survey_standard_size(s, tier, IN_CACHE_SIZE);
-        survey_other_sizes(s, tier);
+        add_standard_size(s, tier, IN_CACHE_SIZE);
+        add_other_sizes(s, tier);
     }
-    survey_variants(s);
-    survey_awkward_inputs(s);
+    add_variants(s);
+    add_awkward_inputs(s);
 }
 
 /* A cell that both sides have is taken up when HEAD's turn comes. */
-static void survey_cell(surveyor *s, int side, const selection *chosen) {
+static void add_cell(row_finder *s, int side, const selection *chosen) {
     s->ours = (cell){elt_op_named(s->op), elt_dtype_named(s->dtype)};
     if ((chosen->some_ops && !chosen->ops[s->ours.op]) ||
         (chosen->some_dtypes && !chosen->dtypes[s->ours.dtype]) ||
@@ -203,38 +204,38 @@ static void survey_cell(surveyor *s, int side, const selection *chosen) {
     if (!library_find(&s->libs[!side], s->op, s->dtype, &s->theirs[!side]))
         comparison_add(s->findings, only_on(side), format_text("%s %s", s->op, s->dtype), NULL);
     else if (side == HEAD)
-        survey_shared_cell(s);
+        add_shared_cell(s);
 }
 
-trial_list survey(const library libs[2], const selection *chosen, comparison *c) {
-    surveyor s = {.libs = libs, .findings = c};
+row_list find_rows(const library libs[2], const selection *chosen, comparison *c) {
+    row_finder s = {.libs = libs, .findings = c};
     for (int side = BASE; side <= HEAD; side++)
         for (elt_dtype dtype = 1; libs[side].dtype_name(dtype, &s.dtype) == ELT_OK; dtype++)
             for (elt_op op = 1; libs[side].op_name(op, &s.op) == ELT_OK; op++)
-                survey_cell(&s, side, chosen);
+                add_cell(&s, side, chosen);
     return s.list;
 }
 
-void trial_list_free(trial_list *list) {
+void row_list_free(row_list *list) {
     for (size_t i = 0; i < list->count; i++)
-        free(list->trials[i].name);
-    free(list->trials);
-    *list = (trial_list){0};
+        free(list->rows[i].name);
+    free(list->rows);
+    *list = (row_list){0};
 }
 
-static _Noreturn void give_up(const trial *t, const library *lib) {
-    _Exit(cli_error("%s cannot run %s: %s", lib->path, t->name, lib->last_error()));
+static _Noreturn void give_up(const build_row *row, const library *lib) {
+    _Exit(cli_error("%s cannot run %s: %s", lib->path, row->name, lib->last_error()));
 }
 
-elt_call trial_aim(const trial *t, const library *lib) {
+elt_call row_aim(const build_row *row, const library *lib) {
     elt_call call;
-    crash_context("%s ran %s", lib->path, t->name);
-    if (!library_aim(lib, t->cell, t->tier, t->pin, &call))
-        give_up(t, lib);
+    crash_context("%s ran %s", lib->path, row->name);
+    if (!library_aim(lib, row->cell, row->tier, row->pin, &call))
+        give_up(row, lib);
     return call;
 }
 
-void trial_apply(const trial *t, const library *lib, const elt_call *call) {
+void row_apply(const build_row *row, const library *lib, const elt_call *call) {
     if (lib->apply(call) != ELT_OK)
-        give_up(t, lib);
+        give_up(row, lib);
 }

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "elemtune.h"
 #include "measure/verdict.h"
 
 #define DEFAULT_PATIENCE 5.0
@@ -60,3 +61,9 @@ void isolation_end_by(int signal_number);
 _Noreturn void isolation_blame(const void *culprit, const char *name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 #define isolation_fail(...) isolation_blame(NULL, NULL, __VA_ARGS__)
+
+/* For a call of the runtime that has no reason to fail. */
+static inline void require_ok(elt_status status) {
+    if (status != ELT_OK)
+        isolation_fail("%s", elt_last_error());
+}

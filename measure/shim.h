@@ -19,10 +19,8 @@ typedef struct {
 } shim_job;
 
 /* Takes `count` samples, one after another: ns[i] is the time of one iteration of jobs[order[i]].
- * False if Google Benchmark did not give exactly those, which SHIM_FAILURE puts into words. */
+ * False if Google Benchmark did not give exactly those. */
 bool shim_run(const shim_job *jobs, const size_t *order, size_t count, double *ns);
-
-#define SHIM_FAILURE "Google Benchmark dropped samples; unset any BENCHMARK_* variable"
 
 /* A monotonic clock in nanoseconds, for deadlines and for `run_timed`. */
 double shim_now(void);

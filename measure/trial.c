@@ -45,8 +45,8 @@ static shim_job calibrated_job(turn *state) {
                     .iterations = t->iterations,
                     .one_thread = r->run && t->threads == 1 && !t->cold};
     isolation_watch(t->candidate);
-    if (job.iterations == 0 && !sampling_calibrate(&job, 1, r->sample_ns))
-        isolation_fail(SHIM_FAILURE);
+    if (job.iterations == 0)
+        sampling_calibrate(&job, r->sample_ns);
     t->iterations = job.iterations;
     job.prepare = prepare;
     return job;
@@ -81,8 +81,7 @@ void sample_trials(const runner *r, trial *trials, size_t count, size_t rounds, 
         turns[i] = (turn){r, &trials[i]};
         jobs[i] = calibrated_job(&turns[i]);
     }
-    if (!sampling_interleave(jobs, count, rounds, &shuffler, ns))
-        isolation_fail(SHIM_FAILURE);
+    sampling_interleave(jobs, count, rounds, &shuffler, ns);
     isolation_watch(NULL);
     free(jobs);
     free(turns);

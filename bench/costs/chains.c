@@ -2,9 +2,12 @@
  * second reads the first's output. It runs in turns on the table's variants and on the default's.
  */
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-#include "bench/costs/costs.h"
+#include "bench/costs/chains.h"
 #include "cells/arrays.h"
+#include "measure/isolate.h"
 #include "measure/sampling.h"
 #include "measure/stats.h"
 #include "runtime/registry/rules.h"
@@ -57,7 +60,7 @@ static void note_variants(chain *c, side which) {
         const elt_signature s = elt_signature_of(c->ops[i], c->dtype);
         const elt_call call = elt_call_on(c->ops[i], &s, c->n, &(elt_arrays){0});
         elt_explanation found = {.size = sizeof found};
-        require(elt_explain(&call, &found));
+        require_ok(elt_explain(&call, &found));
         c->variants[which][i] = found.variant;
     }
 }
@@ -65,14 +68,14 @@ static void note_variants(chain *c, side which) {
 static void run(void *state, size_t iterations) {
     const program *p = state;
     for (size_t i = 0; i < iterations * LINKS; i++)
-        require(elt_apply(&p->calls[i % LINKS]));
+        require_ok(elt_apply(&p->calls[i % LINKS]));
 }
 
 /* The first run leaves the caches as this side's own stores would. */
 static void take_turn(void *state) {
     const program *p = state;
     for (int i = 0; i < LINKS; i++)
-        require(elt_pin(p->calls[i].op, p->calls[i].in[0].dtype, p->variants[i]));
+        require_ok(elt_pin(p->calls[i].op, p->calls[i].in[0].dtype, p->variants[i]));
     run(state, 1);
 }
 
@@ -85,11 +88,10 @@ static gain race_sides(const chain *c, const elt_call calls[LINKS], random_sourc
     shim_job jobs[SIDES] = {
         {.run = run, .prepare = take_turn, .state = programs, .one_thread = true}};
     double ns[SIDES][ROUNDS];
-    bool complete = sampling_calibrate(jobs, 1, SAMPLE_NS);
+    sampling_calibrate(jobs, SAMPLE_NS);
     jobs[TUNED] = jobs[UNTUNED];
     jobs[TUNED].state = &programs[TUNED];
-    if (!complete || !sampling_interleave(jobs, SIDES, ROUNDS, random, &ns[0][0]))
-        give_up(SHIM_FAILURE);
+    sampling_interleave(jobs, SIDES, ROUNDS, random, &ns[0][0]);
     return (gain){stats_ratio_quantile(ns[UNTUNED], ns[TUNED], ROUNDS, 0.5),
                   stats_ratio_quantile(ns[UNTUNED], ns[TUNED], ROUNDS, 0.75)};
 }
@@ -99,7 +101,7 @@ static gain race_sides(const chain *c, const elt_call calls[LINKS], random_sourc
 static double measure(const chain *c, bench_arrays arrays[LINKS], bool *slower) {
     elt_call calls[LINKS];
     for (int i = 0; i < LINKS; i++) {
-        require(arrays_prepare(&arrays[i], c->ops[i], c->dtype, c->n));
+        require_ok(arrays_prepare(&arrays[i], c->ops[i], c->dtype, c->n));
         if (i > 0)
             arrays[i].x.in[0] = arrays[i - 1].x.out[0];
         calls[i] = elt_call_on(c->ops[i], &arrays[i].signature, c->n, &arrays[i].x);
@@ -126,14 +128,14 @@ static void show_chain(const chain *c, double ratio, bool slower) {
 void show_chains(const char *table) {
     static chain chains[CHAINS];
     setenv("ELEMTUNE_TABLE", "none", 1);
-    require(elt_init());
-    require(elt_set_threads(1));
+    require_ok(elt_init());
+    require_ok(elt_set_threads(1));
     random_source random = {1};
     for (size_t i = 0; i < CHAINS; i++) {
         chains[i] = draw_chain(i, &random);
         note_variants(&chains[i], UNTUNED);
     }
-    require(elt_load_table(table));
+    require_ok(elt_load_table(table));
     for (size_t i = 0; i < CHAINS; i++)
         note_variants(&chains[i], TUNED);
 

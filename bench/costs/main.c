@@ -6,45 +6,38 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "bench/costs/costs.h"
+#include "bench/costs/chains.h"
 #include "cells/arrays.h"
+#include "measure/isolate.h"
 #include "measure/sampling.h"
 #include "measure/stats.h"
+#include "support/messages.h"
 
 enum { ROUNDS = 41, LARGEST = 1 << 22 };
 #define SAMPLE_NS 100e3
 #define PAUSE_NS 300e3 /* lets the thread pool fall asleep */
 
 static void alternate(const shim_job pair[2], double ns[2][ROUNDS]) {
-    if (!sampling_interleave(pair, 2, ROUNDS, &(random_source){0}, &ns[0][0]))
-        give_up(SHIM_FAILURE);
+    sampling_interleave(pair, 2, ROUNDS, &(random_source){0}, &ns[0][0]);
+}
+
+static void time_first_call(void *ns) {
+    float x = 1;
+    const double start = shim_now();
+    require_ok(elt_sin_f32(1, &x, &x));
+    *(double *)ns = shim_now() - start;
 }
 
 /* This process has not started the runtime, so each child does it from nothing. */
 static double start_a_process(void *table, size_t iterations) {
     (void)iterations;
-    int ends[2];
-    double ns;
-    const pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0)
-        give_up("cannot start a process");
-    if (child == 0) {
-        setenv("ELEMTUNE_TABLE", table, 1);
-        setenv("ELEMTUNE_STRICT", "1", 1); /* a table that is refused would be quick */
-        const double start = shim_now();
-        float x = 1;
-        require(elt_sin_f32(1, &x, &x));
-        ns = shim_now() - start;
-        _exit(write(ends[1], &ns, sizeof ns) != sizeof ns);
-    }
-    close(ends[1]);
-    if (read(ends[0], &ns, sizeof ns) != sizeof ns)
-        give_up("the runtime did not start");
-    close(ends[0]);
-    waitpid(child, NULL, 0);
+    setenv("ELEMTUNE_TABLE", table, 1);
+    setenv("ELEMTUNE_STRICT", "1", 1); /* a table that is refused would be quick */
+    double ns = 0;
+    isolation_failure failure;
+    if (isolate(time_first_call, &ns, sizeof ns, NO_LIMITS, &failure) != ISOLATION_DONE)
+        isolation_fail("%s", failure.reason);
     return ns;
 }
 
@@ -66,7 +59,7 @@ typedef struct {
 } caller;
 
 static void allow_threads(void *state) {
-    require(elt_set_threads(((const caller *)state)->threads));
+    require_ok(elt_set_threads(((const caller *)state)->threads));
     for (const double start = shim_now(); shim_now() - start < PAUSE_NS;)
         continue;
 }
@@ -74,19 +67,18 @@ static void allow_threads(void *state) {
 static void call_sin(void *state, size_t iterations) {
     const caller *c = state;
     for (size_t i = 0; i < iterations; i++)
-        require(elt_sin_f64(c->n, c->arrays->x.in[0], c->arrays->x.out[0]));
+        require_ok(elt_sin_f64(c->n, c->arrays->x.in[0], c->arrays->x.out[0]));
 }
 
 static void show_threads(const char *table) {
     bench_arrays arrays = {0};
-    require(table ? elt_load_table(table) : elt_init());
-    require(arrays_prepare(&arrays, ELT_OP_SIN, ELT_F64, LARGEST));
+    require_ok(table ? elt_load_table(table) : elt_init());
+    require_ok(arrays_prepare(&arrays, ELT_OP_SIN, ELT_F64, LARGEST));
     printf("%-12s %14s %14s %9s\n", "sin f64, n", "1 thread, ns", "2 threads, ns", "speed-up");
     for (size_t n = 16; n <= LARGEST; n *= 4) {
         caller one = {&arrays, n, 1}, two = {&arrays, n, 2};
         shim_job pair[2] = {{.run = call_sin, .prepare = allow_threads, .state = &one}};
-        if (!sampling_calibrate(pair, 1, SAMPLE_NS))
-            give_up(SHIM_FAILURE);
+        sampling_calibrate(pair, SAMPLE_NS);
         pair[1] = pair[0];
         pair[1].state = &two;
         double ns[2][ROUNDS];
@@ -98,6 +90,7 @@ static void show_threads(const char *table) {
 }
 
 int main(int argc, char **argv) {
+    cli_command_name = "runtime-costs";
     if (argc == 3 && strcmp(argv[1], "start-up") == 0)
         show_start_up(argv[2]);
     else if ((argc == 2 || argc == 3) && strcmp(argv[1], "threads") == 0)
@@ -105,6 +98,6 @@ int main(int argc, char **argv) {
     else if (argc == 3 && strcmp(argv[1], "chains") == 0)
         show_chains(argv[2]);
     else
-        give_up("expected 'start-up TABLE', 'threads [TABLE]' or 'chains TABLE'");
+        return cli_error("expected 'start-up TABLE', 'threads [TABLE]' or 'chains TABLE'");
     return 0;
 }

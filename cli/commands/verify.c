@@ -51,8 +51,7 @@ static void open_device(void) {
     const device d = chosen_device();
     if (d.kind == ELT_DEVICE_CPU)
         return;
-    if (elt_open_gpu(d.kind, d.index, &gpu) != ELT_OK)
-        isolation_fail("%s", elt_last_error());
+    require_ok(elt_open_gpu(d.kind, d.index, &gpu));
     enter_chosen_gpu();
 }
 

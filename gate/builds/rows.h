@@ -5,8 +5,6 @@
 #include "gate/builds/library.h"
 #include "gate/verdict/comparison.h"
 
-enum { BASE, HEAD, CONTROL, SIDE_COUNT };
-
 enum { SMALL_SIZE = 16, IN_CACHE_SIZE = 2048, LARGEST_TIMED_SIZE = 1 << 16 };
 
 /* One row of the comparison. Those of a cell are neighbours. */

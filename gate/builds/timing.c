@@ -1,8 +1,6 @@
 #include "gate/builds/timing.h"
 
 #include <alloca.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -10,7 +8,6 @@
 #include "cells/arrays.h"
 #include "measure/isolate.h"
 #include "measure/sampling.h"
-#include "measure/stats.h"
 #include "support/memory.h"
 
 /* Many short samples beat a few long ones. The timer's bias makes a change of 5% read as 4.9%. */
@@ -34,9 +31,7 @@ typedef struct {
 typedef struct {
     const build *builds;
     row_list list;
-    double start, deadline;
     random_source random;
-    size_t announced_rounds;
 } experiment;
 
 static void repeat_call(void *state, size_t iterations) {
@@ -70,8 +65,7 @@ static void provide(material *m, const build_row *row) {
     if (w->op == row->cell.op && w->dtype == row->cell.dtype && w->capacity >= capacity &&
         m->inputs == row->inputs)
         return;
-    if (arrays_prepare(w, row->cell.op, row->cell.dtype, capacity) != ELT_OK)
-        isolation_fail("%s", elt_last_error());
+    require_ok(arrays_prepare(w, row->cell.op, row->cell.dtype, capacity));
     arrays_distort(w, m->inputs = row->inputs);
 }
 
@@ -103,22 +97,20 @@ static shim_job ready_job(const build_row *row, const library *lib, material *m,
         .run = s->typed ? repeat_typed : repeat_call, .state = s, .iterations = row->iterations};
 }
 
-static size_t calls_per_sample(const build_row *row, const library *lib, material *w,
-                               double sample_ns) {
+static size_t calls_per_sample(const build_row *row, const library *lib, material *w) {
     side s;
     shim_job job = ready_job(row, lib, w, 0, &s);
-    if (!sampling_calibrate(&job, 1, sample_ns))
-        isolation_fail(SHIM_FAILURE);
+    sampling_calibrate(&job, SAMPLE_NS);
     return job.iterations;
 }
 
 void calibrate_rows(const library libs[2], row_list list) {
     material w = {0};
     for (build_row *row = list.rows; row < list.rows + list.count; row++) {
-        row->iterations = calls_per_sample(row, &libs[BASE], &w, SAMPLE_NS);
+        row->iterations = calls_per_sample(row, &libs[BASE], &w);
         while (row->pin && row->iterations == 1 && row->n > SHORTEST_PINNED) {
             row->n /= 2;
-            row->iterations = calls_per_sample(row, &libs[BASE], &w, SAMPLE_NS);
+            row->iterations = calls_per_sample(row, &libs[BASE], &w);
         }
     }
     arrays_free(&w.arrays);
@@ -134,15 +126,9 @@ static observation observe_row(const build_row *row, const library *libs, materi
     for (size_t *i = order; i < order + SIDE_COUNT; i++)
         jobs[*i] = ready_job(row, &libs[*i], w, shift, &sides[*i]);
 
-    double *ns = allocate(SIDE_COUNT * rounds, sizeof *ns);
-    if (!sampling_interleave(jobs, SIDE_COUNT, rounds, random, ns))
-        isolation_fail(SHIM_FAILURE);
-    const double *base = ns + BASE * rounds;
-    const observation seen = {stats_median(base, rounds),
-                              log(stats_ratio_quantile(ns + HEAD * rounds, base, rounds, 0.5)),
-                              log(stats_ratio_quantile(ns + CONTROL * rounds, base, rounds, 0.5))};
-    free(ns);
-    return seen;
+    double ns[SIDE_COUNT * MOST_ROUNDS];
+    sampling_interleave(jobs, SIDE_COUNT, rounds, random, ns);
+    return observation_of(ns + BASE * rounds, ns + HEAD * rounds, ns + CONTROL * rounds, rounds);
 }
 
 static void *volatile heap_gap;
@@ -186,10 +172,6 @@ static void observe_batch(void *job) {
 static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
                     observation *seen) {
     experiment *e = state;
-    if (rounds != e->announced_rounds)
-        fprintf(stderr, "Timing %zu rows%s\n", count, e->announced_rounds ? " again" : "");
-    e->announced_rounds = rounds;
-
     const size_t bytes = sizeof(batch) + count * sizeof *seen;
     batch *b = allocate(bytes, 1);
     *b = (batch){e, rows, count, rounds, {random_bits(&e->random)}};
@@ -202,14 +184,10 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
     return done;
 }
 
-static double budget_spent(void *state) {
-    const experiment *e = state;
-    return (shim_now() - e->start) / fmax(e->deadline - e->start, 1);
-}
-
 bool time_rows(const build builds[2], row_list list, double threshold, double deadline,
                reading *readings) {
     /* Seeded by the clock: a fixed seed would repeat an unlucky layout in every run. */
-    experiment e = {builds, list, shim_now(), deadline, {(uint64_t)shim_now()}, 0};
-    return stages_run(&(observer){observe, budget_spent, &e}, list.count, threshold, readings);
+    experiment e = {builds, list, {(uint64_t)shim_now()}};
+    const observer o = {observe, shim_now, &e, shim_now(), deadline, stderr};
+    return stages_run(&o, list.count, threshold, readings);
 }

@@ -3,7 +3,6 @@
 
 #include "gate/history/output.h"
 #include "gate/output/output.h"
-#include "support/escape.h"
 #include "support/html.h"
 
 enum { LEFT = 56, TOP = 16, WIDTH = 400, HEIGHT = 130, BOTTOM = TOP + HEIGHT, GRID_STEPS = 4 };
@@ -92,9 +91,8 @@ static void draw_trend(const frame *f, const trend *t) {
 }
 
 static void write_card(FILE *to, const history *h, const series *s) {
-    fprintf(to, "<section class='card %s'><h3>", trend_result_name(s->trend.result));
-    put_xml(to, s->name);
-    fputs("</h3><p>", to);
+    html(to, "<section class='card %s'><h3>%s</h3><p>", trend_result_name(s->trend.result),
+         s->name);
     put_series_summary(to, h, s);
     fprintf(to, "</p>\n<svg role=img aria-label='time against run' viewBox='0 0 %d %d'>",
             LEFT + WIDTH + 14, BOTTOM + 20);
@@ -115,13 +113,10 @@ void write_history_html(FILE *to, const history *h) {
             "<h1>Benchmark history</h1>\n<p>",
             html_style, style);
     put_history_tally(to, h);
-    fputs("<p>The thin line joins the runs, the thick one is the fit, and circles are runs that it "
-          "leaves out. The files go from ",
-          to);
-    put_xml(to, h->runs[0].path);
-    fputs(" to ", to);
-    put_xml(to, h->runs[h->run_count - 1].path);
-    fputs(".\n", to);
+    html(to,
+         "<p>The thin line joins the runs, the thick one is the fit, and circles are runs that it "
+         "leaves out. The files go from %s to %s.\n",
+         h->runs[0].path, h->runs[h->run_count - 1].path);
     put_machines(to, h, "<p>", put_xml);
     fputs("<h2>Worst first</h2>\n<div class=cards>\n", to);
     for (size_t i = 0; i < h->series_count; i++)

@@ -2,15 +2,12 @@
 
 #include <math.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "measure/shim.h"
-#include "measure/stats.h"
 #include "support/memory.h"
 #include "support/random.h"
 
-enum { BASE, HEAD, CONTROL, SIDE_COUNT };
 enum { MOST_REPETITIONS = 7, LARGEST_BATCH = 64, PAGE = 4096 };
 
 /* The part of the budget for one observation of a stage's rows. All stages together take 74. */
@@ -39,7 +36,6 @@ typedef struct {
     comparison *c;
     double start, deadline, start_up_ns;
     random_source random;
-    size_t announced_rounds;
 } experiment;
 
 /* The environment's size moves the stack, even in a program that turns address randomising off. */
@@ -116,22 +112,9 @@ static size_t play_rounds(experiment *e, const batch *b, size_t most) {
     return ok ? rounds : 0;
 }
 
-static observation observation_of(const row *r, size_t rounds) {
-    if (r->dropped)
-        return (observation){0};
-    const double *base = r->ns[BASE];
-    return (observation){stats_median(base, rounds),
-                         log(stats_ratio_quantile(r->ns[HEAD], base, rounds, 0.5)),
-                         log(stats_ratio_quantile(r->ns[CONTROL], base, rounds, 0.5))};
-}
-
 static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
                     observation *seen) {
     experiment *e = state;
-    if (rounds != e->announced_rounds)
-        fprintf(stderr, "Timing %zu rows%s\n", count, e->announced_rounds ? " again" : "");
-    e->announced_rounds = rounds;
-
     /* A row has processes to itself, unless starting them would take most of its time. */
     const double row_ns = OBSERVATION_SHARE * fmax(e->deadline - e->start, 1) / (double)count;
     const double sharing = e->start_up_ns / fmin(row_ns / SIDE_COUNT, PROCESS_NS);
@@ -144,15 +127,14 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
         const size_t played = play_rounds(e, &b, rounds);
         if (!played)
             return false;
-        for (size_t i = 0; i < b.count; i++)
-            seen[first + i] = observation_of(b.rows[i], played);
+        for (size_t i = 0; i < b.count; i++) {
+            const row *r = b.rows[i];
+            seen[first + i] =
+                r->dropped ? (observation){0}
+                           : observation_of(r->ns[BASE], r->ns[HEAD], r->ns[CONTROL], played);
+        }
     }
     return true;
-}
-
-static double budget_spent(void *state) {
-    const experiment *e = state;
-    return (shim_now() - e->start) / fmax(e->deadline - e->start, 1);
 }
 
 bool time_in_turns(const program *base, const program *head, const result_pair *pairs, size_t count,
@@ -164,8 +146,8 @@ bool time_in_turns(const program *base, const program *head, const result_pair *
     e.start_up_ns = fmin(program_start_time(base), program_start_time(head));
     e.start = shim_now();
     e.random.state = (uint64_t)e.start; /* a fixed seed would repeat an unlucky order every time */
-    const bool ok =
-        stages_run_narrowing(&(observer){observe, budget_spent, &e}, count, c->threshold, readings);
+    const observer o = {observe, shim_now, &e, e.start, deadline, stderr};
+    const bool ok = stages_run_narrowing(&o, count, c->threshold, readings);
     for (size_t i = 0; i < count; i++)
         if (e.rows[i].dropped)
             readings[i].processes = 0;

@@ -29,6 +29,17 @@ static const stage narrowing[] = {{6, 3, 0.2, NO_BAR},
                                   {MOST_PROCESSES, MOST_ROUNDS, 0.92, NO_BAR},
                                   {0}};
 
+observation observation_of(const double *base, const double *head, const double *control,
+                           size_t rounds) {
+    return (observation){stats_median(base, rounds),
+                         log(stats_ratio_quantile(head, base, rounds, 0.5)),
+                         log(stats_ratio_quantile(control, base, rounds, 0.5))};
+}
+
+static double budget_spent(const observer *o) {
+    return (o->now() - o->start) / fmax(o->deadline - o->start, 1);
+}
+
 /* `seen` is the row's first observation, and the others follow at `stride`. */
 static reading read_row(const observation *seen, size_t stride, size_t processes, double threshold,
                         double risk) {
@@ -64,7 +75,7 @@ static bool is_beyond_doubt(const reading *r, double threshold, double risk) {
 static size_t collect(const observer *o, stage s, const size_t *rows, size_t count,
                       observation *seen) {
     size_t p = 0;
-    for (; p < FEWEST_PROCESSES || (p < s.processes && o->budget_spent(o->state) < s.deadline); p++)
+    for (; p < FEWEST_PROCESSES || (p < s.processes && budget_spent(o) < s.deadline); p++)
         if (!o->observe(o->state, rows, count, s.rounds, seen + p * count))
             return 0;
     return p;
@@ -74,10 +85,12 @@ static size_t collect(const observer *o, stage s, const size_t *rows, size_t cou
 static size_t run_stage(const observer *o, const stage *stages, size_t index, double threshold,
                         size_t *rows, size_t *suspects, reading *readings) {
     const size_t count = *suspects;
+    if (o->progress)
+        fprintf(o->progress, "Timing %zu rows%s\n", count, index > SCREEN ? " again" : "");
     observation *seen = allocate(count * stages[index].processes, sizeof *seen);
     const size_t processes = collect(o, stages[index], rows, count, seen);
     const double risk = STAGE_RISK / (double)count;
-    const bool late = o->budget_spent(o->state) >= stages[index].deadline;
+    const bool late = budget_spent(o) >= stages[index].deadline;
     *suspects = 0;
     for (size_t i = 0; i < count && processes; i++) {
         reading *r = &readings[rows[i]];
@@ -99,7 +112,7 @@ static size_t run_stage(const observer *o, const stage *stages, size_t index, do
 
 /* Nothing is judged on the screen alone. A later stage is begun only if there is time. */
 static bool is_worth_running(const observer *o, const stage *stages, size_t index) {
-    return index <= SCREEN + 1 || o->budget_spent(o->state) < stages[index].deadline;
+    return index <= SCREEN + 1 || budget_spent(o) < stages[index].deadline;
 }
 
 /* A slowed row would have been a suspect to the end, and judged in a stage of that size. */

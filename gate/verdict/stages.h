@@ -6,10 +6,12 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "gate/verdict/estimate.h"
 
 enum { MOST_ROUNDS = 21 };
+enum { BASE, HEAD, CONTROL, SIDE_COUNT };
 
 /* One row in one process. The control is a second copy of the base. */
 typedef struct {
@@ -17,12 +19,18 @@ typedef struct {
     double head, control; /* changes from the base */
 } observation;
 
+/* From interleaved samples of each side. */
+observation observation_of(const double *base, const double *head, const double *control,
+                           size_t rounds);
+
 typedef struct {
     /* Observes rows[i] into seen[i], in one fresh process, from `rounds` samples of each side. */
     bool (*observe)(void *state, const size_t *rows, size_t count, size_t rounds,
                     observation *seen);
-    double (*budget_spent)(void *state); /* from 0 to 1, or beyond */
+    double (*now)(void); /* the clock of `start` and `deadline` */
     void *state;
+    double start, deadline;
+    FILE *progress; /* is told of each stage; may be NULL */
 } observer;
 
 /* A row as its last stage saw it. */

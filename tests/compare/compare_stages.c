@@ -33,15 +33,18 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
     return ++m->processes != m->failing_process;
 }
 
-static double budget_spent(void *state) { return ((const machine *)state)->spent; }
+static const machine *simulated;
+
+static double budget_spent(void) { return simulated->spent; }
 
 static reading readings[ROWS];
 
 static bool run(machine *m) {
+    simulated = m;
     m->processes = 0;
     m->spent = 0;
-    return (m->narrowing ? stages_run_narrowing : stages_run)(&(observer){observe, budget_spent, m},
-                                                              ROWS, log1p(0.03), readings);
+    return (m->narrowing ? stages_run_narrowing : stages_run)(
+        &(observer){observe, budget_spent, m, .deadline = 1}, ROWS, log1p(0.03), readings);
 }
 
 typedef struct {

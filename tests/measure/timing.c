@@ -46,7 +46,7 @@ static void samples_are_interleaved_and_find_their_job(void **state) {
         jobs[j] = (shim_job){
             .run_timed = pretend, .prepare = prepare, .state = &works[j], .iterations = j + 5};
     double ns[JOBS][ROUNDS];
-    assert_true(sampling_interleave(jobs, JOBS, ROUNDS, &(random_source){1}, &ns[0][0]));
+    sampling_interleave(jobs, JOBS, ROUNDS, &(random_source){1}, &ns[0][0]);
     for (size_t j = 0; j < JOBS; j++) {
         size_t times_first = 0;
         for (size_t round = 0; round < ROUNDS; round++) {
@@ -59,7 +59,8 @@ static void samples_are_interleaved_and_find_their_job(void **state) {
         assert_int_equal(works[j].prepared, ROUNDS);
         assert_int_equal(works[j].iterations, ROUNDS * (j + 5));
     }
-    assert_true(sampling_calibrate(jobs, JOBS, 30e3));
+    for (size_t j = 0; j < JOBS; j++)
+        sampling_calibrate(&jobs[j], 30e3);
     assert_in_range(jobs[0].iterations, 3000, 3001);
     assert_int_equal(jobs[2].iterations, 1);
 }

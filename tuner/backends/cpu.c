@@ -24,8 +24,7 @@ static void provide_arrays(const elt_variant *v, size_t n) {
     if (arrays.op == def->op && arrays.dtype == def->dtype && arrays.capacity >= n)
         return;
     const size_t capacity = n > LEAST_CAPACITY ? n : LEAST_CAPACITY;
-    if (arrays_prepare(&arrays, def->op, def->dtype, capacity) != ELT_OK)
-        isolation_fail("%s", elt_last_error());
+    require_ok(arrays_prepare(&arrays, def->op, def->dtype, capacity));
 }
 
 static size_t footprint(const trial *t) {

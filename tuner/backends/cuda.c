@@ -42,8 +42,7 @@ static void provide_arrays(const elt_variant *v, size_t n) {
     if (pattern.op == def->op && pattern.dtype == def->dtype && arrays.capacity >= n)
         return;
     enter_chosen_gpu();
-    if (arrays_prepare(&pattern, def->op, def->dtype, PATTERN_LENGTH) != ELT_OK)
-        isolation_fail("%s", elt_last_error());
+    require_ok(arrays_prepare(&pattern, def->op, def->dtype, PATTERN_LENGTH));
     for (int i = 0; i < ELT_MAX_INPUTS; i++)
         elt_cuda()->release((void *)arrays.x.in[i]);
     for (int i = 0; i < ELT_MAX_OUTPUTS; i++)

@@ -48,27 +48,20 @@ static const call_loop typed_loops[ELT_MAX_OPS][ELT_MAX_DTYPES] = {ELT_OPS(LIST_
 
 bool has_typed_call(elt_op op, elt_dtype dtype) { return typed_loops[op][dtype] != NULL; }
 
-static elt_status set_up(setup *s, const trial *t) {
-    const size_t n = trial_length(t);
-    s->variant = t->candidate;
-    const elt_variant_def *def = &s->variant->def;
-    const elt_status status = arrays_prepare(&s->arrays, def->op, def->dtype, n);
-    if (status != ELT_OK)
-        return status;
-    s->call = elt_call_on(def->op, &s->arrays.signature, n, &s->arrays.x);
-    s->call.params = s->arrays.signature.inputs ? NULL : s->arrays.x.params;
-    return elt_apply(&s->call); /* a call that is refused would be quick */
-}
-
 /* Here a candidate is a way to call, and the problem is the set-up. */
 static void run(const trial *t, size_t calls) {
     (*(const call_loop *)t->candidate)(t->problem, calls);
 }
 
 void overhead_sample(trial *t, size_t rounds, double *ns) {
-    setup s = {0};
-    if (elt_set_threads(1) != ELT_OK || set_up(&s, t) != ELT_OK)
-        isolation_fail("%s", elt_last_error());
+    setup s = {.variant = t->candidate};
+    const elt_op op = s.variant->def.op;
+    require_ok(elt_set_threads(1));
+    require_ok(arrays_prepare(&s.arrays, op, s.variant->def.dtype, trial_length(t)));
+    s.call = elt_call_on(op, &s.arrays.signature, trial_length(t), &s.arrays.x);
+    s.call.params = s.arrays.signature.inputs ? NULL : s.arrays.x.params;
+    require_ok(elt_apply(&s.call)); /* a call that is refused would be quick */
+
     const call_loop typed = typed_loops[s.arrays.op][s.arrays.dtype];
     const call_loop loops[PATH_COUNT] = {loop_direct, typed ? typed : loop_generic, loop_generic};
     const runner r = {SAMPLE_NS, .run = run};

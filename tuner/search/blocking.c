@@ -67,8 +67,7 @@ static void run(const trial *t, size_t calls) {
         in[i] = (elt_input){p->arrays + i * LONGEST, ELT_F64, 1};
     const elt_output out = {p->arrays + (size_t)VARIABLES * LONGEST, ELT_F64, 1};
     while (calls-- > 0)
-        if (elt_expr_run_with(p->expr, p->n, in, &out, t->threads, *blocking) != ELT_OK)
-            isolation_fail("%s", elt_last_error());
+        require_ok(elt_expr_run_with(p->expr, p->n, in, &out, t->threads, *blocking));
 }
 
 static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
@@ -110,9 +109,8 @@ elt_blocking search_blocking(int32_t most_threads) {
     elt_expr *exprs[FORMULAS];
     double ns[FORMULAS][BLOCK_SIZES];
     for (size_t f = 0; f < FORMULAS; f++) {
-        if (elt_expr_compile(formulas[f], variables, VARIABLES, ELT_TIER_ACCURATE, &exprs[f]) !=
-            ELT_OK)
-            isolation_fail("%s", elt_last_error());
+        require_ok(
+            elt_expr_compile(formulas[f], variables, VARIABLES, ELT_TIER_ACCURATE, &exprs[f]));
         race_block_sizes((formula_problem){exprs[f], arrays, IN_CACHE}, ns[f]);
     }
     elt_blocking found = {choose_block_bytes(ns, FORMULAS, ELT_DEFAULT_BLOCKING.block_bytes), 0};

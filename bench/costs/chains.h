@@ -1,0 +1,3 @@
+#pragma once
+
+void show_chains(const char *table);

@@ -2,7 +2,6 @@
  * and is told when the command dies, even by SIGKILL. */
 #include "measure/spawn.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>

@@ -62,9 +62,9 @@ static void do_nothing(void *state, size_t calls) { (void)state, (void)calls; }
 
 void start_sampling(void) {
     static bool started;
-    double ns;
     if (!started)
-        started = shim_run(&(shim_job){.run = do_nothing, .iterations = 1}, &(size_t){0}, 1, &ns);
+        sampling_calibrate(&(shim_job){.run = do_nothing}, 1);
+    started = true;
 }
 
 void sample_trials(const runner *r, trial *trials, size_t count, size_t rounds, double *ns) {

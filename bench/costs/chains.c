@@ -8,9 +8,10 @@
 #include "bench/costs/chains.h"
 #include "cells/arrays.h"
 #include "measure/isolate.h"
-#include "measure/sampling.h"
 #include "measure/stats.h"
+#include "measure/trial.h"
 #include "runtime/registry/rules.h"
+#include "support/random.h"
 
 enum { CHAINS = 200, LINKS = 2, ROUNDS = 15, RETRIALS = 2 };
 #define SHORTEST 1e3
@@ -26,12 +27,6 @@ typedef struct {
     elt_op ops[LINKS];
     const char *variants[SIDES][LINKS];
 } chain;
-
-/* One side of a chain, ready to run. */
-typedef struct {
-    const char *const *variants;
-    const elt_call *calls;
-} program;
 
 static elt_op draw_op(elt_dtype dtype, random_source *random) {
     for (;;) {
@@ -65,33 +60,31 @@ static void note_variants(chain *c, side which) {
     }
 }
 
-static void run(void *state, size_t iterations) {
-    const program *p = state;
+/* A candidate is the variants of one side, and the problem is the calls. */
+static void run(const trial *t, size_t iterations) {
+    const elt_call *calls = t->problem;
     for (size_t i = 0; i < iterations * LINKS; i++)
-        require_ok(elt_apply(&p->calls[i % LINKS]));
+        require_ok(elt_apply(&calls[i % LINKS]));
 }
 
 /* The first run leaves the caches as this side's own stores would. */
-static void take_turn(void *state) {
-    const program *p = state;
+static void take_turn(const trial *t) {
+    const elt_call *calls = t->problem;
+    const char *const *variants = t->candidate;
     for (int i = 0; i < LINKS; i++)
-        require_ok(elt_pin(p->calls[i].op, p->calls[i].in[0].dtype, p->variants[i]));
-    run(state, 1);
+        require_ok(elt_pin(calls[i].op, calls[i].in[0].dtype, variants[i]));
+    run(t, 1);
 }
 
 typedef struct {
     double median, upper_quartile;
 } gain;
 
-static gain race_sides(const chain *c, const elt_call calls[LINKS], random_source *random) {
-    program programs[SIDES] = {{c->variants[UNTUNED], calls}, {c->variants[TUNED], calls}};
-    shim_job jobs[SIDES] = {
-        {.run = run, .prepare = take_turn, .state = programs, .one_thread = true}};
+static gain race_sides(const chain *c, const elt_call calls[LINKS]) {
+    trial sides[SIDES] = {{c->variants[UNTUNED], calls, .threads = 1},
+                          {c->variants[TUNED], calls, .threads = 1}};
     double ns[SIDES][ROUNDS];
-    sampling_calibrate(jobs, SAMPLE_NS);
-    jobs[TUNED] = jobs[UNTUNED];
-    jobs[TUNED].state = &programs[TUNED];
-    sampling_interleave(jobs, SIDES, ROUNDS, random, &ns[0][0]);
+    sample_trials(&(runner){SAMPLE_NS, run, .warm_up = take_turn}, sides, SIDES, ROUNDS, &ns[0][0]);
     return (gain){stats_ratio_quantile(ns[UNTUNED], ns[TUNED], ROUNDS, 0.5),
                   stats_ratio_quantile(ns[UNTUNED], ns[TUNED], ROUNDS, 0.75)};
 }
@@ -106,11 +99,10 @@ static double measure(const chain *c, bench_arrays arrays[LINKS], bool *slower) 
             arrays[i].x.in[0] = arrays[i - 1].x.out[0];
         calls[i] = elt_call_on(c->ops[i], &arrays[i].signature, c->n, &arrays[i].x);
     }
-    random_source random = {c->n};
-    const gain first = race_sides(c, calls, &random);
+    const gain first = race_sides(c, calls);
     *slower = first.upper_quartile < SLOWER;
     for (int i = 0; i < RETRIALS && *slower; i++)
-        *slower = race_sides(c, calls, &random).upper_quartile < SLOWER;
+        *slower = race_sides(c, calls).upper_quartile < SLOWER;
     return first.median;
 }
 

@@ -10,17 +10,13 @@
 #include "bench/costs/chains.h"
 #include "cells/arrays.h"
 #include "measure/isolate.h"
-#include "measure/sampling.h"
+#include "measure/shim.h"
 #include "measure/stats.h"
+#include "measure/trial.h"
 #include "support/messages.h"
 
 enum { ROUNDS = 41, LARGEST = 1 << 22 };
 #define SAMPLE_NS 100e3
-#define PAUSE_NS 300e3 /* lets the thread pool fall asleep */
-
-static void alternate(const shim_job pair[2], double ns[2][ROUNDS]) {
-    sampling_interleave(pair, 2, ROUNDS, &(random_source){0}, &ns[0][0]);
-}
 
 static void time_first_call(void *ns) {
     float x = 1;
@@ -30,9 +26,9 @@ static void time_first_call(void *ns) {
 }
 
 /* This process has not started the runtime, so each child does it from nothing. */
-static double start_a_process(void *table, size_t iterations) {
+static double start_a_process(const trial *t, size_t iterations) {
     (void)iterations;
-    setenv("ELEMTUNE_TABLE", table, 1);
+    setenv("ELEMTUNE_TABLE", t->candidate, 1);
     setenv("ELEMTUNE_STRICT", "1", 1); /* a table that is refused would be quick */
     double ns = 0;
     isolation_failure failure;
@@ -41,48 +37,40 @@ static double start_a_process(void *table, size_t iterations) {
     return ns;
 }
 
-static void show_start_up(char *table) {
+static void show_start_up(const char *table) {
     double ns[2][ROUNDS];
-    alternate((shim_job[]){{.run_timed = start_a_process, .state = "none", .iterations = 1},
-                           {.run_timed = start_a_process, .state = table, .iterations = 1}},
-              ns);
+    trial tables[] = {{"none", .iterations = 1}, {table, .iterations = 1}};
+    sample_trials(&(runner){.run_timed = start_a_process}, tables, 2, ROUNDS, &ns[0][0]);
     const double without = stats_median(ns[0], ROUNDS), with = stats_median(ns[1], ROUNDS);
     printf("The first call takes %.2f ms without a table and %.2f ms with it: the table adds %.2f "
            "ms.\n",
            without * 1e-6, with * 1e-6, (with - without) * 1e-6);
 }
 
-typedef struct {
-    const bench_arrays *arrays;
-    size_t n;
-    int32_t threads;
-} caller;
+static bench_arrays arrays;
 
-static void allow_threads(void *state) {
-    require_ok(elt_set_threads(((const caller *)state)->threads));
-    for (const double start = shim_now(); shim_now() - start < PAUSE_NS;)
+/* It also lets the thread pool fall asleep. */
+static void allow_threads(const trial *t) {
+    require_ok(elt_set_threads(t->threads));
+    for (const double start = shim_now(); shim_now() - start < COLD_PAUSE_NS;)
         continue;
 }
 
-static void call_sin(void *state, size_t iterations) {
-    const caller *c = state;
+static void call_sin(const trial *t, size_t iterations) {
+    const size_t n = *(const size_t *)t->problem;
     for (size_t i = 0; i < iterations; i++)
-        require_ok(elt_sin_f64(c->n, c->arrays->x.in[0], c->arrays->x.out[0]));
+        require_ok(elt_sin_f64(n, arrays.x.in[0], arrays.x.out[0]));
 }
 
 static void show_threads(const char *table) {
-    bench_arrays arrays = {0};
     require_ok(table ? elt_load_table(table) : elt_init());
     require_ok(arrays_prepare(&arrays, ELT_OP_SIN, ELT_F64, LARGEST));
     printf("%-12s %14s %14s %9s\n", "sin f64, n", "1 thread, ns", "2 threads, ns", "speed-up");
     for (size_t n = 16; n <= LARGEST; n *= 4) {
-        caller one = {&arrays, n, 1}, two = {&arrays, n, 2};
-        shim_job pair[2] = {{.run = call_sin, .prepare = allow_threads, .state = &one}};
-        sampling_calibrate(pair, SAMPLE_NS);
-        pair[1] = pair[0];
-        pair[1].state = &two;
+        trial pair[] = {{.problem = &n, .threads = 1}, {.problem = &n, .threads = 2}};
         double ns[2][ROUNDS];
-        alternate(pair, ns);
+        sample_trials(&(runner){SAMPLE_NS, call_sin, .warm_up = allow_threads}, pair, 2, ROUNDS,
+                      &ns[0][0]);
         printf("%-12zu %14.0f %14.0f %8.2fx\n", n, stats_median(ns[0], ROUNDS),
                stats_median(ns[1], ROUNDS), stats_ratio_quantile(ns[0], ns[1], ROUNDS, 0.5));
     }

@@ -60,12 +60,6 @@ static void add_timed(const build_row *row, const reading *r, comparison *c) {
     finding_set_time(f, r->base_ns, r->head, r->visible);
 }
 
-static void add_readings(row_list list, const reading *readings, comparison *c) {
-    for (size_t i = 0; i < list.count; i++)
-        add_timed(&list.rows[i], &readings[i], c);
-    note_stages(readings, list.count, c);
-}
-
 bool compare_builds(const build_options *options, comparison *c) {
     const double deadline = shim_now() + options->budget_seconds * 1e9;
     library libs[2];
@@ -81,8 +75,9 @@ bool compare_builds(const build_options *options, comparison *c) {
     reading *readings = allocate(list.count, sizeof *readings);
     const bool ok = time_rows(options->builds, list, c->threshold, deadline, readings);
     crash_context("reporting");
-    if (ok)
-        add_readings(list, readings, c);
+    for (size_t i = 0; ok && i < list.count; i++)
+        add_timed(&list.rows[i], &readings[i], c);
+    note_stages(readings, list.count, c);
     free(readings);
     row_list_free(&list);
     return ok;

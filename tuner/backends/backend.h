@@ -29,8 +29,7 @@ typedef struct {
     const elt_variant *copy;      /* a plain copy, whose speed is the ceiling */
     const variant_runner *runner; /* for the verifier */
 
-    void (*enter)(void); /* starts the device in this process; may be NULL */
-    sampler *sample;     /* for trials of one cell */
+    sampler *sample; /* for trials of one cell */
 
     /* Whether a call of this size gives what the short calls that were verified give. */
     bool (*agrees_with_short_calls)(const elt_variant *v, size_t n);

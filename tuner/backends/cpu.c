@@ -4,8 +4,8 @@
 #include "measure/machine/machine.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/job.h"
-#include "runtime/registry/rules.h"
 #include "tuner/backends/backend.h"
+#include "tuner/backends/device.h"
 
 #define SAMPLE_NS 30e3
 enum {
@@ -21,6 +21,7 @@ static bench_arrays arrays;
 
 static void provide_arrays(const elt_variant *v, size_t n) {
     const elt_variant_def *def = &v->def;
+    enter_chosen_gpu(); /* for variants that offload */
     if (arrays.op == def->op && arrays.dtype == def->dtype && arrays.capacity >= n)
         return;
     const size_t capacity = n > LEAST_CAPACITY ? n : LEAST_CAPACITY;

@@ -136,6 +136,18 @@ static elt_status copy_floats(size_t n, const void *a, const void *b, void *out,
 static const elt_variant device_copy = {
     .def = {.op = ELT_OP_CONJ, .dtype = ELT_F32, .name = "memcpy", .kernel = copy_floats}};
 
+/* An offloading variant takes host arrays and waits for its result, so it races the CPU's variants
+ * as one of them. */
+backend offload_backend(size_t largest_bytes) {
+    static const int32_t no_threads[] = {0};
+    backend b = cpu_backend(largest_bytes);
+    b.kind = chosen_device().kind;
+    b.device = chosen_target_name();
+    b.thread_counts = no_threads;
+    b.runner = &run_on_chosen_device;
+    return b;
+}
+
 backend cuda_backend(size_t largest_bytes) {
     const elt_gpu *gpu = chosen_gpu();
     const size_t past_l2 = LARGEST_L2S * gpu->l2_bytes, affordable = gpu->memory_bytes / 4;

@@ -55,7 +55,7 @@ void require_cuda(elt_status status, const elt_variant *culprit) {
 
 void enter_chosen_gpu(void) {
     static _Thread_local bool entered;
-    if (entered)
+    if (entered || chosen.kind == ELT_DEVICE_CPU)
         return;
     elt_gpu_binding before;
     require_cuda(elt_cuda()->enter(chosen.index, &before), NULL);

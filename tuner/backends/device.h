@@ -23,8 +23,8 @@ bool runs_on_chosen_device(const elt_variant *v);
 /* Unless the CUDA module's call succeeded, fails the measuring process. `culprit` may be NULL. */
 void require_cuda(elt_status status, const elt_variant *culprit);
 
-/* Makes the chosen GPU this thread's current one. After that, a forked child cannot use CUDA. It
- * comes before any kernel is watched, and fails by isolation_fail with none blamed. */
+/* Makes the chosen GPU, if any, this thread's current one. After that, a forked child cannot use
+ * CUDA. It comes before any kernel is watched, and fails by isolation_fail with none blamed. */
 void enter_chosen_gpu(void);
 
 /* Runs any variant of the chosen device on host arrays. */

@@ -8,6 +8,7 @@
 #include "runtime/registry/code.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
+#include "tuner/backends/device.h"
 #include "verify/misses.h"
 
 /* Raise this when the verdicts of earlier releases can no longer be trusted. */
@@ -107,8 +108,7 @@ typedef struct {
 
 static void check(candidate_list list, const void *context) {
     const setting *s = context;
-    if (s->backend->enter)
-        s->backend->enter();
+    enter_chosen_gpu();
     const variant_runner watched = watched_runner(s->backend->runner);
     verify_quickly(s->key.op, s->key.dtype, s->key.tier, (const void *)list.candidates, list.count,
                    &watched, list.verdicts);

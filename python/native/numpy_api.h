@@ -17,6 +17,11 @@
 #include <numpy/arrayobject.h>
 #include <numpy/ufuncobject.h>
 
+/* Debian links the headers of its own NumPy into Python's folder. */
+#if NPY_ABI_VERSION < 0x02000000
+#error "These headers are of NumPy 1. Put numpy.get_include() before Python's include folder."
+#endif
+
 /* Whether the program has imported NumPy 2. It never raises, and is one load once it is true. */
 bool bind_numpy(void);
 

@@ -16,6 +16,7 @@ set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS _native DESTINATION elemtune COMPONENT python)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/tables/ DESTINATION elemtune/share/elemtune/tables
         COMPONENT python FILES_MATCHING PATTERN *.json PATTERN *.schema.json EXCLUDE)
+install(FILES elemtune_start.pth DESTINATION . COMPONENT python)
 if(TARGET elemtune_cuda)
   install(TARGETS elemtune_cuda DESTINATION elemtune COMPONENT python)
 endif()

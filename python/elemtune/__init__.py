@@ -1,6 +1,14 @@
 """Elementwise math on NumPy arrays and PyTorch tensors, by the kernels tuned for this machine."""
 
 import os
+import sys
+
+# This comes first, as a file of the program's in the current folder would answer our imports.
+if sys.argv[:1] == ["-m"]:
+    from elemtune._numpy.launch import launch_if_asked as _launch_if_asked
+
+    _launch_if_asked()
+
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 

@@ -119,3 +119,9 @@ def test_types_reach_a_checker(tmp_path):
 def test_the_docs_examples(page):
     result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
     assert result.attempted > 0 and result.failed == 0
+
+
+def test_the_launcher_is_installed_whole():
+    code = "import sys; print('elemtune_start' in sys.modules, sys._xoptions)"
+    assert python("-I", "-m", "elemtune", "-c", code) == "True {}\n"
+    assert python("-I", "-c", code) == "False {}\n"

@@ -2,9 +2,9 @@
 #include "python/native/numpy/screen.h"
 
 #include <fenv.h>
-#include <math.h>
 #include <string.h>
 
+#include "python/native/numpy/candidates.h"
 #include "runtime/base/settings.h"
 #include "runtime/registry/registry.h"
 
@@ -222,24 +222,36 @@ static screen for_this_cpu(void) {
 
 /* ---- Constants ---- */
 
-screen make_screen(elt_dtype dtype, double safe, double limit) {
+/* From 2 to this power on, NumPy's loop may raise a flag although the result is usual. It is 0 if
+ * there is no such limit. That of logaddexp is on the inputs' difference d, as e^-d underflows. */
+static int limit_exponent(elt_op op, bool is_complex, bool is_double, int traits) {
+    if (op == ELT_OP_LOGADDEXP)
+        return is_double ? 9 : 6;
+    if (is_complex && traits & COMPLEX_BY_EXP)
+        return is_double ? 8 : 5;
+    return !is_complex ? 0 : is_double ? 250 : 30;
+}
+
+screen make_screen(elt_op op, elt_dtype dtype, int traits) {
     const elt_dtype_def *whole = elt_dtype_info(dtype);
     const elt_dtype_def *part = whole->part ? elt_dtype_info(whole->part) : whole;
     const unsigned bits = 8 * part->bytes;
     const uint64_t last_bit = UINT64_MAX / (UINT64_MAX >> (64 - bits));
     const uint64_t binade = last_bit << (part->precision - 1), bias = 1 - part->min_exponent;
+    const int limit = limit_exponent(op, whole != part, bits == 64, traits);
 
     screen s = for_this_cpu();
     s.dtype = dtype;
-    s.has_limit = isfinite(limit);
+    s.has_limit = limit > 0;
     s.signs = last_bit << (bits - 1);
     s.one = bias * binade;
     s.infinity = (2 * bias + 1) * binade;
     s.quiet_nan = s.infinity + binade / 2;
     /* A polynomial may square or cube an input. f16 is computed in f32, where that is safe. */
     s.input_low = (dtype == ELT_F16 ? 1 : bias - bias / 4) * binade;
-    s.input_safe = safe > 0 ? (bias + ilogb(safe)) * binade : 0;
-    s.input_high = s.has_limit ? (bias + ilogb(limit)) * binade : s.infinity;
+    if (traits & (SAFE_BELOW_1 | SAFE_BELOW_32) && whole == part && dtype != ELT_F16)
+        s.input_safe = (bias + (traits & SAFE_BELOW_32 ? 5 : 0)) * binade;
+    s.input_high = s.has_limit ? (bias + limit) * binade : s.infinity;
     /* NumPy may round to the other side of the least normal number, or of the largest. */
     s.result_low = 2 * binade;
     s.result_high = s.infinity - 16 * last_bit;

@@ -33,13 +33,11 @@ typedef struct screen {
     bool (*mark)(const struct screen *s, const screened *x, int raised, uint64_t *marks);
 
     elt_dtype dtype;
-    bool has_limit;
+    bool has_limit; /* on usual inputs; NumPy then gives the value of every unusual element */
     uint64_t signs, one, infinity, quiet_nan;
     uint64_t input_low, input_high, result_low, result_high; /* the usual magnitudes */
-    uint64_t input_safe;
+    uint64_t input_safe; /* below it, only a tiny input raises a flag; or 0 */
 } screen;
 
-/* Both bounds are powers of two. An input below `safe` that is not tiny raises no flag, whatever
- * the result; it is 0 if nothing of the kind is known. Inputs from `limit` on are unusual. If that
- * is finite, as it must be for a complex dtype, NumPy gives the value of every unusual element. */
-screen make_screen(elt_dtype dtype, double safe, double limit);
+/* The traits are those of candidates.h. */
+screen make_screen(elt_op op, elt_dtype dtype, int traits);

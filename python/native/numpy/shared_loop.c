@@ -6,7 +6,9 @@
 #include <fenv.h>
 #include <string.h>
 
+#include "python/native/numpy/candidates.h"
 #include "runtime/api/quick.h"
+#include "runtime/base/settings.h"
 #include "runtime/base/strided.h"
 
 enum { BLOCK_BYTES = 8192, BATCH = 64, MOST_INPUTS = 2 };
@@ -16,12 +18,59 @@ typedef struct {
     _Alignas(64) char bytes[BLOCK_BYTES];
 } buffer;
 
-/* Contiguous arrays, of which the output overlaps no input. */
+/* A thread's stack may be as small as 32 KiB, so its buffers lie elsewhere. */
 typedef struct {
-    size_t n;
+    buffer in[MOST_INPUTS], out, difference, saved, theirs;
+    uint64_t marks[BLOCK_BYTES / sizeof(uint64_t)];
+    bool is_in_use;                 /* while the original loop runs, which could call another */
+    const PyObject *plainly_called; /* the ufunc of the innermost call_plainly */
+} workspace;
+
+static _Thread_local workspace this_thread;
+
+/* What NumPy has called us with. */
+typedef struct {
+    const shared_loop *loop;
+    char *const *operands;
+    const npy_intp *steps;
+    void *data;
+    workspace *space;
+    bool may_gather; /* NumPy's flags would be the same on contiguous copies */
+    bool overlaps;   /* the output and an input interleave or are shifted against each other */
+} loop_call;
+
+/* The call's elements from `first` on, in contiguous arrays. The output overlaps no input. */
+typedef struct {
+    size_t first, n;
     const char *in[MOST_INPUTS];
     char *out;
 } block;
+
+static inline char *element(const loop_call *c, int operand, size_t index) {
+    return c->operands[operand] + (npy_intp)index * c->steps[operand];
+}
+
+static inline void copy_element(char *to, const char *from, size_t bytes) {
+    if (bytes == 8)
+        memcpy(to, from, 8);
+    else if (bytes == 4)
+        memcpy(to, from, 4);
+    else if (bytes == 2)
+        memcpy(to, from, 2);
+    else
+        memcpy(to, from, 16);
+}
+
+/* Steps count bytes: a field of a structured array need not lie whole elements apart. */
+static void copy(size_t n, npy_intp bytes, const char *from, npy_intp from_step, char *to,
+                 npy_intp to_step) {
+    const int shift = __builtin_ctzl(bytes);
+    if (n > 16 && ((from_step | to_step) & (bytes - 1)) == 0)
+        elt_copy_strided(n, bytes, from, from_step >> shift, to, to_step >> shift);
+    else
+        for (; n > 0; n--, from += from_step, to += to_step)
+            copy_element(to, from, bytes);
+}
 
 /* ---- Our kernel ---- */
 
@@ -56,22 +105,23 @@ static inline bool run_kernel(elt_op op, const elt_cell *cell, const block *b) {
 
 /* ---- The unusual elements ---- */
 
-static inline void copy_element(char *to, const char *from, size_t bytes) {
-    if (bytes == 8)
-        memcpy(to, from, 8);
-    else if (bytes == 4)
-        memcpy(to, from, 4);
-    else if (bytes == 2)
-        memcpy(to, from, 2);
-    else
-        memcpy(to, from, 16);
+static void run_original(const loop_call *c, char **operands, size_t n, const npy_intp *steps) {
+    c->space->is_in_use = true;
+    c->loop->original(operands, &(npy_intp){(npy_intp)n}, steps, c->data);
+    c->space->is_in_use = false;
 }
 
-static void run_original(const shared_loop *loop, const block *b, void *data) {
-    char *operands[] = {(char *)b->in[0], (char *)b->in[1], NULL};
-    const Py_ssize_t steps[] = {loop->bytes, loop->bytes, loop->bytes};
-    operands[loop->inputs] = b->out;
-    loop->original(operands, &(Py_ssize_t){(Py_ssize_t)b->n}, steps, data);
+/* Runs NumPy on the caller's own arrays. Gives its results, and leaves the output as it was. */
+static const char *run_where_they_lie(const loop_call *c, size_t first, size_t n) {
+    const int last = c->loop->inputs;
+    const npy_intp bytes = c->loop->bytes, step = c->steps[last];
+    char *out = element(c, last, first);
+    workspace *w = c->space;
+    copy(n, bytes, out, step, w->saved.bytes, bytes);
+    run_original(c, (char *[]){element(c, 0, first), element(c, 1, first), out}, n, c->steps);
+    copy(n, bytes, out, step, w->theirs.bytes, bytes);
+    copy(n, bytes, w->saved.bytes, bytes, out, step);
+    return w->theirs.bytes;
 }
 
 /* Elements of a block that wait for the original loop. */
@@ -81,164 +131,241 @@ typedef struct {
     bool takes_value[BATCH];
 } batch;
 
-static void run_batch(const shared_loop *loop, const block *b, const batch *chosen, void *data) {
-    _Alignas(64) char in[MOST_INPUTS][BATCH * ELT_MAX_ELEMENT_BYTES], out[sizeof in[0]];
-    const size_t bytes = loop->bytes;
-    for (int k = 0; k < MOST_INPUTS && b->in[k]; k++)
+/* Runs NumPy on copies of the chosen elements, in one contiguous call. */
+static const char *run_gathered(const loop_call *c, const block *b, const batch *chosen) {
+    const npy_intp bytes = c->loop->bytes;
+    char *operands[MOST_INPUTS + 1];
+    for (int k = 0; k < c->loop->inputs; k++) {
+        operands[k] = c->space->saved.bytes + k * BLOCK_BYTES / MOST_INPUTS;
         for (size_t i = 0; i < chosen->n; i++)
-            copy_element(in[k] + i * bytes, b->in[k] + chosen->index[i] * bytes, bytes);
-    run_original(loop, &(block){chosen->n, {in[0], in[1]}, out}, data);
-    for (size_t i = 0; i < chosen->n; i++)
+            copy_element(operands[k] + i * bytes, b->in[k] + chosen->index[i] * bytes, bytes);
+    }
+    operands[c->loop->inputs] = c->space->theirs.bytes;
+    run_original(c, operands, chosen->n, (npy_intp[]){bytes, bytes, bytes});
+    return c->space->theirs.bytes;
+}
+
+/* NumPy picks its vector or its scalar code by the layout, and the two raise different flags. So
+ * only the elements of contiguous arrays may be gathered. Others run one by one where they lie, or
+ * have run with their whole block, if NumPy must see that the operands overlap. */
+static void run_batch(const loop_call *c, const block *b, const batch *chosen) {
+    const size_t bytes = c->loop->bytes;
+    const char *all = c->overlaps     ? c->space->theirs.bytes
+                      : c->may_gather ? run_gathered(c, b, chosen)
+                                      : NULL;
+    for (size_t i = 0; i < chosen->n; i++) {
+        const size_t index = chosen->index[i];
+        const char *theirs = all ? all + (c->overlaps ? index : i) * bytes
+                                 : run_where_they_lie(c, b->first + index, 1);
         if (chosen->takes_value[i])
-            copy_element(b->out + chosen->index[i] * bytes, out + i * bytes, bytes);
+            copy_element(b->out + index * bytes, theirs, bytes);
+    }
 }
 
 /* False if it stopped early, as a new flag has made other marks needless. */
-static bool run_marked(const shared_loop *loop, const block *b, const uint64_t *marks, int raised,
-                       void *data) {
-    const size_t bytes = loop->bytes;
+static bool run_marked(const loop_call *c, const block *b, int raised) {
+    const screen *s = &c->loop->screen;
+    const size_t bytes = c->loop->bytes;
     const int element_shift = __builtin_ctzl(8 * bytes);
     batch chosen;
     chosen.n = 0;
-    for (size_t word = 0; word * sizeof *marks < b->n * bytes; word++)
-        for (uint64_t left = marks[word]; left; left &= left - 1) {
+    if (c->overlaps)
+        run_where_they_lie(c, b->first, b->n);
+    for (size_t word = 0; word * sizeof(uint64_t) < b->n * bytes; word++)
+        for (uint64_t left = c->space->marks[word]; left; left &= left - 1) {
             if (chosen.n == BATCH) {
-                run_batch(loop, b, &chosen, data);
+                run_batch(c, b, &chosen);
                 chosen.n = 0;
-                if (!loop->screen.has_limit && fetestexcept(REPORTED_FLAGS) & ~raised)
+                if (!s->has_limit && fetestexcept(REPORTED_FLAGS) & ~raised)
                     return false;
             }
             const int bit = __builtin_ctzll(left);
             const size_t index = (64 * word + bit) >> element_shift;
             chosen.n -= chosen.n > 0 && chosen.index[chosen.n - 1] == index; /* its other mark */
             chosen.index[chosen.n] = (uint16_t)index;
-            chosen.takes_value[chosen.n++] = loop->screen.signs >> bit & 1;
+            chosen.takes_value[chosen.n++] = s->signs >> bit & 1;
         }
-    run_batch(loop, b, &chosen, data);
+    run_batch(c, b, &chosen);
     return true;
 }
 
-static __attribute__((noinline)) void mark_and_run(const shared_loop *loop, const block *b,
-                                                   const screened *x, void *data) {
-    uint64_t marks[BLOCK_BYTES / sizeof(uint64_t)];
+static __attribute__((noinline)) void mark_and_run(const loop_call *c, const block *b,
+                                                   const screened *x) {
+    const screen *s = &c->loop->screen;
     int raised = fetestexcept(REPORTED_FLAGS);
-    while (loop->screen.mark(&loop->screen, x, raised, marks) &&
-           !run_marked(loop, b, marks, raised, data))
+    while (s->mark(s, x, raised, c->space->marks) && !run_marked(c, b, raised))
         raised |= fetestexcept(REPORTED_FLAGS);
 }
 
 /* Gives NumPy the elements of a finished block that are unusual, going by these inputs. */
-static inline void settle(const shared_loop *loop, const block *b, const char *first,
-                          const char *second, void *data) {
-    const screened x = {first, second, b->out, b->n * loop->bytes};
-    if (!loop->screen.is_usual(&loop->screen, &x))
-        mark_and_run(loop, b, &x, data);
+static inline void settle(const loop_call *c, const block *b, const char *first,
+                          const char *second) {
+    const screened x = {first, second, b->out, b->n * c->loop->bytes};
+    if (!c->loop->screen.is_usual(&c->loop->screen, &x))
+        mark_and_run(c, b, &x);
 }
 
 /* NumPy takes e^-|a - b|, so large inputs are harmless if they lie close together. */
-static __attribute__((noinline)) void settle_logaddexp(const shared_loop *loop, const block *b,
-                                                       void *data) {
-    buffer difference;
-    const elt_cell *cell = elt_planned_cell(&elt_cpu, ELT_OP_SUBTRACT, loop->screen.dtype);
-    if (run_kernel(ELT_OP_SUBTRACT, cell, &(block){b->n, {b->in[0], b->in[1]}, difference.bytes}))
-        settle(loop, b, difference.bytes, NULL, data);
-    else
-        run_original(loop, b, data);
+static __attribute__((noinline)) bool settle_logaddexp(const loop_call *c, const block *b) {
+    const elt_cell *cell = elt_planned_cell(&elt_cpu, ELT_OP_SUBTRACT, c->loop->screen.dtype);
+    block difference = *b;
+    difference.out = c->space->difference.bytes;
+    if (!run_kernel(ELT_OP_SUBTRACT, cell, &difference))
+        return false;
+    settle(c, b, difference.out, NULL);
+    return true;
 }
 
-static inline void run_block(const shared_loop *loop, const block *b, void *data) {
+static inline __attribute__((always_inline)) void run_block(const loop_call *c, const block *b) {
     /* A short call gains by this order, as a load after a kernel's masked store has to wait. */
+    const shared_loop *loop = c->loop;
     const screen *s = &loop->screen;
     const size_t bytes = b->n * loop->bytes;
     const bool is_safe = bytes <= SHORT_BYTES && s->input_safe && s->is_safe(s, b->in[0], bytes);
-    if (!run_kernel(loop->op, loop->cell, b))
-        run_original(loop, b, data);
-    else if (loop->op == ELT_OP_LOGADDEXP)
-        settle_logaddexp(loop, b, data);
-    else if (!is_safe)
-        settle(loop, b, b->in[0], b->in[1], data);
+    bool is_done = run_kernel(loop->op, loop->cell, b);
+    if (is_done && loop->op == ELT_OP_LOGADDEXP)
+        is_done = settle_logaddexp(c, b);
+    else if (is_done && !is_safe)
+        settle(c, b, b->in[0], b->in[1]);
+    if (!is_done)
+        memcpy(b->out, run_where_they_lie(c, b->first, b->n), bytes);
 }
 
 /* ---- Any layout ---- */
 
-/* Steps count bytes: a field of a structured array need not lie whole elements apart. */
-static void copy(size_t n, Py_ssize_t bytes, const char *from, Py_ssize_t from_step, char *to,
-                 Py_ssize_t to_step) {
-    const int shift = __builtin_ctzl(bytes);
-    if (n > 16 && ((from_step | to_step) & (bytes - 1)) == 0)
-        elt_copy_strided(n, bytes, from, from_step >> shift, to, to_step >> shift);
-    else
-        for (; n > 0; n--, from += from_step, to += to_step)
-            copy_element(to, from, bytes);
-}
-
-/* Whether the kernel can write these n elements where they belong, and spoil no input. */
-static inline bool can_write_directly(const shared_loop *loop, size_t n, char *const *operands,
-                                      const Py_ssize_t *steps) {
-    const uintptr_t out = (uintptr_t)operands[loop->inputs];
-    bool can = n == 1 || steps[loop->inputs] == loop->bytes;
-    for (int k = 0; k < loop->inputs; k++) {
-        const uintptr_t first = (uintptr_t)operands[k], last = first + (n - 1) * steps[k];
-        can &= (steps[k] < 0 ? last : first) >= out + n * loop->bytes ||
-               (steps[k] < 0 ? first : last) + loop->bytes <= out;
+/* Whether an input's n elements all lie before the output's, or all after. */
+static inline bool is_apart(const loop_call *c, int input, size_t n) {
+    uintptr_t low[2], end[2];
+    for (int i = 0; i < 2; i++) {
+        const int k = i ? c->loop->inputs : input;
+        low[i] = (uintptr_t)element(c, k, c->steps[k] < 0 ? n - 1 : 0);
+        end[i] = (uintptr_t)element(c, k, c->steps[k] < 0 ? 0 : n - 1) + c->loop->bytes;
     }
-    return can;
+    return low[0] >= end[1] || low[1] >= end[0];
 }
 
-static __attribute__((noinline)) void run_in_blocks(const shared_loop *loop, char *const *operands,
-                                                    size_t n, const Py_ssize_t *steps, void *data) {
-    const Py_ssize_t bytes = loop->bytes, out_step = steps[loop->inputs];
-    const bool is_direct = can_write_directly(loop, n, operands, steps);
+static __attribute__((noinline)) void run_in_blocks(loop_call *c, size_t n) {
+    const int inputs = c->loop->inputs;
+    const npy_intp bytes = c->loop->bytes, *steps = c->steps;
+    bool is_direct = n == 1 || steps[inputs] == bytes; /* the kernel writes the output itself */
+    for (int k = 0; k < inputs; k++) {
+        const bool in_place = c->operands[k] == c->operands[inputs] && steps[k] == steps[inputs];
+        is_direct &= is_apart(c, k, n);
+        c->overlaps |= !in_place && !is_apart(c, k, n);
+        c->may_gather &= steps[k] == bytes && steps[inputs] == bytes;
+    }
+    if (c->loop->screen.has_limit) { /* NumPy has only scalar code for these */
+        c->may_gather = true;
+        c->overlaps = false;
+    }
     const size_t most = BLOCK_BYTES >> __builtin_ctzl(bytes);
-    buffer in[MOST_INPUTS], out;
-    for (size_t done = 0; done < n; done += most) {
-        block b = {.n = n - done < most ? n - done : most};
-        for (int k = 0; k < loop->inputs; k++) {
-            const char *from = operands[k] + (Py_ssize_t)done * steps[k];
+    for (size_t first = 0; first < n; first += most) {
+        block b = {.first = first, .n = n - first < most ? n - first : most};
+        for (int k = 0; k < inputs; k++) {
             const bool is_packed = steps[k] == bytes || n == 1;
-            if (!is_packed && (done == 0 || steps[k] != 0))
-                copy(b.n, bytes, from, steps[k], in[k].bytes, bytes);
-            b.in[k] = is_packed ? from : in[k].bytes;
+            char *packed = c->space->in[k].bytes;
+            if (!is_packed && (first == 0 || steps[k] != 0))
+                copy(b.n, bytes, element(c, k, first), steps[k], packed, bytes);
+            b.in[k] = is_packed ? element(c, k, first) : packed;
         }
-        char *to = operands[loop->inputs] + (Py_ssize_t)done * out_step;
-        b.out = is_direct ? to : out.bytes;
-        run_block(loop, &b, data);
+        b.out = is_direct ? element(c, inputs, first) : c->space->out.bytes;
+        run_block(c, &b);
         if (!is_direct)
-            copy(b.n, bytes, out.bytes, bytes, to, out_step);
+            copy(b.n, bytes, b.out, bytes, element(c, inputs, first), steps[inputs]);
     }
+}
+
+/* Whether the caller's arrays form a block as they are. */
+static inline bool is_one_block(const loop_call *c, size_t n) {
+    const int out = c->loop->inputs, last = out - 1;
+    const npy_intp bytes = c->loop->bytes, *steps = c->steps;
+    return n * bytes <= BLOCK_BYTES &&
+           (((steps[0] ^ bytes) | (steps[last] ^ bytes) | (steps[out] ^ bytes)) == 0 || n == 1) &&
+           elt_are_apart(n, c->operands[0], bytes, c->operands[out], bytes) &&
+           elt_are_apart(n, c->operands[last], bytes, c->operands[out], bytes);
 }
 
 /* ---- Calls that stay NumPy's ---- */
 
-/* In reduce and accumulate, each result is the first input of the next. A call on two single
- * numbers, which has steps of zero, goes with them: NumPy tests that the two agree to the bit. */
-static bool is_serial(const shared_loop *loop, size_t n, char *const *operands,
-                      const Py_ssize_t *steps) {
-    return loop->inputs == 2 && ((steps[2] == steps[0] && operands[2] == operands[0] + steps[0]) ||
-                                 (n == 1 && steps[0] == 0 && steps[1] == 0));
+PyObject *call_plainly(ufunc_call *vectorcall, PyObject *ufunc, PyObject *const *args, size_t count,
+                       PyObject *keywords) {
+    const PyObject *outer = this_thread.plainly_called;
+    this_thread.plainly_called = ufunc;
+    PyObject *result = vectorcall(ufunc, args, count, keywords);
+    this_thread.plainly_called = outer;
+    return result;
 }
 
-/* NumPy makes these powers a division, a constant, a root, a copy and a product. */
-static bool has_simple_exponent(const shared_loop *loop, char *const *operands,
-                                const Py_ssize_t *steps) {
-    const elt_dtype dtype = loop->screen.dtype;
-    if (loop->op != ELT_OP_POW || steps[1] != 0 || (dtype != ELT_F32 && dtype != ELT_F64))
+/* In reduce and accumulate, each result is the first input of the next. A call on two single
+ * numbers, which has steps of zero, goes with them: NumPy tests that the two agree to the bit. */
+static bool is_serial(const loop_call *c, size_t n) {
+    const npy_intp *steps = c->steps;
+    return (steps[2] == steps[0] && c->operands[2] == c->operands[0] + steps[0]) ||
+           (n == 1 && steps[0] == 0 && steps[1] == 0);
+}
+
+/* Along an outer axis, reduce takes in a whole row at each step. */
+static bool reduces_rows(const loop_call *c) {
+    return !c->loop->is_exact && c->operands[2] == c->operands[0] &&
+           c->space->plainly_called != (const PyObject *)c->loop->ufunc;
+}
+
+/* NumPy's results for these powers are those of a division, a constant, a root, a copy and a
+ * product. */
+static bool has_simple_exponent(const loop_call *c) {
+    const elt_dtype dtype = c->loop->screen.dtype;
+    if (c->loop->op != ELT_OP_POW || c->steps[1] != 0)
         return false;
-    const double e = dtype == ELT_F32 ? *(const float *)operands[1] : *(const double *)operands[1];
+    const void *at = c->operands[1];
+    const double e = dtype == ELT_F64   ? *(const double *)at
+                     : dtype == ELT_F32 ? *(const float *)at
+                     : dtype == ELT_F16 ? elt_f16_to_float(*(const elt_f16 *)at)
+                                        : elt_bf16_to_float(*(const elt_bf16 *)at);
     return e == 2 || e == 0.5 || e == -1 || e == 1 || e == 0;
 }
 
-void share_call(char **operands, const Py_ssize_t *count, const Py_ssize_t *steps, void *data,
+void share_call(char **operands, const npy_intp *count, const npy_intp *steps, void *data,
                 const shared_loop *loop) {
     const size_t n = (size_t)*count;
-    const int last = loop->inputs - 1;
-    if (is_serial(loop, n, operands, steps) || has_simple_exponent(loop, operands, steps))
+    const bool is_binary = loop->inputs == 2;
+    loop_call c = {loop, operands, steps, data, &this_thread, .may_gather = n > 1};
+    if (c.space->is_in_use ||
+        (is_binary && (is_serial(&c, n) || reduces_rows(&c) || has_simple_exponent(&c))))
         loop->original(operands, count, steps, data);
-    else if (n * loop->bytes <= BLOCK_BYTES &&
-             (n == 1 || (steps[0] == loop->bytes && steps[last] == loop->bytes)) &&
-             can_write_directly(loop, n, operands, steps))
-        run_block(loop, &(block){n, {operands[0], last ? operands[1] : NULL}, operands[last + 1]},
-                  data);
+    else if (is_one_block(&c, n))
+        run_block(
+            &c,
+            &(block){0, n, {operands[0], is_binary ? operands[1] : NULL}, operands[loop->inputs]});
     else
-        run_in_blocks(loop, operands, n, steps, data);
+        run_in_blocks(&c, n);
+}
+
+/* ---- Setting up ---- */
+
+static bool has_widest_kernel(elt_op op, elt_dtype dtype) {
+    ELT_FOR_EACH_VARIANT(v, op, dtype)
+    if (v->def.isa == elt_get_settings()->widest_isa)
+        return true;
+    return false;
+}
+
+bool prepare_shared_loop(shared_loop *loop, const PyUFuncObject *ufunc, elt_op op, elt_dtype dtype,
+                         int traits) {
+    if (!has_widest_kernel(op, dtype))
+        return false;
+    const elt_dtype_def *number = elt_dtype_info(dtype);
+    loop->ufunc = ufunc;
+    loop->op = op;
+    loop->cell = elt_planned_cell(&elt_cpu, op, dtype);
+    loop->inputs = ufunc->nin;
+    loop->bytes = number->bytes;
+    loop->is_exact = traits & EXACT && !number->part;
+    loop->screen = make_screen(op, dtype, traits);
+    switch_shared_loop(loop, false);
+    return true;
+}
+
+/* Short calls are slower with us. They can stay NumPy's where no bit shows it. */
+void switch_shared_loop(shared_loop *loop, bool is_on) {
+    loop->fewest = !is_on ? SIZE_MAX : loop->is_exact ? 32 : 1;
 }

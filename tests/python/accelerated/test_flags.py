@@ -43,6 +43,47 @@ def test_each_element_raises_the_same_flags(ufunc, dtype):
     assert [([x[i] for x in inputs], a, b) for i, (a, b) in pairs if a != b][:5] == []
 
 
+# NumPy picks its vector or its scalar code by the layout, and the two raise different flags. Each
+# of these gives the inputs and the output, from arrays that are twice as long as those.
+LAYOUTS = {
+    "reversed": lambda xs, n: ([x[:n][::-1] for x in xs], None),
+    "strided": lambda xs, n: ([x[::2] for x in xs], None),
+    "into a reversed output": lambda xs, n: ([x[:n] for x in xs], np.empty_like(xs[0])[:n][::-1]),
+    "reversed in place": lambda xs, n: ([x[::-2] for x in xs], xs[0][::-2]),
+    "shifted": lambda xs, n: ([x[5 : n + 5] for x in xs], xs[0][:n]),
+    "interleaved": lambda xs, n: ([x[::2] for x in xs], xs[0][1::2]),
+    "broadcast": lambda xs, n: ([*(x[:n] for x in xs[:-1]), np.broadcast_to(xs[-1][n], n)], None),
+}
+
+
+@every_loop()
+def test_each_layout_raises_numpys_flags_for_it(ufunc, dtype):
+    inputs, n = unusual_inputs(ufunc, dtype, 40), 33
+    chosen = np.random.default_rng(2).permutation(len(inputs[0]))[:120]
+
+    def flags():
+        found = {}
+        for (name, layout), i in itertools.product(LAYOUTS.items(), chosen):
+            operands, out = layout([x[i : i + 1].repeat(2 * n) for x in inputs], n)
+            found[name, i] = with_flags(ufunc, *operands, out=out)[1]
+        return found
+
+    theirs, ours = both_ways(flags)
+    wrong = [(name, [x[i] for x in inputs]) for name, i in ours if ours[name, i] != theirs[name, i]]
+    assert wrong[:5] == []
+
+
+@every_loop()
+def test_unusual_elements_of_any_layout_keep_their_places(ufunc, dtype):
+    inputs = unusual_inputs(ufunc, dtype, 9000)
+    elemtune.accelerate()
+    for layout in LAYOUTS.values():
+        operands, out = layout([x[:9000].copy() for x in inputs], 4500)
+        with np.errstate(all="ignore"):
+            expected = ufunc(*(x.copy() for x in operands))
+            assert_agree(expected, ufunc(*operands, out=out))
+
+
 @every_loop()
 def test_unusual_inputs_give_numpys_results(ufunc, dtype):
     inputs = unusual_inputs(ufunc, dtype, 5000)

@@ -1,5 +1,7 @@
 """Under elemtune, a ufunc's keywords, methods and layouts work as before."""
 
+import itertools
+
 import numpy as np
 import pytest
 from loops import assert_agree, assert_same_bits, both_ways, every_loop, needs_loops, usual
@@ -78,15 +80,24 @@ def test_scalars_broadcast(ufunc, dtype):
 @every_loop(inputs=[2])
 def test_chains_of_results_keep_numpys_bits(ufunc, dtype):
     x = usual(dtype, N)
+    cube = x.reshape(2, 47, 50)
 
     def chains():
-        return [ufunc.reduce(x), ufunc.accumulate(x), ufunc.reduceat(x, [0, 9, 99])]
+        results = [ufunc.reduce(x), ufunc.accumulate(x), ufunc.reduceat(x, [0, 9, 99])]
+        for y, axis in itertools.product([cube, cube.T, cube[:, ::-1, ::2]], range(3)):
+            results += [
+                ufunc.reduce(y, axis),
+                np.ufunc.reduce(ufunc, y, axis, initial=0.5, where=y > 0.2),
+                ufunc.reduce(field(y, "u1"), axis),  # through NumPy's buffers
+                ufunc.accumulate(y, axis),
+                ufunc.reduceat(y, [0, 1, 0], axis),
+            ]
+        y = x.reshape(47, 100).copy()
+        ufunc.at(y, [0, 3, 3], x[:100])
+        return [*results, y]
 
     for pair in zip(*both_ways(chains), strict=True):
         assert_same_bits(*pair)
-    rows = x.reshape(2, -1)
-    assert_agree(*both_ways(lambda: ufunc.reduce(rows, axis=0)))
-    assert_agree(*both_ways(lambda: ufunc.accumulate(rows, axis=0)))
 
 
 def test_at_applies_a_repeated_index_twice():
@@ -108,8 +119,8 @@ def test_arithmetic_keeps_numpys_bits(dtype):
     assert_same_bits(*both_ways(arithmetic))
 
 
-@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("dtype", ["bfloat16", "f2", "f4", "f8"])
 @pytest.mark.parametrize("exponent", [-1, 0, 0.5, 1, 2])
 def test_numpys_simple_powers_stay_exact(dtype, exponent):
     x = np.append(usual(np.dtype(dtype), N), np.array([-0.0, -np.inf], dtype))
-    assert_same_bits(*both_ways(lambda: np.power(x, exponent)))
+    assert_same_bits(*both_ways(lambda: np.power(x, x.dtype.type(exponent))))

@@ -1,5 +1,6 @@
-"""Taking NumPy's loops and giving them back, by a call and from the command line."""
+"""Taking NumPy's loops and giving them back."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -7,8 +8,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pytest
 from loops import TAKEN, assert_same_bits, needs_loops, usual
+from numpy._core._multiarray_umath import _UFUNC_API
 
 import elemtune
 
@@ -83,41 +84,80 @@ def test_switching_while_other_threads_compute():
     assert max(abs(result.result() - expected).max() for result in results) < 3e-16
 
 
-PROGRAM = """\
-import os, sys
-print(__name__, sys.argv[1:], "numpy" in sys.modules, os.path.basename(sys.argv[0]))
-import numpy as np, beside
-np.sin(np.ones(9))
-sys.exit(7)
+def test_a_thread_with_the_smallest_stack(tmp_path):
+    code = f"""
+import sys, threading
+sys.path.append({os.path.dirname(__file__)!r})
+from loops import *
+calls = [(*case.values, unusual_inputs(*case.values, 5000)) for case in every_loop().args[1]]
+def work():
+    for ufunc, dtype, inputs in calls:
+        with np.errstate(all="ignore"):
+            ufunc(*inputs)
+            ufunc(*(x[::-2] for x in inputs), out=inputs[0][::-2])
+    print("done")
+elemtune.accelerate()
+threading.stack_size(32768 if sys.version_info < (3, 14) else 65536)  # as 3.14 takes some
+threading.Thread(target=work).start()
 """
+    for recorded in ({}, {"ELEMTUNE_RECORD": ""}):  # a recorded call takes the runtime's long way
+        done, _ = run(tmp_path, "-c", code, **recorded)
+        assert (done.returncode, done.stdout, done.stderr) == (0, "done\n", "")
 
 
-@pytest.mark.parametrize("target", [["program.py"], ["-m", "program"], ["folder/program.py"]])
-def test_a_program_runs_as_python_would_run_it(tmp_path, target):
-    home = tmp_path / os.path.dirname(target[-1])
-    home.mkdir(exist_ok=True)
-    (home / "program.py").write_text(PROGRAM)
-    (home / "beside.py").write_text("")
-    plain, untouched = run(tmp_path, *target, "--list", "a b")
-    ours, cells = run(tmp_path, "-m", "elemtune", *target, "--list", "a b")
-    assert (ours.returncode, ours.stdout, ours.stderr) == (7, plain.stdout, "")
-    assert (untouched, cells) == (set(), {("sin", "f64")})
+LOOP = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ([], "Usage"),
-        (["-m"], "Usage"),
-        (["--quick", "a.py"], "Usage"),
-        (["missing.py"], "no script 'missing.py'"),
-        (["-m", "missing"], "no module 'missing'"),
-        (["-m", "json.missing"], "no module 'json.missing'"),
-    ],
-)
-def test_bad_usage_is_explained(tmp_path, arguments, message):
-    done, _ = run(tmp_path, "-m", "elemtune", *arguments)
-    assert done.returncode == 2 and message in done.stderr
+def replace_loop(ufunc, loop):
+    """What another package does to put in its loop for complex128. Gives the one before."""
+    pointer_of = ctypes.PYFUNCTYPE(
+        ctypes.POINTER(ctypes.c_void_p), ctypes.py_object, ctypes.c_char_p
+    )
+    api = pointer_of(("PyCapsule_GetPointer", ctypes.pythonapi))(_UFUNC_API, None)
+    replace = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, LOOP, *[ctypes.c_void_p] * 2)
+    types, before = (ctypes.c_int * 2)(*[np.dtype(complex).num] * 2), LOOP()
+    assert replace(api[30])(ufunc, loop, types, ctypes.byref(before)) == 0
+    return before
+
+
+def test_a_loop_that_another_package_puts_over_ours_stays():
+    z, calls = usual(np.dtype(complex), 999), []
+    theirs, ours = np.tan(z), elemtune.tan(z)
+    elemtune.accelerate()
+    counting = LOOP(lambda *arguments: calls.append(below(*arguments)))
+    below = replace_loop(np.tan, counting)
+    try:
+        elemtune.restore()
+        assert_same_bits(np.tan(z), theirs)
+        assert "c128" not in elemtune.accelerate()["tan"]
+        assert_same_bits(np.tan(z), ours)
+        elemtune.restore()
+        assert len(calls) == 2
+    finally:
+        replace_loop(np.tan, below)
+    assert_same_bits(np.tan(z), theirs)
+    assert elemtune.accelerate() == TAKEN
+    assert_same_bits(np.tan(z), ours)
+
+
+def test_a_loop_that_was_there_before_ours_comes_back_and_may_call_ufuncs():
+    z, calls = np.append(usual(np.dtype(complex), 999), np.nan), []
+
+    def busy(*arguments):
+        calls.append(np.tanh(np.full(2000, 1j)[::2]))
+        below(*arguments)
+
+    loop = LOOP(busy)
+    below = replace_loop(np.tan, loop)
+    try:
+        elemtune.accelerate()
+        assert_same_bits(np.tan(z[::-1])[1:], elemtune.tan(z[::-1])[1:])
+        elemtune.restore()
+        np.tan(z[:9])
+        assert len(calls) == 2
+    finally:
+        elemtune.restore()
+        replace_loop(np.tan, below)
 
 
 def test_the_list_has_what_is_taken(tmp_path):

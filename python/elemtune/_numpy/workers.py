@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SENDERS = (
     "multiprocessing.spawn",
+    "multiprocess.spawn",  # the fork of it that pathos and Hugging Face's datasets use
     "loky.backend.spawn",
     "joblib.externals.loky.backend.spawn",
 )

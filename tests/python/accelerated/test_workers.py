@@ -27,6 +27,10 @@ def in_worker(function):
     if method == "joblib":
         import joblib
         return joblib.Parallel(2)([joblib.delayed(function)()])[0]
+    if method == "multiprocess":
+        import multiprocess
+        with multiprocess.get_context("spawn").Pool(1) as pool:
+            return pool.apply(function)
     from concurrent.futures import ProcessPoolExecutor
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         return pool.submit(function).result()
@@ -47,7 +51,7 @@ def run(folder, main, method, *launcher):
     return done.stdout.split()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*METHODS, "multiprocess"])
 def test_workers_follow_each_switch(tmp_path, method):
     show = "print(bits(), in_worker(bits))"
     main = ["import elemtune", show, "elemtune.accelerate()", show, "elemtune.restore()", show]

@@ -2,32 +2,44 @@
  * and is told when the command dies, even by SIGKILL. */
 #include "measure/spawn.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "measure/shim.h"
+#include "support/memory.h"
+#include "support/messages.h"
+
 enum { TICK_MS = 50 };
 
 /* Returns an errno, or 0. */
-static int start(const spawned *c, pid_t *program) {
+static int start(char *const *argv, int output, int errors, pid_t *program) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, c->errors, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    if (output < 0)
+        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    else
+        posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &none);
-    return posix_spawn(program, c->argv[0], &files, &attributes, c->argv, environ);
+    const int cause = posix_spawn(program, argv[0], &files, &attributes, argv, environ);
+    posix_spawn_file_actions_destroy(&files);
+    return cause;
 }
 
 /* Moves the program and frees it at once, as its threads need the other CPUs. The keeper steps
@@ -45,12 +57,17 @@ static void steer(pid_t program, int cpu) {
         sched_setaffinity(program, sizeof all, &all);
 }
 
+/* False if a signal asks the keeper to end. */
+static bool tick(const sigset_t *awaited) {
+    const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, TICK_MS * 1000000L});
+    return caught <= 0 || caught == SIGCHLD;
+}
+
 /* Tells the supervisor of any progress. False if a signal came before the program's end. */
 static bool await(const spawned *c, pid_t program, const sigset_t *awaited, int *status) {
     isolation_watch(c);
     for (long seen = 0; waitpid(program, status, WNOHANG) == 0;) {
-        const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, TICK_MS * 1000000L});
-        if (caught > 0 && caught != SIGCHLD)
+        if (!tick(awaited))
             return false;
         const long progress = c->progress(c->state);
         if (progress != seen)
@@ -71,8 +88,8 @@ static bool kill_children(void) {
     return any;
 }
 
-static void keep(void *job) {
-    const spawned *c = job;
+/* Gives the signals to wait for. */
+static sigset_t become_keeper(void) {
     sigset_t awaited;
     sigemptyset(&awaited);
     static const int signals[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP};
@@ -82,17 +99,26 @@ static void keep(void *job) {
     isolation_end_by(SIGTERM);
     setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    return awaited;
+}
 
+static void end_group(pid_t program) {
+    kill(-program, SIGKILL);
+    while (waitpid(-program, NULL, 0) > 0)
+        continue;
+}
+
+static void keep(void *job) {
+    const spawned *c = job;
+    const sigset_t awaited = become_keeper();
     pid_t program = 0;
-    const int cause = start(c, &program);
+    const int cause = start(c->argv, -1, c->errors, &program);
     if (cause)
         isolation_fail("cannot be run: %s", strerror(cause));
     steer(program, c->cpu);
     int status = 0;
     const bool ended = await(c, program, &awaited, &status);
-    kill(-program, SIGKILL);
-    while (waitpid(-program, NULL, 0) > 0)
-        continue;
+    end_group(program);
     while (kill_children())
         wait(NULL);
     if (!ended)
@@ -106,4 +132,89 @@ static void keep(void *job) {
 bool spawn(spawned program, isolation_failure *failure) {
     const isolation_limits limits = {INFINITY, program.patience};
     return isolate(keep, &program, sizeof program, limits, failure) == ISOLATION_DONE;
+}
+
+/* ---- Batches ---- */
+
+typedef struct {
+    batched *programs; /* in shared memory, so that a batch that is stopped keeps what it has */
+    size_t count, at_once;
+    const char *scratch;
+    double patience;
+} batch;
+
+typedef struct {
+    batched *program; /* NULL while the slot is free */
+    pid_t pid;
+    double seconds; /* in ticks, so that a pause of the whole job blames nobody */
+} slot;
+
+static int fill(slot *s, batched *program) {
+    *s = (slot){0};
+    const int log = open(program->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    const int cause = log < 0 ? errno : start(program->argv, log, log, &s->pid);
+    if (log >= 0)
+        close(log);
+    s->program = cause ? NULL : program;
+    return cause;
+}
+
+/* Frees the slot if its program has ended, or is to end. */
+static void look_after(slot *s, double waited, double patience) {
+    if (waitpid(s->pid, &s->program->status, WNOHANG) == 0) {
+        if ((s->seconds += fmin(waited, TICK_MS * 1e-3)) <= patience)
+            return;
+        s->program->status = SPAWN_HUNG;
+    }
+    end_group(s->pid);
+    s->program = NULL;
+}
+
+static void keep_batch(void *job) {
+    const batch *b = job;
+    const sigset_t awaited = become_keeper();
+    setenv("TMPDIR", b->scratch, 1);
+    slot *slots = allocate(b->at_once, sizeof *slots);
+    size_t started = 0, running;
+    int cause = 0;
+    double before = shim_now();
+    do {
+        const double waited = (shim_now() - before) * 1e-9;
+        before = shim_now();
+        running = 0;
+        for (slot *s = slots; s < slots + b->at_once; s++) {
+            if (s->program)
+                look_after(s, waited, b->patience);
+            if (!s->program && !cause && started < b->count)
+                cause = fill(s, &b->programs[started++]);
+            running += s->program != NULL;
+        }
+    } while (running > 0 && tick(&awaited));
+    for (slot *s = slots; s < slots + b->at_once; s++)
+        if (s->program)
+            end_group(s->pid);
+    free(slots);
+    if (cause)
+        isolation_fail("cannot run %s: %s", b->programs[started - 1].argv[0], strerror(cause));
+    if (running > 0)
+        isolation_fail("interrupted");
+}
+
+isolation_end spawn_batch(batched *programs, size_t count, size_t at_once, const char *scratch,
+                          isolation_limits limits) {
+    const size_t bytes = count * sizeof *programs;
+    batched *shared =
+        mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        exit(cli_error("out of memory"));
+    for (size_t i = 0; i < count; i++)
+        shared[i] = (batched){programs[i].argv, programs[i].log, SPAWN_UNFINISHED};
+    batch b = {shared, count, at_once, scratch, limits.patience};
+    isolation_failure failure;
+    const isolation_end end = isolate(keep_batch, &b, sizeof b, limits, &failure);
+    if (end == ISOLATION_FAILED)
+        cli_error("%s", failure.reason);
+    memcpy(programs, shared, bytes);
+    munmap(shared, bytes + 1);
+    return end;
 }

@@ -17,3 +17,16 @@ typedef struct {
 /* False unless it exited with 0. The failure's reason is in words that follow the program's name,
  * unless it hung. */
 bool spawn(spawned program, isolation_failure *failure);
+
+/* One of many programs that need nothing of each other, such as compilers. */
+typedef struct {
+    char *const *argv;
+    const char *log; /* a new file for all that it prints */
+    int status;      /* comes back as from waitpid, or as one of these: */
+} batched;
+enum { SPAWN_UNFINISHED = -1, SPAWN_HUNG = -2 };
+
+/* Runs them in order, so many at once, with `scratch` as their TMPDIR. The patience is for each
+ * whole run. It has failed, and said why, if one cannot be started. */
+isolation_end spawn_batch(batched *programs, size_t count, size_t at_once, const char *scratch,
+                          isolation_limits limits);

@@ -173,6 +173,32 @@ bool file_check_writable(const char *path) {
     return replace(path, (change){.text = "\n", .rehearsal = true});
 }
 
+bool file_write(const char *path, const void *contents, size_t bytes) {
+    FILE *file = fopen(path, "we");
+    const bool written = file && fwrite(contents, 1, bytes, file) == bytes;
+    return (file && fclose(file) == 0 && written) || cannot_write(path, strerror(errno));
+}
+
+char *file_read(const char *path, size_t *bytes) {
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return NULL;
+    errno = S_ISDIR(info.st_mode) ? EISDIR : EINVAL;
+    FILE *file = S_ISREG(info.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return NULL;
+    char *contents = allocate((size_t)info.st_size + 1, 1);
+    const size_t length = fread(contents, 1, (size_t)info.st_size, file);
+    if (ferror(file)) {
+        free(contents);
+        contents = NULL;
+    }
+    fclose(file);
+    if (bytes)
+        *bytes = length;
+    return contents;
+}
+
 bool file_is_same(const char *a, const char *b) {
     struct stat x, y;
     return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;

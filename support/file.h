@@ -17,6 +17,13 @@ bool file_replace_text(const char *path, const char *text);
 /* Goes through the same steps but the last, so that no work is done for a file that cannot be. */
 bool file_check_writable(const char *path);
 
+/* For a file that nobody else uses yet. */
+bool file_write(const char *path, const void *contents, size_t bytes);
+
+/* All of a regular file and then a 0, to release with free; or NULL with errno set, and nothing
+ * said. `bytes` may be NULL. */
+char *file_read(const char *path, size_t *bytes);
+
 bool file_is_folder(const char *path);
 bool file_is_same(const char *a, const char *b);
 

@@ -1,7 +1,8 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-# No test may read or write the user's own tables.
+# No test may read or write the user's own tables or cache.
 set(test_environment XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/no-data
+                     XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
                      XDG_DATA_DIRS=${CMAKE_CURRENT_BINARY_DIR}/no-data)
 
 # Labels: "long" keeps a test out of the quick set, and "unsanitized" out of the sanitizers' run.

@@ -60,6 +60,7 @@ static int32_t read_threads(void) {
 
 static void read_settings(void) {
     settings.table = copy_of("ELEMTUNE_TABLE");
+    settings.kernels = copy_of("ELEMTUNE_KERNELS");
     settings.plugins = copy_of("ELEMTUNE_PLUGINS");
     settings.record = copy_of("ELEMTUNE_RECORD");
     settings.strict = is_on("ELEMTUNE_STRICT");

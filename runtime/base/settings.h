@@ -7,6 +7,7 @@ enum { ELT_MAX_THREADS = 1024 };
 
 typedef struct {
     const char *table;   /* or NULL */
+    const char *kernels; /* or NULL */
     const char *plugins; /* or NULL */
     const char *record;  /* or NULL */
     elt_isa widest_isa;

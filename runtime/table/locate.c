@@ -75,16 +75,19 @@ static void try_usual_folder(void *state, const char *folder) {
         try_place(s, path);
 }
 
-static void try_system_folders(search *s) {
+void elt_visit_table_folders(void (*visit)(void *state, const char *folder), void *state) {
+    char folder[PATH_MAX];
+    if (elt_user_table_folder(folder, sizeof folder))
+        visit(state, folder);
     const char *list = secure_getenv("XDG_DATA_DIRS");
     for (list = list && *list ? list : "/usr/local/share:/usr/share"; *list;) {
         const size_t length = strcspn(list, ":");
-        char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s/elemtune/tables", (int)length, list);
         if (*list == '/')
-            try_usual_folder(s, folder);
+            visit(state, folder);
         list += length + (list[length] == ':');
     }
+    elt_visit_installed_folders(visit, state);
 }
 
 elt_status elt_locate_tables(elt_layers *layers, elt_notes *notes) {
@@ -101,18 +104,14 @@ elt_status elt_locate_tables(elt_layers *layers, elt_notes *notes) {
         if (layers->count > 0)
             return ELT_OK;
     }
-    char user[PATH_MAX];
-    const bool has_home = elt_user_table_folder(user, sizeof user);
-    if (has_home)
-        try_usual_folder(&s, user);
-    try_system_folders(&s);
-    elt_visit_installed_folders(try_usual_folder, &s);
+    elt_visit_table_folders(try_usual_folder, &s);
     if (s.status != ELT_OK)
         elt_layers_free(layers);
     if (s.status != ELT_OK || layers->count > 0)
         return s.status;
 
-    char name[ELT_TABLE_NAME_SIZE];
+    char user[PATH_MAX], name[ELT_TABLE_NAME_SIZE];
+    const bool has_home = elt_user_table_folder(user, sizeof user);
     elt_table_file_name(&settings->fingerprint, name);
     elt_fail(ELT_ERROR_TABLE, "no usable %s in %s%sthe system's folders: run 'elemtune tune'", name,
              has_home ? user : "", has_home ? " or " : "");

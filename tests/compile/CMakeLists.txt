@@ -1,0 +1,1 @@
+elemtune_c_test(built_code)

@@ -1,4 +1,4 @@
-"""Opens a release's stored files for files.sh. The arguments are its folder and the command."""
+"""Opens a release's stored files for files.sh, given its folder, the ISAs built and the command."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 ELEMTUNE = sys.argv.pop()
+ISAS = sys.argv.pop().split(",")
 RELEASE = Path(sys.argv.pop())
 FILES = RELEASE / "files"
 
@@ -25,6 +26,10 @@ def elemtune(*arguments: object, table: str = "none") -> subprocess.CompletedPro
     return done
 
 
+def is_built(variant: str) -> bool:
+    return variant.partition("-")[0] in ISAS
+
+
 VARIANTS = json.loads(elemtune("list", "--json").stdout)["variants"]
 CELLS = {(v["op"], v["dtype"]) for v in VARIANTS}
 RUN_HERE = {(v["op"], v["dtype"], v["variant"]) for v in VARIANTS if v["runs_here"]}
@@ -37,7 +42,8 @@ class StoredFiles(unittest.TestCase):
         released = {(op, dtype, name) for op, dtype, *names in cells for name in names}
         self.assertGreater(len(released), 1000)
         today = {(v["op"], v["dtype"], v["variant"]) for v in VARIANTS}
-        self.assertEqual(sorted(released - today)[:20], [])
+        lost = [(op, dtype, name) for op, dtype, name in released - today if is_built(name)]
+        self.assertEqual(sorted(lost)[:20], [])
 
     def test_an_entry_chooses_what_it_names_on_a_machine_of_its_class(self) -> None:
         for name in "shipped-table.json", "table.json":

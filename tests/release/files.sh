@@ -1,7 +1,7 @@
 # The files that a release wrote open whole, and every variant that they can name is still there.
 here=$(cd "$(dirname "$0")" && pwd)
 . "$here/../test.sh"
-release=$1 elemtune=$2 probe=$3
+release=$1 elemtune=$2 probe=$3 isas=$4
 
 # The fingerprint decides whether a table is found and used at all.
 expect 0 qemu-x86_64 -cpu Haswell "$probe" table scalar
@@ -10,4 +10,4 @@ expect 0 qemu-x86_64 -cpu Haswell "$probe" name
 shows genuineintel-6-60-intel-core-processor-haswell-avx2.json
 
 "$probe" table scalar >ours.json
-expect 0 python3 "$here/files.py" "$release" "$elemtune"
+expect 0 python3 "$here/files.py" "$release" "$isas" "$elemtune"

@@ -1,5 +1,6 @@
 #include "runtime/api/start.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,11 +90,17 @@ static listed_plugin *open_listed(const char *list) {
     return first;
 }
 
+/* No call can return this error, and without the plugin a name may mean another op. So it is
+ * printed, as the loader does for LD_PRELOAD. */
 static void admit_listed(const listed_plugin *p) {
-    for (; p; p = p->next)
-        if (!p->file.plugin || elt_admit_plugin(p->file.plugin, p->path) != ELT_OK)
-            elt_note(&startup_notes, "ELEMTUNE_PLUGINS: %s",
-                     p->failure ? p->failure : elt_last_error());
+    for (; p; p = p->next) {
+        if (p->file.plugin && elt_admit_plugin(p->file.plugin, p->path) == ELT_OK)
+            continue;
+        const char *why = p->failure ? p->failure : elt_last_error();
+        elt_note(&startup_notes, "ELEMTUNE_PLUGINS: %s", why);
+        if (!elt_get_settings()->log)
+            fprintf(stderr, "elemtune: ELEMTUNE_PLUGINS: %s\n", why);
+    }
 }
 
 static void free_listed(listed_plugin *p) {

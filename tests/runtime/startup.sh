@@ -57,7 +57,7 @@ shows "variant=scalar source=default"
 expect 0 env ELEMTUNE_ISA=sse9 ELEMTUNE_THREADS=many ELEMTUNE_PLUGINS=absent.so "$probe"
 shows "ELEMTUNE_ISA=sse9 is ignored"
 shows "ELEMTUNE_THREADS=many is ignored"
-shows "cannot load the plugin ./absent.so"
+shows "elemtune: ELEMTUNE_PLUGINS: cannot load the plugin ./absent.so"
 expect 0 env ELEMTUNE_THREADS=2 "$probe"
 shows "threads=$(($(nproc) > 1 ? 2 : 1))"
 

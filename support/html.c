@@ -26,6 +26,7 @@ const char html_style[] =
     "h3{font-size:16px;margin:0 0 4px}p{margin:4px 0}\n"
     "p,small,th{color:var(--faint);font-weight:400}a{color:inherit;text-decoration:none}"
     "a:hover{text-decoration:underline}\n"
+    ".lead{font-size:17px;color:var(--ink);margin:8px 0}\n"
     ".cards{display:grid;gap:14px;grid-template-columns:repeat(auto-fill,minmax(min(100%,480px),"
     "1fr))}\n"
     ".card{background:var(--card);border:1px solid var(--rule);border-radius:8px;padding:12px;"

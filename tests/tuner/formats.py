@@ -108,9 +108,26 @@ class Page(HTMLParser):
 class Report(unittest.TestCase):
     def test_it_shows_a_plugin_like_the_rest(self):
         page, entries = Page("page.html"), load("t.json")["entries"]
-        self.assertEqual(len(page.find("rect")), sum(len(entry["bands"]) for entry in entries))
+        bands = sum(len(entry["bands"]) for entry in entries)
+        self.assertGreaterEqual(len(page.find("rect")), bands)  # a default may stand for several
         self.assertEqual(page.text.count("memcpy"), len(entries))
         self.assertLessEqual({"first f32", "exp2 f32", "scalar-slow"}, set(page.text))
+
+    def test_it_leads_with_the_gain_and_names_the_default(self):
+        table, measured = load(HERE / "samples/table-v1.json"), load("hostile.measurements")
+        table["entries"][1]["bands"] = [[0, "default"], [50, "default", 2]]
+        measured["cells"][0] |= {"gain": 1.44, "best_gain": 3}
+        measured["cells"].append(
+            {"label": "tan/c128/cpu/accurate", "variants": [], "untuned": [[0, "a"], [99, "b"]]}
+        )
+        Path("gain.json").write_text(json.dumps(table))
+        Path("gain.measurements").write_text(json.dumps(measured))
+        subprocess.run([ELEMTUNE, "report", "gain.json", "--output", "gain.html"], check=True)
+        text = [
+            part.replace("\N{MULTIPLICATION SIGN}", "x") for part in Page("gain.html").text if part
+        ]
+        self.assertRegex(text[3], r"^Tuning gained 1\.20x .* up to 3\.00x on exp2 f32\..* 1 of 2 ")
+        self.assertEqual(text[-6:], ["a", "0", "a x2", "50", "b x2", "99"])
 
     def test_it_draws_what_was_measured(self):
         page = Page("sample.html")

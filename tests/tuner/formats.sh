@@ -53,7 +53,7 @@ table_of() {
 table_of 120 40 >large.json
 expect 0 "$elemtune" report large.json
 shows "<a href=#e4800>"
-shows "<h3>a??b f32"
+shows '<h3>a\x1b\xc2\x9bb f32'
 table_of 3000 1 >tall.json
 expect 0 "$elemtune" report tall.json
 shows "The overview is left out"

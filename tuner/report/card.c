@@ -33,8 +33,8 @@ static const char *colour(size_t number) {
 /* A sweep has too many variants to tell apart, so only those of the bands get colours. */
 static const char *style_of(const card *c, const char *variant) {
     if (has_sweep(c)) {
-        for (size_t band = 0; band < c->entry->band_count; band++)
-            if (strcasecmp(c->entry->bands[band].variant, variant) == 0)
+        for (size_t band = 0; band < c->served.count; band++)
+            if (strcasecmp(c->served.at[band].variant, variant) == 0)
                 return colour(band + 1);
         return "crowd";
     }
@@ -55,12 +55,15 @@ static double in_cache_ns(const card *c, const char *variant) {
 }
 
 headline card_headline(const card *c) {
-    size_t band = c->entry->band_count - 1;
-    while (c->entry->bands[band].from > IN_CACHE_LENGTH)
+    size_t band = c->served.count - 1;
+    while (c->served.at[band].from > IN_CACHE_LENGTH)
         band--;
-    const char *untuned = json_string_value(json_object_get(c->cell, ELT_DEFAULT_VARIANT));
-    const double ns = in_cache_ns(c, untuned ? untuned : c->entry->bands[band].variant);
-    return (headline){ns, ns > 0 ? in_cache_ns(c, "scalar") / ns : 0};
+    const double ns = in_cache_ns(c, c->served.at[band].variant);
+    if (c->served.keeps_default)
+        return (headline){1, 1, ns};
+    const double gain = json_number_at(c->cell, "gain");
+    return gain > 0 && !c->served.fault ? (headline){gain, json_number_at(c->cell, "best_gain"), ns}
+                                        : (headline){.ns = ns};
 }
 
 /* A copy that moves as many bytes as the op does. */
@@ -81,7 +84,7 @@ static void draw_curves(const chart *drawing, const card *c, bool of_the_crowd) 
 }
 
 static void write_chart(FILE *page, const card *c, const char *title) {
-    const elt_table_band *bands = c->entry->bands, *last = &bands[c->entry->band_count - 1];
+    const elt_table_band *bands = c->served.at, *last = &bands[c->served.count - 1];
     double peak = 0, last_n = 1.5 * (double)last->from;
     for (size_t v = 0; variant_at(c, v); v++) {
         const curve line = curve_of(c->rows, name_at(c, v));
@@ -89,7 +92,9 @@ static void write_chart(FILE *page, const card *c, const char *title) {
         last_n = fmax(last_n, line.count ? line.points[line.count - 1].n : 0);
     }
     if (peak == 0) {
-        fputs("<p>No timings were kept for this entry.</p>\n", page);
+        fputs(c->had_other_code ? "<p>The stored timings are of other code, and are left out.</p>\n"
+                                : "<p>No timings were kept for this entry.</p>\n",
+              page);
         return;
     }
     const curve ceiling = ceiling_of(c);
@@ -110,9 +115,10 @@ static void write_key(FILE *page, const card *c, const char *variant) {
 }
 
 static void write_bands(FILE *page, const card *c) {
-    fputs("<table><tr><th>chosen<th>from<th>runner-up\n", page);
-    for (size_t i = 0; i < c->entry->band_count; i++) {
-        const elt_table_band *band = &c->entry->bands[i];
+    fprintf(page, "<table><tr><th>%s<th>from<th>runner-up\n",
+            c->served.keeps_default ? "default" : "chosen");
+    for (size_t i = 0; i < c->served.count; i++) {
+        const elt_table_band *band = &c->served.at[i];
         write_key(page, c, band->variant);
         if (band->threads > 1)
             fprintf(page, " &times;%d", band->threads);
@@ -144,6 +150,19 @@ static void write_variant(FILE *page, const card *c, const json_t *variant) {
             json_number_at(variant, "bound_ulp"));
 }
 
+static void write_outcome(FILE *page, const card *c) {
+    const headline h = card_headline(c);
+    if (c->served.fault)
+        html(page, "<p class=bad>This entry does not serve: %s %s.</p>\n", c->served.faulty_variant,
+             c->served.fault);
+    else if (c->served.keeps_default)
+        fputs("<p>Nothing beat the default, so its variants serve.</p>\n", page);
+    else if (h.gain > 0)
+        fprintf(page,
+                "<p>%.2f&times; the default's speed over all lengths, and up to %.2f&times;.</p>\n",
+                h.gain, h.best_gain);
+}
+
 void card_write(FILE *page, const card *c, size_t number) {
     const elt_table_entry *e = c->entry;
     char *title = format_text("%s %s", e->op, e->dtype);
@@ -151,6 +170,7 @@ void card_write(FILE *page, const card *c, size_t number) {
     html(page, "<h3>%s</h3>\n", title);
     if (c->table)
         html(page, "<p class=path><small>From %s</small></p>\n", c->table);
+    write_outcome(page, c);
     sweep_plot_write(page, e, c->cell, title);
     write_chart(page, c, title);
     write_bands(page, c);

@@ -3,22 +3,25 @@
 
 #include <stdio.h>
 
-#include "runtime/table/table.h"
 #include "tuner/report/curves.h"
+#include "tuner/report/served.h"
 
 typedef struct {
     const elt_table_entry *entry;
+    served_bands served;
     size_t layer;      /* the position of its table */
     const char *table; /* its path, if there are several; or NULL */
 
     /* From the measurements; each may be NULL. */
     const json_t *cell, *rows;
     const json_t *ceiling_rows;
+    bool had_other_code; /* so its measurements are left out */
 } card;
 
-/* The entry's variant's speed in cache, in ns per element, and over scalar; 0 where unknown. */
+/* Each is 0 where it is unknown. */
 typedef struct {
-    double ns, over_scalar;
+    double gain, best_gain; /* over the default: in the mean of all lengths, and at one */
+    double ns;              /* for an element in cache */
 } headline;
 
 headline card_headline(const card *c);

@@ -1,5 +1,6 @@
 #include "tuner/report/page.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,6 +9,7 @@
 #include "support/json.h"
 #include "support/memory.h"
 #include "tuner/report/card.h"
+#include "tuner/store/measurements.h"
 
 enum { MAX_OVERVIEW_SIDE = 256 }; /* its rows or columns: it grows with their product */
 
@@ -26,12 +28,16 @@ static json_t *cells_by_label(const json_t *measurements) {
     return cells;
 }
 
-static void find_measurements(card *c, const json_t *cells, const json_t *rows) {
+static void find_measurements(card *c, const elt_table *table, const json_t *cells,
+                              const json_t *rows) {
     const elt_table_entry *e = c->entry;
     char *label = format_text("%s/%s/%s/%s", e->op, e->dtype, e->device, e->tier);
     char *ceiling = format_text("ceiling/%s", e->device);
-    c->cell = json_object_get(cells, label);
-    c->rows = json_object_get(rows, label);
+    const json_t *found = json_object_get(cells, label);
+    c->had_other_code = found && !measurements_led_to(found, table, e);
+    c->cell = c->had_other_code ? NULL : found;
+    c->rows = c->had_other_code ? NULL : json_object_get(rows, label);
+    c->served = served_bands_of(table, e, c->cell);
     c->ceiling_rows = json_object_get(rows, ceiling);
     free(label);
     free(ceiling);
@@ -87,15 +93,43 @@ static void write_group_name(FILE *page, const elt_table_entry *e) {
         html(page, " on %s", e->device);
 }
 
+static void write_gain(const report *r) {
+    size_t known = 0, kept_default = 0;
+    double log_sum = 0, best = 0;
+    const elt_table_entry *best_at = NULL;
+    for (const card *c = r->cards; c < r->cards + r->count; c++) {
+        const headline h = card_headline(c);
+        kept_default += c->served.keeps_default;
+        known += h.gain > 0;
+        log_sum += h.gain > 0 ? log(h.gain) : 0;
+        if (h.best_gain > best && !c->served.keeps_default) {
+            best = h.best_gain;
+            best_at = c->entry;
+        }
+    }
+    fputs("<p class=lead>", r->page);
+    if (best_at) {
+        fprintf(r->page,
+                "Tuning gained %.2f&times; over the defaults, in the geometric mean of all "
+                "lengths, and up to %.2f&times;",
+                exp(log_sum / (double)known), best);
+        html(r->page, " on %s %s. ", best_at->op, best_at->dtype);
+    }
+    fprintf(r->page, "Nothing beat the default in %zu of %zu entries.", kept_default, r->count);
+    if (known < r->count)
+        fprintf(r->page, " For %zu, the gain is not known.", r->count - known);
+    fputs("</p>\n", r->page);
+}
+
 static void write_machine(const report *r, const elt_table *table, const json_t *context) {
     const elt_fingerprint *f = &table->fingerprint;
-    const json_t *machine = json_object_get(table->json, "machine");
-    html(r->page, "<h1>elemtune on %s</h1>\n<p>%s, %s, %s.", f->name, f->cpu, f->arch, f->isa);
-    if (machine)
+    const json_t *parts = json_object_get(table->json, "machine");
+    html(r->page, "<p>%s, %s, %s.", f->cpu, f->arch, f->isa);
+    if (parts)
         fprintf(r->page, " Cores: %g. Kinds of core: %g. NUMA nodes: %g. Last cache: %g MiB.",
-                json_number_at(machine, "cores"), json_number_at(machine, "core_kinds"),
-                json_number_at(machine, "numa_nodes"),
-                json_number_at(machine, "cache_bytes") * 0x1p-20);
+                json_number_at(parts, "cores"), json_number_at(parts, "core_kinds"),
+                json_number_at(parts, "numa_nodes"),
+                json_number_at(parts, "cache_bytes") * 0x1p-20);
     const curve copy = curve_of(r->cards->ceiling_rows, "memcpy");
     if (copy.count > 0)
         fprintf(r->page, " memcpy: up to %.0f GB/s, and %.1f GB/s on the largest arrays.",
@@ -105,7 +139,8 @@ static void write_machine(const report *r, const elt_table *table, const json_t 
              json_text_at(context, "elemtune_version"), json_text_at(context, "date"));
     fputs(
         "</p>\n<p>Speeds are for one thread, and count bytes read and written. The dashed line is "
-        "memcpy. The strip under a chart shows the chosen bands and their threads. Errors are the "
+        "memcpy. The strip under a chart shows the chosen bands and their threads, which a call "
+        "uses only if its program allows them. Errors are the "
         "largest in the tuner's sample.</p>\n",
         r->page);
 }
@@ -113,9 +148,13 @@ static void write_machine(const report *r, const elt_table *table, const json_t 
 static void write_headline(const report *r, size_t index) {
     const headline h = card_headline(&r->cards[index]);
     fprintf(r->page, "<td><a href=#e%zu>", index);
-    fprintf(r->page, h.ns > 0 ? "%.3f" : "tuned", h.ns);
-    if (h.over_scalar > 0)
-        fprintf(r->page, " <small>%.1f&times;</small>", h.over_scalar);
+    const served_bands *served = &r->cards[index].served;
+    if (served->fault || served->keeps_default)
+        fputs(served->fault ? "passed over" : "default", r->page);
+    else
+        fprintf(r->page, h.gain > 0 ? "%.2f&times;" : "tuned", h.gain);
+    if (h.ns > 0)
+        fprintf(r->page, " <small>%.3f</small>", h.ns);
     fputs("</a>", r->page);
 }
 
@@ -157,7 +196,7 @@ static void write_overview(const report *r) {
                 MAX_OVERVIEW_SIDE);
         return;
     }
-    fputs("<h2>In cache: ns per element, and speed over scalar</h2>\n"
+    fputs("<h2>Gain over the default <small>and ns per element in cache</small></h2>\n"
           "<div class=card><table><tr><th>op",
           r->page);
     for (size_t first = 0; first < r->count; first = group_end(r, first)) {
@@ -191,6 +230,8 @@ static char *write_page(report *r, const elt_table *table, const json_t *measure
             "<style>\n%s</style>\n",
             html_style);
     html(r->page, "<title>elemtune on %s</title>\n", table->fingerprint.name);
+    html(r->page, "<h1>elemtune on %s</h1>\n", table->fingerprint.name);
+    write_gain(r);
     write_machine(r, table, json_object_get(measurements, "context"));
     write_overview(r);
     write_groups(r);
@@ -216,7 +257,7 @@ char *report_page(const elt_layers *tables, json_t *const measurements[], const 
             r.cards[r.count] = (card){.entry = &table->entries[i],
                                       .layer = t,
                                       .table = tables->count > 1 ? tables->at[t].path : NULL};
-            find_measurements(&r.cards[r.count++], cells[t], rows[t]);
+            find_measurements(&r.cards[r.count++], table, cells[t], rows[t]);
         }
     }
     settle_cards(&r);

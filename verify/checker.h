@@ -16,6 +16,7 @@ typedef struct {
     const variant_runner *runner;
     bool compare_bits; /* fail a variant that differs from one with which it must agree */
     uint32_t output;   /* the one that is being judged */
+    bool (*serves)(const elt_variant *v); /* whether calls now run it; may be NULL */
 } verification;
 
 typedef struct {

@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "runtime/arrays/cast.h"
 #include "support/memory.h"
+#include "verify/samples.h"
 
 enum {
     LINE = 64,
@@ -170,4 +172,45 @@ void check_placements(checker *c, random_source *source) {
     for (uint32_t k = 0; k < s->outputs; k++)
         check_in_place(b, k);
     free(b);
+}
+
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* Gives the seconds that the long call took. */
+static double check_long_call(const verification *alone, size_t n, verdict *found) {
+    verdict here;
+    checker *c = checker_new(alone, n, &here);
+    const size_t bytes = c->subject.out->bytes;
+    char *out = memset(allocate(n, bytes), UNWRITTEN, n * bytes);
+    random_source source = {0};
+    typical_samples(&c->subject, &source, n, c->inputs);
+    checker_run(c, n, &source);
+    const double start = thread_seconds();
+    checker_call(c, 0, n, arguments_from(&c->subject, c->inputs, 0), out);
+    const double seconds = thread_seconds() - start;
+
+    char whom[48];
+    snprintf(whom, sizeof whom, "a call on %zu elements", n);
+    const bool is_same = memcmp(out, c->results[0], n * bytes) == 0;
+    for (size_t i = 0; !is_same && i < n && here.passed; i++)
+        checker_compare(c, 0, i, out + i * bytes, whom);
+    merge_verdict(found, &here);
+    free(out);
+    checker_free(c);
+    return seconds;
+}
+
+void check_long_calls(const verification *t, size_t variant, verdict *found) {
+    enum { SHORTEST = 70001, LONGEST = 5000000, GROWTH = 8 };
+    const double affordable_seconds = 0.01;
+    verification alone = *t;
+    alone.variants += variant;
+    alone.count = 1;
+    for (size_t n = SHORTEST; n <= LONGEST && found->passed; n = GROWTH * n + 1)
+        if (check_long_call(&alone, n, found) > affordable_seconds)
+            break;
 }

@@ -7,3 +7,7 @@
 /* The batch holds at least this many inputs. They are spoilt. */
 enum { PLACEMENT_INPUTS = 2309 };
 void check_placements(checker *c, random_source *source);
+
+/* A kernel may take another path on long arrays. This fails a variant unless its results there have
+ * the bits of short calls. The arrays grow to some millions of elements, as far as it is quick. */
+void check_long_calls(const verification *t, size_t variant, verdict *found);

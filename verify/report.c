@@ -16,7 +16,9 @@ static const char *dtype_name(const cell_report *cell) {
 }
 
 bool misses_as_expected(const cell_report *cell, size_t v) {
-    return is_expected_miss(cell->check.variants, cell->verdicts, cell->check.count, v);
+    const verification *t = &cell->check;
+    return is_expected_miss(t->variants, cell->verdicts, t->count, v) &&
+           !(t->serves && t->serves(t->variants[v]));
 }
 
 bool is_wrong(const cell_report *cell, size_t v) {

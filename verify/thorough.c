@@ -155,6 +155,10 @@ static void verify_output(const verification *t, const effort *e, verdict verdic
             merge_verdict(&verdicts[v], &w.found[share * t->count + v]);
     }
     free(w.found);
+    /* Our own tests try our kernels on long arrays. fill's inputs differ from call to call. */
+    for (size_t v = 0; t->serves && elt_op_info(t->op)->inputs > 0 && v < t->count; v++)
+        if (t->variants[v]->plugin && t->serves(t->variants[v]))
+            check_long_calls(t, v, &verdicts[v]);
 }
 
 bool verify_thoroughly(const verification *t, const effort *e, verdict verdicts[]) {
@@ -167,13 +171,16 @@ bool verify_thoroughly(const verification *t, const effort *e, verdict verdicts[
     return passed;
 }
 
+size_t samples_for(const verification *t, size_t usual) {
+    for (size_t v = 0; v < t->count; v++)
+        if (elt_is_swept(t->variants[v]))
+            return SWEEP_SAMPLES;
+    return usual;
+}
+
 bool verify_quickly(elt_op op, elt_dtype dtype, elt_tier tier, const elt_variant *const variants[],
                     size_t count, const variant_runner *runner, verdict verdicts[]) {
     const verification t = {op, dtype, tier, variants, count, runner, .compare_bits = false};
-    effort e = {.samples = QUICK_SAMPLES, .threads = 1};
-    /* A sweep's quickest combination tends to be the one that lies nearest to the bound. */
-    for (size_t v = 0; v < count; v++)
-        if (elt_is_swept(variants[v]))
-            e.samples = SWEEP_SAMPLES;
-    return verify_thoroughly(&t, &e, verdicts);
+    return verify_thoroughly(&t, &(effort){.samples = samples_for(&t, QUICK_SAMPLES), .threads = 1},
+                             verdicts);
 }

@@ -14,3 +14,6 @@ typedef struct {
 /* Special values, the samples, and every input where there are few. The verdicts do not depend on
  * the number of threads. Returns whether all passed. */
 bool verify_thoroughly(const verification *t, const effort *e, verdict verdicts[]);
+
+/* `usual`, or more for a sweep, whose quickest combination tends to lie nearest to the bound. */
+size_t samples_for(const verification *t, size_t usual);

@@ -32,7 +32,8 @@ typedef struct {
     const char *output;
 
     backend backend;
-    json_t *results; /* NULL if nobody wants them */
+    variant_list **checked; /* for each cell; NULL where all is built in */
+    json_t *results;        /* NULL if nobody wants them */
     double *ns;
     double *typed_costs; /* of dispatch, for each line that was printed */
     size_t typed_count;
@@ -63,6 +64,18 @@ static void record(const benchmark *b, const trial *t, const char *path, size_t 
                             b->repetitions);
 }
 
+#define MISS_FORMAT "misses the bound of %g ULP: off by %.4g"
+
+static void record_checked(const benchmark *b, const variant_list *list, const trial *t, size_t v) {
+    const json_t *rows = json_object_get(b->results, "benchmarks");
+    const size_t first = json_array_size(rows);
+    record(b, t, list->variants[v]->def.name, v);
+    for (size_t i = first; !list->verdicts[v].passed && i < json_array_size(rows); i++)
+        json_object_set_new(
+            json_array_get(rows, i), "label",
+            json_sprintf(MISS_FORMAT, list->verdicts[v].bound, list->verdicts[v].max_error));
+}
+
 static void print_start(entry_key key, const trial *t, bool marked) {
     printf("%-14s %-6s %10zu %c %-26s", elt_op_info(key.op)->name, elt_dtype_info(key.dtype)->name,
            trial_length(t), marked ? '*' : ' ', ((const elt_variant *)t->candidate)->def.name);
@@ -85,6 +98,8 @@ static void print_variants(const benchmark *b, const variant_list *list, const t
         printf(" %10.3f %8.1f", ns, (double)arrays_element_bytes(key.op, key.dtype) / ns);
         if (scalar != NO_CANDIDATE)
             printf(" %9.1fx", median_of(b, scalar) / median_of(b, v));
+        if (!list->verdicts[v].passed)
+            printf("  " MISS_FORMAT, list->verdicts[v].bound, list->verdicts[v].max_error);
         putchar('\n');
     }
 }
@@ -96,16 +111,31 @@ static void bench_list(benchmark *b, const variant_list *list, size_t n) {
         trials[v] = (trial){list->variants[v], &problem, .threads = (int32_t)b->threads};
     b->backend.sample(trials, list->count, b->repetitions, b->ns);
     for (size_t v = 0; v < list->count; v++)
-        record(b, &trials[v], list->variants[v]->def.name, v);
+        record_checked(b, list, &trials[v], v);
     if (!b->as_json)
         print_variants(b, list, trials);
 }
 
-static void bench_variants(benchmark *b, entry_key key, size_t n) {
+static void bench_variants(benchmark *b, entry_key key, const variant_list *checked) {
+    variant_list *own = checked ? NULL : variants_gather(&b->backend, key);
+    const variant_list *list = checked ? checked : own;
+    for (size_t i = 0; list->count > 0 && i < b->sizes.count; i++)
+        bench_list(b, list, b->sizes.n[i]);
+    free(own);
+}
+
+/* The variants that are right or only miss their bound, or NULL if none is a plugin's. */
+static variant_list *check_plugins(const benchmark *b, entry_key key) {
     variant_list *list = variants_gather(&b->backend, key);
-    if (list->count > 0)
-        bench_list(b, list, n);
+    for (size_t v = 0; v < list->count; v++) {
+        if (list->variants[v]->plugin) {
+            variants_keep_runnable(list, &b->backend,
+                                   (isolation_limits){INFINITY, DEFAULT_PATIENCE});
+            return list;
+        }
+    }
     free(list);
+    return NULL;
 }
 
 static void bench_dispatch(benchmark *b, entry_key key, size_t n) {
@@ -136,8 +166,11 @@ static void bench_all(benchmark *b, const cell *cells, size_t count) {
                b->dispatch ? " direct ns   typed ns generic ns" : "ns/element     GB/s  vs scalar");
     for (size_t c = 0; c < count; c++) {
         const entry_key key = {cells[c].op, cells[c].dtype, b->tier};
-        for (size_t i = 0; i < b->sizes.count; i++)
-            (b->dispatch ? bench_dispatch : bench_variants)(b, key, b->sizes.n[i]);
+        for (size_t i = 0; b->dispatch && i < b->sizes.count; i++)
+            bench_dispatch(b, key, b->sizes.n[i]);
+        if (!b->dispatch)
+            bench_variants(b, key, b->checked[c]);
+        free(b->checked[c]);
         fflush(stdout);
         if (!b->output)
             cli_end_if_unread();
@@ -175,7 +208,12 @@ static exit_code measure_and_write(benchmark *b) {
     b->results = b->as_json || b->output ? results_new() : NULL;
     b->ns = allocate(MAX_CANDIDATES * b->repetitions, sizeof *b->ns);
     b->typed_costs = allocate(count * b->sizes.count, sizeof *b->typed_costs);
+    /* All checks come first, as a child cannot use CUDA once its parent has. */
+    b->checked = allocate(count, sizeof(variant_list *));
+    for (size_t c = 0; !b->dispatch && c < count; c++)
+        b->checked[c] = check_plugins(b, (entry_key){cells[c].op, cells[c].dtype, b->tier});
     bench_all(b, cells, count);
+    free(b->checked);
     if (b->as_json)
         json_write_lines(b->results, stdout);
     const bool written = !b->output || file_replace(b->output, NULL, b->results);
@@ -220,5 +258,6 @@ static exit_code run(int argc, char **argv) {
 const command bench_command = {
     "bench", "", "Time the variants side by side",
     "Times are medians of interleaved samples. GB/s counts bytes read and written, and * marks\n"
-    "the variant that a call would run. Results are not checked; 'elemtune verify' does that.",
+    "the variant that a call would run. A plugin's variants are checked first: those that miss\n"
+    "their bound are marked, and those with other faults are left out.",
     run};

@@ -7,6 +7,7 @@
 
 #include "cli/options.h"
 #include "measure/isolate.h"
+#include "runtime/base/lock.h"
 #include "runtime/gpu/gpu.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
@@ -46,18 +47,49 @@ static void show_progress(const verification *t, double done) {
 }
 
 /* Only children do this, as a child cannot use CUDA once its parent has. */
-static void open_device(void) {
+static const elt_target *open_target(void) {
     elt_target *gpu;
     const device d = chosen_device();
     if (d.kind == ELT_DEVICE_CPU)
-        return;
+        return &elt_cpu;
     require_ok(elt_open_gpu(d.kind, d.index, &gpu));
     enter_chosen_gpu();
+    return gpu;
 }
 
-static void try_device(void *unused) {
-    (void)unused;
-    open_device();
+static void open_device(void) { open_target(); }
+
+static elt_venue chosen_venue;
+
+static void find_venue(void *venue) { *(elt_venue *)venue = open_target()->venue; }
+
+/* In any tier and at any length: by a table, a pin or the default. */
+static bool serves(const elt_variant *v) {
+    bool found = false;
+    elt_plan plan;
+    elt_lock();
+    for (int tier = 0; tier < ELT_TIER_COUNT; tier++)
+        if (elt_choose_plan(&chosen_venue, v->def.op, v->def.dtype, (elt_tier)tier, &plan))
+            for (const elt_band *b = plan.bands; b <= elt_band_for(&plan, SIZE_MAX); b++)
+                found |= b->variant == v;
+    elt_unlock();
+    return found;
+}
+
+/* What serves may not be what the user takes to serve. */
+static void say_what_serves(const cell_report *report) {
+    const verification *t = &report->check;
+    const char *op = elt_op_info(t->op)->name, *dtype = elt_dtype_info(t->dtype)->name;
+    bool is_passed_over = false;
+    for (int tier = 0; tier < ELT_TIER_COUNT; tier++)
+        is_passed_over |= elt_has_unusable_row(&chosen_venue, t->op, t->dtype, (elt_tier)tier);
+    if (is_passed_over)
+        cli_error("warning: %s %s: the table's row is passed over, and 'elemtune explain' says why",
+                  op, dtype);
+    for (size_t v = 0; v < t->count; v++)
+        if (is_wrong(report, v) && serves(t->variants[v]))
+            cli_error("%s %s: %s is wrong, and calls now run it", op, dtype,
+                      t->variants[v]->def.name);
 }
 
 static bool is_chosen(const request *r, const elt_variant *v) {
@@ -74,8 +106,14 @@ static cell_report plan_cell(const request *r, cell c) {
             variants[count++] = v;
     }
     /* The loosest tier, so that each variant is held to its own promise. */
-    const verification t = {
-        c.op, c.dtype, ELT_TIER_FAST, variants, count, &run_on_chosen_device, .compare_bits = true};
+    const verification t = {c.op,
+                            c.dtype,
+                            ELT_TIER_FAST,
+                            variants,
+                            count,
+                            &run_on_chosen_device,
+                            .compare_bits = true,
+                            .serves = serves};
     return (cell_report){t, allocate(count, sizeof(verdict))};
 }
 
@@ -104,7 +142,9 @@ static void check_cell(const request *r, cell_report *report, size_t position, s
     if (!r->effort.progress && (r->effort.exhaustive || r->effort.samples > DEFAULT_SAMPLES))
         fprintf(stderr, "[%zu/%zu] %s %s\n", position, count, elt_op_info(t->op)->name,
                 elt_dtype_info(t->dtype)->name);
-    verify_guarded(t, &r->effort, &r->guard, report->verdicts);
+    effort e = r->effort;
+    e.samples = e.samples ? e.samples : samples_for(t, DEFAULT_SAMPLES);
+    verify_guarded(t, &e, &r->guard, report->verdicts);
     if (r->effort.progress)
         fputs("\r\033[K", stderr);
 }
@@ -125,6 +165,8 @@ static exit_code check_cells(const request *r, cell_report *cells, size_t count)
         variants += cells[i].check.count;
         if (table)
             print_table_rows(&cells[i]);
+        fflush(stdout);
+        say_what_serves(&cells[i]);
     }
     if (r->json)
         print_verdicts_as_json(cells, count);
@@ -138,15 +180,14 @@ static exit_code check_cells(const request *r, cell_report *cells, size_t count)
 }
 
 static exit_code run(int argc, char **argv) {
-    request r = {.effort = {.samples = DEFAULT_SAMPLES,
-                            .threads = usable_cores(),
+    request r = {.effort = {.threads = usable_cores(),
                             .progress = isatty(STDERR_FILENO) ? show_progress : NULL},
                  .guard = {DEFAULT_PATIENCE, open_device}};
     const cli_option options[] = {
         SELECTION_OPTIONS(&r.cells),
         DEVICE_OPTION,
         {"variant", "TEXT", "only variants whose names contain this", parse_text, &r.variant},
-        {"samples", "N", "random inputs for each op and dtype (50000)", parse_count,
+        {"samples", "N", "random inputs for each op and dtype (50000; a sweep 262144)", parse_count,
          &r.effort.samples},
         {"seed", "N", "draw other samples (0)", parse_seed, &r.effort.seed},
         {"exhaustive", NULL, "also all 2^32 inputs of each unary f32 op", parse_switch,
@@ -157,11 +198,14 @@ static exit_code run(int argc, char **argv) {
         {"markdown", NULL, "print the support matrix with the largest errors", parse_switch,
          &r.markdown},
         {0}};
-    cli_parse(argc, argv, options, 0, 0);
+    const char *table = *cli_parse(argc, argv, options, 0, 1);
     if (r.json && r.markdown)
         return cli_error("--json and --markdown exclude each other; give one");
+    if (table && elt_load_table(table) != ELT_OK)
+        return cli_error("%s", elt_last_error());
     isolation_failure failure;
-    if (isolate(try_device, &r, 0, NO_LIMITS, &failure) != ISOLATION_DONE)
+    if (isolate(find_venue, &chosen_venue, sizeof chosen_venue, NO_LIMITS, &failure) !=
+        ISOLATION_DONE)
         return cli_error("%s", failure.reason);
 
     size_t count;
@@ -176,11 +220,12 @@ static exit_code run(int argc, char **argv) {
 }
 
 const command verify_command = {
-    "verify", "", "Check every variant's results against MPFR and MPC",
+    "verify", "[TABLE]", "Check every variant's results against MPFR and MPC",
     "Inputs are special values and samples of all magnitudes and of "
     "the hard regions. Unary ops on\n"
     "16-bit dtypes always get every input. Variants of one algorithm "
     "must also give the same bits.\n"
     "All cores are used. The exit code is 1 if a variant is wrong, crashes or hangs.\n"
-    "A combination of a sweep that only misses the bound does not count, if another passes.",
+    "A combination of a sweep that only misses the bound does not count, if another passes\n"
+    "and it does not serve. TABLE stands in for the tables in use.",
     run};

@@ -125,3 +125,11 @@ expect 0 "$elemtune" merge "$table" before.json --output merged
 shows "replaces one that was checked with other code"
 expect 0 env ELEMTUNE_TABLE=merged "$elemtune" explain twice f32 1000 --plugin build/usual.so
 shows "source     default"
+expect 0 with usual report merged/*.json
+shows "This entry does not serve: scalar-usual-delay0 has changed"
+cp "${table%json}measurements" before.measurements
+expect 0 "$elemtune" report before.json
+shows "The stored timings are of other code"
+lacks "<polyline"
+expect 0 with usual verify --op twice --samples 2000 before.json
+shows "the table's row is passed over"

@@ -10,6 +10,8 @@ twice(undeclared KNOBS ERROR=0,1)
 twice(faulty KNOBS ERROR=0,8 FAULT=none,crash,hang,overrun CHANGES_BITS ERROR
       CONSTRAINTS "(FAULT == none) == (ERROR == 0)")
 twice(sly KNOBS ERROR=0,8 ONE_IN=50021 CHANGES_BITS ERROR)
+twice(rare KNOBS ERROR=0,8 ONE_IN=400009 DELAY=0,30 CHANGES_BITS ERROR
+      CONSTRAINTS "(ERROR == 0) == (DELAY > 0)")
 twice(loose KNOBS ERROR=3,8 CHANGES_BITS ERROR FAST)
 elemtune_add_sweep(rival SOURCE kernel.c KERNEL scale OP negative DTYPE f32 KNOBS FACTOR=-1,1)
 elemtune_add_sweep(named SOURCE kernel.c KERNEL scale OP negative DTYPE f32 KNOBS FACTOR=-1,1
@@ -46,6 +48,10 @@ expect 0 with good report
 shows "<title>scalar-good-error8-delay30: 8 ULP"
 expect 0 with good audit --op twice --memory 1 --sizes 2
 expect 0 with good bench --op twice --size 64 --repetitions 1
+[ "$(grep -c 'error8.*misses the bound of 2 ULP: off by 8$' printed)/$(grep -c misses printed)" = 2/2 ] ||
+    fail "$(cat printed)"
+expect 0 with good bench --op twice --size 64 --repetitions 1 --json
+shows '"label":"misses the bound of 2 ULP: off by 8"'
 
 # A plugin is measured again when its code changes, and only then.
 touch kernel.c
@@ -66,8 +72,18 @@ shows "scalar-loose-error8 misses the bound of 4 ULP"
 
 # A sweep gets a longer check than other variants, which would pass this one.
 expect 0 with sly verify --op twice --samples 8192 --variant error8
+expect 0 with sly verify --op twice
+shows "which is no fault: 1"
 expect 0 tune sly
 shows "scalar-sly-error8-one_in50021 misses the bound"
+
+# A miss that serves is wrong. This one gets past the tuner, as its error is in no sample.
+expect 0 with rare tune --op twice --memory 1 --output rare.json
+expect 0 with rare verify --op twice --samples 1000000
+shows "which is no fault: 1"
+expect 1 with rare verify --op twice --samples 1000000 rare.json
+shows "Wrong: 1."
+shows "is wrong, and calls now run it"
 
 # All else is a finding.
 expect 1 tune hopeless

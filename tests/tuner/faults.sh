@@ -25,6 +25,19 @@ shows "Speed over a plain libm loop"
 expect 0 grep -c '"op":"sin"' sin.json
 expect 1 grep wrong sin.json
 
+# verify tries what serves on long arrays too.
+RIVALS="first:lazy"
+expect 0 "$elemtune" verify --plugin "$plugin" --op first --samples 2000 t.json
+sed 's/scalar-slow/scalar-lazy/' t.json >lazy.json
+expect 1 "$elemtune" verify --plugin "$plugin" --op first --samples 2000 lazy.json
+shows "a call on 70001 elements, which must agree"
+
+# bench times no variant that would end it.
+RIVALS="first:crash"
+expect 0 "$elemtune" bench --plugin "$plugin" --op first --size 64 --repetitions 1
+shows "scalar-crash is left out: it crashed"
+shows "* scalar-slow"
+
 # An audit finds a slow choice, and one that has gone wrong since.
 RIVALS="first:quick"
 expect 1 "$elemtune" audit $small --op first --sizes 3 t.json

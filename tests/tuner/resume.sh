@@ -55,6 +55,13 @@ lacks "Already up to date"
 serves spoilt.json first scalar-frail table
 expect 1 grep left_out spoilt.json
 
+# Nor does an entry stay if its own variant now fails, though no more fail than before.
+RIVALS="first:frail first:wrong"
+expect 1 tune --op first --output swapped.json
+sed -i 's/"left_out":1/"left_out":2/' swapped.json
+expect 1 env SPOILT=1 "$elemtune" tune $small --op first --output swapped.json
+serves swapped.json first scalar-slow table
+
 # Release 0.1.0 did not record what it left out, so its entries are due. It gave this stamp.
 RIVALS="first:quick"
 sed 's/"stamp":[0-9]*/"stamp":2685864925/' t.json >old.json

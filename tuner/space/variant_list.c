@@ -124,14 +124,39 @@ static void work(candidate_list checked, const void *context, void *job) {
 
 static const char *name_of(const void *variant) { return ((const elt_variant *)variant)->def.name; }
 
+static candidate_list candidates_of(variant_list *list) {
+    return (candidate_list){list->count, (const void *)list->variants, list->verdicts};
+}
+
+static isolation_end examine_quietly(variant_list *list, const backend *b, isolation_limits limits,
+                                     variants_task task, isolation_failure *failure) {
+    const setting s = {list->key, b, task.work};
+    const examination how = {check,    task.work ? work : NULL, task.prepare,       &s, task.job,
+                             sizeof s, task.job_size,           .on_threads = false};
+    return examine(candidates_of(list), &how, limits, failure);
+}
+
+void variants_keep_runnable(variant_list *list, const backend *b, isolation_limits limits) {
+    isolation_failure failure;
+    examine_quietly(list, b, limits, (variants_task){.job = list}, &failure);
+    size_t kept = 0;
+    for (size_t v = 0; v < list->count; v++) {
+        char text[KEY_TEXT_SIZE];
+        if (list->verdicts[v].passed || list->verdicts[v].only_misses) {
+            list->variants[kept] = list->variants[v];
+            list->verdicts[kept++] = list->verdicts[v];
+        } else {
+            cli_error("%s: %s is left out: %s", key_text(list->key, text),
+                      list->variants[v]->def.name, list->verdicts[v].failure);
+        }
+    }
+    list->count = kept;
+}
+
 isolation_end variants_examine(variant_list *list, const backend *b, isolation_limits limits,
                                variants_task task) {
-    const setting s = {list->key, b, task.work};
-    const examination how = {check,    work,     task.prepare,  &s,
-                             task.job, sizeof s, task.job_size, .on_threads = false};
-    const candidate_list all = {list->count, (const void *)list->variants, list->verdicts};
     isolation_failure failure;
-    const isolation_end end = examine(all, &how, limits, &failure);
+    const isolation_end end = examine_quietly(list, b, limits, task, &failure);
 
     char text[KEY_TEXT_SIZE];
     key_text(list->key, text);
@@ -144,6 +169,6 @@ isolation_end variants_examine(variant_list *list, const backend *b, isolation_l
                 list->variants[v]->def.name, list->verdicts[v].bound, list->verdicts[v].max_error,
                 list->verdicts[v].worst_input);
     }
-    report_examination(text, all, misses, name_of, end, &failure);
+    report_examination(text, candidates_of(list), misses, name_of, end, &failure);
     return end;
 }

@@ -37,7 +37,7 @@ uint32_t variants_stamp(const variant_list *list);
 
 /* As in an examination. */
 typedef struct {
-    void (*work)(const variant_list *list, void *job);
+    void (*work)(const variant_list *list, void *job); /* may be NULL */
     void (*prepare)(void *job);
     void *job;
     size_t job_size;
@@ -47,3 +47,6 @@ typedef struct {
  * is failed, and the rest start again. Each failure is reported on stderr. */
 isolation_end variants_examine(variant_list *list, const backend *b, isolation_limits limits,
                                variants_task task);
+
+/* Verifies them likewise, and keeps those that pass or only miss their bound. */
+void variants_keep_runnable(variant_list *list, const backend *b, isolation_limits limits);

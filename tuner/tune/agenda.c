@@ -6,6 +6,7 @@
 #include "measure/race.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
+#include "tuner/search/bands.h"
 
 /* An item's work is its bulk times the sum of this and its effort. */
 #define FIXED_WORK 0.7
@@ -117,8 +118,10 @@ static void consider(agenda *a, const tune_request *request, const elt_table *ta
     a->up_to_date++;
     const elt_table_entry *entry = table_find(table, request->backend.device, list->key);
     const size_t left_out = (size_t)table_provenance(table, entry).left_out;
+    doubt d = {list->key, .left_out = left_out};
+    elt_plan_from_entry(request->backend.kind, d.key.op, d.key.dtype, d.key.tier, entry, &d.plan);
     if (left_out > 0)
-        a->doubts[a->doubt_count++] = (doubt){list->key, left_out};
+        a->doubts[a->doubt_count++] = d;
 }
 
 /* Shards are dealt before the table is looked at, so they agree whatever each has seen. */
@@ -147,16 +150,21 @@ void agenda_free(agenda *a) {
     free(a->doubts);
 }
 
-static void measure_nothing(const variant_list *list, void *job) { (void)list, (void)job; }
+static bool still_holds(const doubt *d, const variant_list *checked) {
+    for (size_t i = 0; i < band_count(&d->plan); i++)
+        if (!set_has(variants_passed(checked), variant_index(checked, d->plan.bands[i].variant)))
+            return false;
+    return variants_left_out(checked) == d->left_out;
+}
 
 bool agenda_reopen(agenda *a, const tune_request *request, isolation_limits limits) {
     const size_t count_before = a->count;
     while (a->doubt_count > 0 && a->count == count_before) {
         const doubt *d = &a->doubts[--a->doubt_count];
         variant_list *list = variants_gather(&request->backend, d->key);
-        if (variants_examine(list, &request->backend, limits,
-                             (variants_task){measure_nothing, NULL, a, 0}) == ISOLATION_DONE &&
-            variants_left_out(list) != d->left_out) {
+        if (variants_examine(list, &request->backend, limits, (variants_task){.job = a}) !=
+                ISOLATION_STOPPED &&
+            !still_holds(d, list)) {
             add_item(a, request, list);
             a->up_to_date--;
         }

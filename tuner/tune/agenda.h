@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     entry_key key;
     size_t left_out;
+    elt_plan plan;
 } doubt;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Covers tensors with blocks that stay in cache, and runs a program on each. */
+/* A program, as the step of a walk whose tiles are blocks that stay in cache. */
 #pragma once
 
 #include "expr/program.h"
@@ -10,5 +10,5 @@ size_t elt_block_length(const elt_expr *e, elt_blocking blocking, size_t n);
 int32_t elt_block_threads(const elt_expr *e, elt_blocking blocking, size_t n, int32_t calls_limit);
 
 /* The tensors are checked, settled and not empty, and the floating-point mode is the default. */
-elt_status elt_run_in_blocks(const elt_expr *e, const elt_tensors *t, elt_blocking blocking,
+elt_status elt_run_in_blocks(const elt_expr *e, elt_tensors *t, elt_blocking blocking,
                              int32_t calls_limit);

@@ -75,8 +75,7 @@ static elt_status run_kernel(const elt_step *step, const elt_variant *v, char *c
     const elt_arrays x = {.in = {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
                           .out = {first, second},
                           .params = params_of(step, v, places, &params)};
-    const elt_status status = elt_run_variant(v, n, &x);
-    return status && !v->inherited ? elt_kernel_failed(v, status) : status;
+    return elt_run_or_explain(v, n, &x);
 }
 
 static elt_status run_kernels(const elt_step *step, elt_binding b, char *const *places, size_t n) {

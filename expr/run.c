@@ -30,7 +30,7 @@ static elt_status check_counts(const elt_expr *e, const void *inputs, size_t inp
 
 static elt_status check_dtypes(const elt_expr *e, const elt_tensors *t) {
     for (int k = 0; k < e->tensors; k++) {
-        const elt_dtype given = t->dtypes[k], own = e->operands[k].dtype;
+        const elt_dtype given = t->layout.dtypes[k], own = e->operands[k].dtype;
         if (given == own)
             continue;
         if (elt_check_dtype(given) != ELT_OK)
@@ -67,7 +67,7 @@ elt_status elt_expr_run_with(const elt_expr *expr, size_t n, const elt_input inp
             k < expr->outputs ? (elt_input){outputs[k].data, outputs[k].dtype, outputs[k].stride}
                               : inputs[k - expr->outputs];
         t.layout.data[k] = (char *)array.data;
-        t.dtypes[k] = array.dtype;
+        t.layout.dtypes[k] = array.dtype;
         strides[k] = expr->operands[k].is_uniform ? 0 : array.stride;
     }
     elt_status status = check_dtypes(expr, &t);
@@ -76,7 +76,7 @@ elt_status elt_expr_run_with(const elt_expr *expr, size_t n, const elt_input inp
     if (n > INT64_MAX)
         return elt_fail(ELT_ERROR_ARGUMENT, "%zu elements do not fit the address space", n);
     for (int k = 0; k < expr->tensors; k++)
-        t.layout.bytes[k] = elt_dtype_entry(t.dtypes[k])->bytes;
+        t.layout.bytes[k] = elt_dtype_entry(t.layout.dtypes[k])->bytes;
     if (n > 1)
         elt_add_axis(&t.layout, (int64_t)n);
     ELT_IN_DEFAULT_MODE();

@@ -1,16 +1,24 @@
 /* The generic call. */
+#include "runtime/api/apply.h"
+
 #include "runtime/api/check.h"
-#include "runtime/api/choice.h"
 #include "runtime/api/quick.h"
-#include "runtime/base/threads.h"
 #include "runtime/dispatch/record.h"
 #include "runtime/gpu/gpu.h"
 #include "runtime/gpu/offload.h"
 
-static elt_status run(const elt_call *call, elt_dtype dtype, elt_choice *c) {
+/* A workload counts the tiles of a tensor of several axes as calls. */
+static void record(const elt_call *call, elt_dtype dtype, const elt_layout *layout, size_t tile) {
+    const size_t length = layout->rank > 1 ? tile : call->n;
+    for (size_t done = 0; done < call->n; done += length)
+        elt_record_call(call->op, dtype, call->device, call->tier, length);
+}
+
+elt_status elt_run_choice(const elt_call *call, elt_dtype dtype, elt_layout *layout,
+                          elt_choice *c) {
     elt_cell *cell = elt_planned_cell(&elt_cpu, call->op, dtype);
     if (elt_is_recording())
-        elt_record_call(call->op, dtype, call->device, call->tier, call->n);
+        record(call, dtype, layout, c->n);
     else if (!cell->is_quick)
         cell->is_quick = true;
 
@@ -22,27 +30,28 @@ static elt_status run(const elt_call *call, elt_dtype dtype, elt_choice *c) {
         const elt_status status = elt_run_on_gpu(c->job.variant, call, rounded, NULL);
         if (call->device != ELT_DEVICE_OFFLOAD || status != ELT_NOT_OFFLOADED)
             return status;
-        if (elt_choose_on_cpu(call, dtype, ELT_TIER_REPRODUCIBLE, c) != ELT_OK)
+        if (elt_choose_on_cpu(call, dtype, layout, ELT_TIER_REPRODUCIBLE, c) != ELT_OK)
             return ELT_ERROR_DEVICE;
         c->job.params = rounded;
     }
-    return elt_parallel(c->threads, call->n, elt_run_job, &c->job);
+    return elt_run_job(&c->job, c->threads);
 }
 
 static __attribute__((noinline)) elt_status check_and_apply(const elt_call *given) {
     ELT_IN_DEFAULT_MODE();
     elt_call call;
     elt_dtype dtype;
+    elt_row row;
     elt_choice c;
     elt_status status = elt_read_call(given, &call);
     if (status == ELT_OK)
         status = elt_check_call(&call, &dtype);
     if (status == ELT_OK)
-        status = elt_choose(&call, dtype, &c);
+        status = elt_choose(&call, dtype, elt_lay_out_call(&call, &row), &c);
     if (status != ELT_OK || call.n == 0)
         return status;
-    status = elt_check_memory(&call, dtype);
-    return status ? status : run(&call, dtype, &c);
+    status = elt_check_memory(&call, dtype, &row.layout);
+    return status ? status : elt_run_choice(&call, dtype, &row.layout, &c);
 }
 
 static bool is_packed(const void *data, int64_t stride, unsigned alignment) {

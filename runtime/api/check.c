@@ -3,20 +3,19 @@
 #include "runtime/api/start.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/operands.h"
-#include "runtime/arrays/overlap.h"
 #include "runtime/base/error.h"
 #include "runtime/base/sized.h"
 #include "runtime/registry/rules.h"
 
-static const char *name_of(elt_dtype dtype) { return elt_dtype_info(dtype)->name; }
+static const char *name_of(elt_dtype dtype) { return elt_dtype_entry(dtype)->name; }
 
-const char *elt_input_role(const elt_op_def *op, uint32_t index) {
+static const char *input_role(const elt_op_def *op, uint32_t index) {
     if (op->inputs == 1)
         return "input";
     return index == 0 ? "first input" : index == 1 ? "second input" : "third input";
 }
 
-const char *elt_output_role(const elt_op_def *op, uint32_t index) {
+static const char *output_role(const elt_op_def *op, uint32_t index) {
     return op->outputs == 1 ? "output" : index ? "second output" : "first output";
 }
 
@@ -25,9 +24,9 @@ const char *elt_output_role(const elt_op_def *op, uint32_t index) {
 /* Integers become f32, or f64 if the output is to be that precise. A comparison must not round
  * them any more than NumPy does. */
 static elt_dtype promoted(const elt_op_def *op, elt_dtype input, elt_dtype output) {
-    if (elt_is_float(elt_dtype_info(input)) || op->traits & ELT_TRAIT_KEEPS_INTEGERS)
+    if (elt_is_float(elt_dtype_entry(input)) || op->traits & ELT_TRAIT_KEEPS_INTEGERS)
         return input;
-    const elt_dtype_def *out = elt_dtype_info(output);
+    const elt_dtype_def *out = elt_dtype_entry(output);
     const bool is_precise = op->out[0] == ELT_AS_BOOL
                                 ? !elt_casts_safely(input, ELT_F32)
                                 : elt_is_float(out) && out->precision > FLT_MANT_DIG;
@@ -48,7 +47,7 @@ static elt_dtype common_dtype(elt_dtype a, elt_dtype b) {
 }
 
 static elt_status check_defined(elt_op op, elt_dtype dtype, bool has_float_input) {
-    const elt_op_def *def = elt_op_info(op);
+    const elt_op_def *def = elt_op_entry(op);
     if (!has_float_input && def->traits & ELT_TRAIT_REFUSES_INTEGERS)
         return elt_fail(ELT_ERROR_UNSUPPORTED,
                         "%s of integers alone would be an integer, and elemtune does no integer "
@@ -59,7 +58,7 @@ static elt_status check_defined(elt_op op, elt_dtype dtype, bool has_float_input
     if (def->traits & ELT_TRAIT_BOOL_ONLY)
         return elt_fail(ELT_ERROR_UNSUPPORTED, "%s takes bools, not %s", def->name, name_of(dtype));
     const bool is_left_out =
-        def->traits & ELT_TRAIT_REAL_ONLY && elt_dtype_info(dtype)->kind == ELT_KIND_COMPLEX;
+        def->traits & ELT_TRAIT_REAL_ONLY && elt_dtype_entry(dtype)->kind == ELT_KIND_COMPLEX;
     return elt_fail(ELT_ERROR_UNSUPPORTED, "%s is not defined on %s%s", def->name, name_of(dtype),
                     is_left_out ? ", nor on any complex dtype" : "");
 }
@@ -70,8 +69,8 @@ elt_status elt_result_dtype(elt_op op, elt_dtype input, elt_dtype *result) {
         return ELT_ERROR_UNKNOWN;
     if (!result)
         return elt_fail(ELT_ERROR_ARGUMENT, "result is a null pointer");
-    const elt_dtype dtype = promoted(elt_op_info(op), input, ELT_F32);
-    if (check_defined(op, dtype, elt_is_float(elt_dtype_info(input))) != ELT_OK)
+    const elt_dtype dtype = promoted(elt_op_entry(op), input, ELT_F32);
+    if (check_defined(op, dtype, elt_is_float(elt_dtype_entry(input))) != ELT_OK)
         return ELT_ERROR_UNSUPPORTED;
     *result = elt_kernel_result(op, dtype);
     return ELT_OK;
@@ -96,19 +95,19 @@ static elt_status check_registered(const elt_op_def *op, const char *role, elt_d
 
 /* The dtype of an op without inputs is its output's. */
 elt_status elt_find_kernel_dtype(const elt_call *call, elt_dtype *dtype) {
-    const elt_op_def *op = elt_op_info(call->op);
+    const elt_op_def *op = elt_op_entry(call->op);
     bool has_float_input = false;
     *dtype = op->inputs ? ELT_DTYPE_NONE : call->out.dtype;
     for (uint32_t i = 0; i < op->inputs; i++) {
         const elt_dtype given = elt_input_of(call, i)->dtype;
-        if (check_registered(op, elt_input_role(op, i), given) != ELT_OK)
+        if (check_registered(op, input_role(op, i), given) != ELT_OK)
             return ELT_ERROR_UNKNOWN;
         if (op->in[i].dtype == ELT_AS_BOOL && given != ELT_BOOL)
             return elt_fail(ELT_ERROR_UNSUPPORTED, "%s: the %s must be bool, not %s", op->name,
-                            elt_input_role(op, i), name_of(given));
+                            input_role(op, i), name_of(given));
         if (op->in[i].dtype == ELT_AS_BOOL)
             continue;
-        has_float_input |= elt_is_float(elt_dtype_info(given));
+        has_float_input |= elt_is_float(elt_dtype_entry(given));
         const elt_dtype input = promoted(op, given, call->out.dtype);
         *dtype = *dtype ? common_dtype(*dtype, input) : input;
     }
@@ -117,17 +116,17 @@ elt_status elt_find_kernel_dtype(const elt_call *call, elt_dtype *dtype) {
 
 /* The dtype that a message names the call by. */
 static const char *subject_of(const elt_call *call, elt_dtype dtype) {
-    const elt_op_def *op = elt_op_info(call->op);
+    const elt_op_def *op = elt_op_entry(call->op);
     return name_of(op->inputs && op->in[0].dtype == ELT_AS_CALL ? call->in[0].dtype : dtype);
 }
 
 /* An integer is rounded to the dtype of the kernel, and must not be rounded again. */
 static elt_status check_change(const elt_call *call, elt_dtype dtype, elt_dtype result,
                                elt_dtype wanted) {
-    const elt_op_def *op = elt_op_info(call->op);
+    const elt_op_def *op = elt_op_entry(call->op);
     const char *subject = subject_of(call, dtype);
-    const elt_kind kind = elt_dtype_info(result)->kind;
-    if (elt_dtype_info(wanted)->kind != kind)
+    const elt_kind kind = elt_dtype_entry(result)->kind;
+    if (elt_dtype_entry(wanted)->kind != kind)
         return elt_fail(ELT_ERROR_CAST,
                         "%s on %s keeps the kind of number, so its output must be a %s float "
                         "dtype, not %s",
@@ -142,8 +141,8 @@ static elt_status check_change(const elt_call *call, elt_dtype dtype, elt_dtype 
 
 static elt_status check_output_dtype(const elt_call *call, elt_dtype dtype, elt_dtype result,
                                      elt_dtype wanted) {
-    const elt_op_def *op = elt_op_info(call->op);
-    if (op->traits & ELT_TRAIT_CHANGES_DTYPE && elt_is_float(elt_dtype_info(result)))
+    const elt_op_def *op = elt_op_entry(call->op);
+    if (op->traits & ELT_TRAIT_CHANGES_DTYPE && elt_is_float(elt_dtype_entry(result)))
         return check_change(call, dtype, result, wanted);
     if (elt_casts_safely(result, wanted))
         return ELT_OK;
@@ -152,9 +151,9 @@ static elt_status check_output_dtype(const elt_call *call, elt_dtype dtype, elt_
 }
 
 elt_status elt_check_call(const elt_call *call, elt_dtype *dtype) {
-    const elt_op_def *op = elt_op_info(call->op);
+    const elt_op_def *op = elt_op_entry(call->op);
     for (uint32_t i = 0; i < op->outputs; i++)
-        if (check_registered(op, elt_output_role(op, i), elt_output_of(call, i)->dtype) != ELT_OK)
+        if (check_registered(op, output_role(op, i), elt_output_of(call, i)->dtype) != ELT_OK)
             return ELT_ERROR_UNKNOWN;
     const elt_status status = elt_find_kernel_dtype(call, dtype);
     if (status != ELT_OK)
@@ -181,56 +180,36 @@ elt_status elt_read_call(const elt_call *given, elt_call *call) {
 
 /* ---- Memory ---- */
 
-static elt_status measure(const char *role, const void *data, elt_dtype dtype, int64_t stride,
-                          size_t n, elt_extent *extent) {
-    if (!data)
-        return elt_fail(ELT_ERROR_ARGUMENT, "the %s is a null pointer", role);
-    if (!elt_measure_extent(data, elt_dtype_info(dtype)->bytes, stride, n, extent))
-        return elt_fail(ELT_ERROR_ARGUMENT,
-                        "the %s's %zu elements at stride %lld do not fit the address space", role,
-                        n, (long long)stride);
-    return ELT_OK;
+const char *elt_tensor_role(const elt_op_def *op, int tensor) {
+    const uint32_t k = (uint32_t)tensor;
+    return k < op->outputs ? output_role(op, k) : input_role(op, k - op->outputs);
 }
 
-static elt_status check_outputs(const elt_call *call, const elt_op_def *op, elt_extent *written) {
-    for (uint32_t k = 0; k < op->outputs; k++) {
-        const elt_output *out = elt_output_of(call, k);
-        const char *role = elt_output_role(op, k);
-        if (out->stride == 0)
-            return elt_fail(ELT_ERROR_ARGUMENT, "the %s's stride is 0", role);
-        if (measure(role, out->data, out->dtype, out->stride, call->n, &written[k]) != ELT_OK)
-            return ELT_ERROR_ARGUMENT;
-    }
-    if (op->outputs > 1 && elt_extents_overlap(written[0], written[1]))
-        return elt_fail(ELT_ERROR_OVERLAP, "the two outputs overlap");
-    return ELT_OK;
-}
-
-static elt_status check_input(const elt_call *call, const elt_op_def *op, uint32_t index,
-                              const elt_extent *written) {
-    const elt_input *in = elt_input_of(call, index);
-    const char *role = elt_input_role(op, index);
-    elt_extent read = {0};
-    if (measure(role, in->data, in->dtype, in->stride, call->n, &read) != ELT_OK)
-        return ELT_ERROR_ARGUMENT;
-    for (uint32_t k = 0; k < op->outputs; k++) {
-        const elt_output *out = elt_output_of(call, k);
-        const bool in_place = in->data == out->data && read.bytes == written[k].bytes &&
-                              (in->stride == out->stride || call->n == 1);
-        if (!in_place && elt_extents_overlap(read, written[k]))
-            return elt_fail(ELT_ERROR_OVERLAP,
-                            "the %s overlaps the %s without being the same array",
-                            elt_output_role(op, k), role);
+static elt_status check_arrays(const elt_call *call, const elt_op_def *op, const elt_layout *row) {
+    elt_span spans[ELT_MAX_TENSORS];
+    for (int k = 0; k < row->tensors; k++) {
+        if (k < row->outputs && elt_output_of(call, k)->stride == 0)
+            return elt_fail(ELT_ERROR_ARGUMENT, "the %s's stride is 0", elt_tensor_role(op, k));
+        if (!row->data[k])
+            return elt_fail(ELT_ERROR_ARGUMENT, "the %s is a null pointer", elt_tensor_role(op, k));
+        if (!elt_measure_span(row, k, &spans[k]))
+            return elt_fail(ELT_ERROR_ARGUMENT,
+                            "the %s's %zu elements at stride %lld do not fit the address space",
+                            elt_tensor_role(op, k), call->n, (long long)row->axes[0].strides[k]);
+        for (int out = 0; out < k && out < row->outputs; out++)
+            if (elt_may_clash(row, spans, out, k))
+                return k < row->outputs
+                           ? elt_fail(ELT_ERROR_OVERLAP, "the two outputs overlap")
+                           : elt_fail(ELT_ERROR_OVERLAP,
+                                      "the %s overlaps the %s without being the same array",
+                                      elt_tensor_role(op, out), elt_tensor_role(op, k));
     }
     return ELT_OK;
 }
 
-elt_status elt_check_memory(const elt_call *call, elt_dtype dtype) {
-    const elt_op_def *op = elt_op_info(call->op);
-    elt_extent written[ELT_MAX_OUTPUTS] = {{0}};
-    elt_status status = check_outputs(call, op, written);
-    for (uint32_t i = 0; i < op->inputs && status == ELT_OK; i++)
-        status = check_input(call, op, i, written);
+elt_status elt_check_memory(const elt_call *call, elt_dtype dtype, const elt_layout *row) {
+    const elt_op_def *op = elt_op_entry(call->op);
+    elt_status status = check_arrays(call, op, row);
     if (status == ELT_OK)
         status = elt_check_params(call->op, call->params);
     if (status == ELT_OK)

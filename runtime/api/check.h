@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elemtune/plugin.h"
+#include "runtime/arrays/layout.h"
 
 /* Copies the caller's struct, starts the runtime, and checks the op. */
 elt_status elt_read_call(const elt_call *given, elt_call *call);
@@ -13,8 +14,7 @@ elt_status elt_find_kernel_dtype(const elt_call *call, elt_dtype *dtype);
 elt_status elt_check_call(const elt_call *call, elt_dtype *dtype);
 
 /* Checks pointers, strides, overlap and params of a call that passed the above and has n >= 1. */
-elt_status elt_check_memory(const elt_call *call, elt_dtype dtype);
+elt_status elt_check_memory(const elt_call *call, elt_dtype dtype, const elt_layout *row);
 
 /* For messages: "input" if it is the only one, or "second input". */
-const char *elt_input_role(const elt_op_def *op, uint32_t index);
-const char *elt_output_role(const elt_op_def *op, uint32_t index);
+const char *elt_tensor_role(const elt_op_def *op, int tensor);

@@ -14,7 +14,10 @@ typedef struct {
     size_t n;
 } elt_choice;
 
-elt_status elt_choose(const elt_call *call, elt_dtype dtype, elt_choice *choice);
+/* The layout has the call's arrays, and on the CPU the job is planned for it. */
+elt_status elt_choose(const elt_call *call, elt_dtype dtype, elt_layout *layout,
+                      elt_choice *choice);
 
 /* The same, whatever device and tier the call names. */
-elt_status elt_choose_on_cpu(const elt_call *call, elt_dtype dtype, elt_tier tier, elt_choice *c);
+elt_status elt_choose_on_cpu(const elt_call *call, elt_dtype dtype, elt_layout *layout,
+                             elt_tier tier, elt_choice *c);

@@ -1,10 +1,9 @@
 /* An op on DLPack's tensors. */
 #include "elemtune/dlpack.h"
 
-#include <string.h>
-
+#include "runtime/api/apply.h"
 #include "runtime/api/check.h"
-#include "runtime/api/tiles.h"
+#include "runtime/api/gpu_tensors.h"
 #include "runtime/arrays/operands.h"
 #include "runtime/arrays/tensors.h"
 #include "runtime/base/error.h"
@@ -27,22 +26,34 @@ static elt_status read_request(request *r, const DLManagedTensor *const given[],
     t->layout.outputs = (int)outputs;
     t->layout.tensors = (int)count;
     t->layout.room = r->strides;
-    memset(t->layout.data, 0, ELT_MAX_TENSORS * sizeof *t->layout.data);
     t->roles = r->roles;
     for (uint32_t k = 0; k < count; k++)
-        r->roles[k] = k < outputs ? elt_output_role(r->op, k) : elt_input_role(r->op, k - outputs);
+        r->roles[k] = elt_tensor_role(r->op, (int)k);
     const elt_status status = elt_read_tensors(t, given, flags);
     if (status != ELT_OK)
         return elt_fail(status, "%s: %s", r->op->name, elt_last_error());
 
     for (uint32_t k = 0; k < outputs; k++)
-        *elt_output_of(&r->call, k) = (elt_output){NULL, t->dtypes[k], 1};
+        *elt_output_of(&r->call, k) = (elt_output){NULL, t->layout.dtypes[k], 1};
     for (uint32_t k = outputs; k < count; k++)
-        *elt_input_of(&r->call, k - outputs) = (elt_input){NULL, t->dtypes[k], 1};
+        *elt_input_of(&r->call, k - outputs) = (elt_input){NULL, t->layout.dtypes[k], 1};
     r->call.n = t->n;
     r->call.device = t->device;
     r->call.device_index = t->device_index;
     return ELT_OK;
+}
+
+static __attribute__((noinline)) elt_status apply_on_axes(const elt_call *call,
+                                                          elt_layout *layout) {
+    elt_dtype dtype;
+    elt_choice c;
+    elt_status status = elt_check_call(call, &dtype);
+    if (status != ELT_OK || (status = elt_choose(call, dtype, layout, &c)) != ELT_OK)
+        return status;
+    if ((status = elt_check_params(call->op, call->params)) != ELT_OK)
+        return elt_fail(status, "%s: %s", elt_op_info(call->op)->name, elt_last_error());
+    return call->device == ELT_DEVICE_CUDA ? elt_launch_tensors(c.job.variant, call, layout)
+                                           : elt_run_choice(call, dtype, layout, &c);
 }
 
 /* The request has its call, and `given` holds as many tensors as the op has, outputs first. */
@@ -51,13 +62,12 @@ static elt_status apply_request(request *r, const DLManagedTensor *const given[]
     const elt_status status = read_request(r, given, flags);
     if (status != ELT_OK)
         return status;
-    if (r->call.n == 0)
-        return elt_apply(&r->call);
-
-    elt_params_copy value; /* an earlier tile may overwrite the caller's */
-    if (r->op->inputs == 0)
-        r->call.params = elt_kernel_params(r->call.op, r->call.out.dtype, r->call.params, &value);
-    return elt_apply_in_tiles(&r->call, &r->tensors.layout);
+    elt_layout *layout = &r->tensors.layout;
+    if (r->call.n > 0 && layout->rank > 1)
+        return apply_on_axes(&r->call, layout);
+    if (r->call.n > 0)
+        elt_aim_call(&r->call, layout, layout->data);
+    return elt_apply(&r->call);
 }
 
 static elt_status start_request(const elt_call *call, request *r) {

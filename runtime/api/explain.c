@@ -76,8 +76,10 @@ elt_status elt_explain_why(const elt_call *call, elt_explanation *explanation, c
         status = elt_read_call(call, &whole);
     if (status == ELT_OK)
         status = elt_check_call(&whole, &dtype);
-    if (status == ELT_OK)
-        status = elt_choose(&whole, dtype, &c);
+    if (status != ELT_OK)
+        return status;
+    elt_row row;
+    status = elt_choose(&whole, dtype, elt_lay_out_call(&whole, &row), &c);
     if (status != ELT_OK)
         return status;
     describe(&c, whole.op, dtype, explanation, why);

@@ -8,7 +8,7 @@
 bool elt_casts_safely(elt_dtype from, elt_dtype to) {
     if (from == to)
         return true;
-    const elt_dtype_def *source = elt_dtype_info(from), *target = elt_dtype_info(to);
+    const elt_dtype_def *source = elt_dtype_entry(from), *target = elt_dtype_entry(to);
     const bool precise_enough = target->precision >= source->precision;
     if (!elt_is_float(target))
         return !elt_is_float(source) && precise_enough &&

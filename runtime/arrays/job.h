@@ -1,36 +1,39 @@
-/* One kernel applied to arrays of any stride and dtype. Those that the kernel cannot take as they
- * are pass through small buffers, a block at a time. A scalar is laid out once, for all blocks. */
+/* One kernel, as the step of a walk. Its buffers are on the stack. */
 #pragma once
 
 #include "runtime/arrays/kernel.h"
-#include "runtime/registry/signature.h"
+#include "runtime/arrays/walk.h"
 
-/* Enough to amortise a kernel call, while all the buffers together stay in L1. Blocks of narrower
- * dtypes than the widest hold more. */
-enum { ELT_BLOCK_ELEMENTS = 256 };
+/* A call's arrays, as a layout of one axis. */
+typedef struct {
+    elt_layout layout;
+    int64_t strides[ELT_MAX_TENSORS];
+} elt_row;
+
+/* The call's op and dtypes are registered. Returns the row's layout. */
+elt_layout *elt_lay_out_call(const elt_call *call, elt_row *row);
+
+/* The reverse: points the call at the layout's row that starts at `origins`. */
+void elt_aim_call(elt_call *call, const elt_layout *layout, char *const origins[]);
 
 typedef struct {
     const elt_variant *variant;
     const void *params;
-    elt_signature kernel; /* what the variant takes */
-    elt_input in[ELT_MAX_INPUTS];
-    elt_output out[ELT_MAX_OUTPUTS];
+    uint64_t scalars;  /* as in elt_context */
+    bool skips_kernel; /* it would only copy what the walk has copied */
+    elt_walk walk;
 } elt_job;
 
-/* Sets a checked call's arrays, and no variant or params yet. */
-void elt_start_job(elt_job *job, const elt_call *call, const elt_signature *kernel);
+/* For the job's variant, which has this signature. */
+void elt_plan_job(elt_job *job, const elt_signature *kernel, elt_layout *layout);
 
-/* Contiguous arrays of the variant's own dtypes. */
-elt_job elt_plain_job(const elt_variant *v, const elt_arrays *x);
-
-/* Whether a kernel can take all of the job's arrays as they are. */
+/* Whether the kernel takes all of the arrays as they are. */
 bool elt_job_is_direct(const elt_job *job);
 
-/* Whether its variant gets whole ranges, not blocks: it may do so where some inputs are scalars. */
-bool elt_job_runs_whole(const elt_job *job);
+elt_status elt_run_job(const elt_job *job, int32_t threads);
 
-/* Computes `count` elements from `first` on. It is an elt_range_fn. */
-elt_status elt_run_job(const void *job, size_t first, size_t count);
+/* A variant on a call's arrays. Nothing is checked, and the params are as a kernel expects them. */
+elt_status elt_run_call(const elt_variant *v, const elt_call *call, int32_t threads);
 
 /* A variant on contiguous arrays, spread just as a plan with this many threads would spread it. */
 elt_status elt_run_threaded(const elt_variant *v, int32_t threads, size_t n, const elt_arrays *x);

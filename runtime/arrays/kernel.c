@@ -18,7 +18,7 @@ elt_call elt_call_on(elt_op op, const elt_signature *s, size_t n, const elt_arra
     call.n = n;
     call.params = x->params;
     for (uint32_t i = 0; i < s->inputs; i++)
-        *elt_input_of(&call, i) = (elt_input){x->in[i], s->in[i], 1};
+        *elt_input_of(&call, i) = (elt_input){x->in[i], s->in[i], x->scalars >> i & 1 ? 0 : 1};
     for (uint32_t i = 0; i < s->outputs; i++)
         *elt_output_of(&call, i) = (elt_output){x->out[i], s->out[i], 1};
     return call;

@@ -45,3 +45,9 @@ elt_status elt_launch_variant(const elt_variant *v, const elt_call *call, const 
 
 /* Gives a kernel's failure its message, and returns the status. */
 elt_status elt_kernel_failed(const elt_variant *v, elt_status status) __attribute__((cold));
+
+/* An inherited variant runs a job of its own, which has said what failed. */
+static inline elt_status elt_run_or_explain(const elt_variant *v, size_t n, const elt_arrays *x) {
+    const elt_status status = elt_run_variant(v, n, x);
+    return status && !v->inherited ? elt_kernel_failed(v, status) : status;
+}

@@ -2,17 +2,10 @@
 
 #include <stdlib.h>
 
-#include "runtime/arrays/overlap.h"
-
 /* Past any address space, and so far below INT64_MAX that sums of a few spans are safe. */
 #define MAX_SPAN ((int64_t)1 << 60)
 
-/* The lowest and the highest address at which an element starts. */
-typedef struct {
-    int64_t low, high;
-} span;
-
-static bool measure(const elt_layout *layout, int tensor, span *s) {
+bool elt_measure_span(const elt_layout *layout, int tensor, elt_span *s) {
     s->low = s->high = (int64_t)(uintptr_t)layout->data[tensor];
     for (const elt_axis *axis = layout->axes; axis < layout->axes + layout->rank; axis++) {
         int64_t reach;
@@ -31,8 +24,11 @@ int64_t *elt_add_axis(elt_layout *layout, int64_t size) {
     return strides;
 }
 
-bool elt_layout_fits(const elt_layout *layout, int tensor) {
-    return measure(layout, tensor, &(span){0, 0});
+void elt_move_axis(elt_layout *layout, int from, int to) {
+    const elt_axis moved = layout->axes[from];
+    for (; from > to; from--)
+        layout->axes[from] = layout->axes[from - 1];
+    layout->axes[to] = moved;
 }
 
 /* ---- Simplifying ---- */
@@ -46,14 +42,13 @@ static void reverse(elt_layout *layout, elt_axis *axis) {
 
 /* Not qsort, which may allocate. */
 static void sort_axes(elt_layout *layout) {
-    elt_axis *axes = layout->axes;
-    for (int sorted = 1; sorted < layout->rank; sorted++) {
-        const elt_axis next = axes[sorted];
-        int at = sorted;
-        for (; at > 0 && axes[at - 1].strides[ELT_FIRST_OUTPUT] > next.strides[ELT_FIRST_OUTPUT];
-             at--)
-            axes[at] = axes[at - 1];
-        axes[at] = next;
+    const elt_axis *axes = layout->axes;
+    for (int next = 1; next < layout->rank; next++) {
+        int at = next;
+        while (at > 0 &&
+               axes[at - 1].strides[ELT_FIRST_OUTPUT] > axes[next].strides[ELT_FIRST_OUTPUT])
+            at--;
+        elt_move_axis(layout, next, at);
     }
 }
 
@@ -138,11 +133,13 @@ static bool may_reach(search *s, int count, int64_t low, int64_t high) {
     return false;
 }
 
+static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
+
 static bool may_sum_to(search *s, int64_t low, int64_t high) {
     int64_t reach = 0, period = 0;
     for (step *next = s->steps; next < s->steps + s->count; next++) {
         next->reach = reach += next->length * next->most;
-        next->period = period = (int64_t)elt_common_divisor(next->length, period);
+        next->period = period = common_divisor(next->length, period);
     }
     s->tries_left = MAX_TRIES;
     return may_reach(s, s->count, low, high);
@@ -178,7 +175,7 @@ bool elt_may_overlap_itself(const elt_layout *layout, int tensor) {
     return false;
 }
 
-bool elt_are_same_tensor(const elt_layout *layout, int tensor, int other) {
+static bool are_same_tensor(const elt_layout *layout, int tensor, int other) {
     for (int i = 0; i < layout->rank; i++)
         if (layout->axes[i].strides[other] != layout->axes[i].strides[tensor])
             return false;
@@ -186,12 +183,11 @@ bool elt_are_same_tensor(const elt_layout *layout, int tensor, int other) {
            layout->bytes[other] == layout->bytes[tensor];
 }
 
-bool elt_may_overlap(const elt_layout *layout, int tensor, int other) {
-    span a, b;
-    measure(layout, other, &a);
-    measure(layout, tensor, &b);
+bool elt_may_clash(const elt_layout *layout, const elt_span spans[], int tensor, int other) {
+    const elt_span a = spans[other], b = spans[tensor];
     const int64_t a_bytes = layout->bytes[other], b_bytes = layout->bytes[tensor];
-    if (a.low - b.high >= b_bytes || b.low - a.high >= a_bytes)
+    if (a.low - b.high >= b_bytes || b.low - a.high >= a_bytes ||
+        (other >= layout->outputs && are_same_tensor(layout, tensor, other)))
         return false;
 
     /* Steps up from the lowest element of one, and down from the highest of the other. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+
+#include "elemtune.h"
 
 /* Tensors are numbered with the outputs first. Axes of size 1 are left out, so no tensor whose
  * elements can be counted has more than ELT_MAX_AXES. */
@@ -23,6 +23,7 @@ typedef struct {
     int tensors, outputs, rank;
     char *data[ELT_MAX_OPERANDS];
     int64_t bytes[ELT_MAX_OPERANDS]; /* of an element */
+    elt_dtype dtypes[ELT_MAX_OPERANDS];
     elt_axis axes[ELT_MAX_AXES];
     int64_t *room; /* its owner's, for the strides on each axis and on one at least */
 } elt_layout;
@@ -30,15 +31,24 @@ typedef struct {
 /* Returns the new axis's strides, for the caller to fill in. */
 int64_t *elt_add_axis(elt_layout *layout, int64_t size);
 
-/* Whether each of the tensor's elements has an address. The rest needs that of all tensors. */
-bool elt_layout_fits(const elt_layout *layout, int tensor);
+/* Moves an axis to an earlier place. */
+void elt_move_axis(elt_layout *layout, int from, int to);
+
+/* The lowest and the highest address at which an element starts. */
+typedef struct {
+    int64_t low, high;
+} elt_span;
+
+/* False unless each of the tensor's elements has an address. The rest needs that of all tensors. */
+bool elt_measure_span(const elt_layout *layout, int tensor, elt_span *span);
 
 /* Pairs the same elements by the fewest axes, ordered by the first output's strides, which become
  * positive and rise. At least one axis is left. */
 void elt_simplify_layout(elt_layout *layout);
 
-/* These take a simplified layout. Where strides are too tangled to tell quickly, they say yes. */
+/* These take a layout that is simplified, or has one axis. Where strides are too tangled to tell
+ * quickly, they say yes. */
 bool elt_may_overlap_itself(const elt_layout *layout, int tensor);
-bool elt_may_overlap(const elt_layout *layout, int tensor, int other);
 
-bool elt_are_same_tensor(const elt_layout *layout, int tensor, int other);
+/* Whether an output overlaps another tensor, unless that is an input and the very same. */
+bool elt_may_clash(const elt_layout *layout, const elt_span spans[], int tensor, int other);

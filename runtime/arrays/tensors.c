@@ -51,7 +51,7 @@ static elt_status read_tensor(elt_tensors *t, int tensor, const DLManagedTensor 
     const DLTensor *given = &managed->dl_tensor;
     if (given->ndim < 0 || (given->ndim > 0 && !given->shape))
         return elt_fail(ELT_ERROR_ARGUMENT, "the %s has no shape", t->roles[tensor]);
-    const elt_dtype dtype = t->dtypes[tensor] = dtype_of(given->dtype);
+    const elt_dtype dtype = t->layout.dtypes[tensor] = dtype_of(given->dtype);
     if (!dtype)
         return elt_fail(ELT_ERROR_UNSUPPORTED,
                         "no dtype matches the %s's (DLPack code %d, %d bits, %d lanes)",
@@ -128,32 +128,31 @@ static void read_axes(elt_layout *layout, tensor_list given) {
     }
 }
 
-static elt_status check_overlap(const elt_tensors *t, int output) {
+static elt_status check_overlap(const elt_tensors *t, const elt_span spans[], int output) {
     const elt_layout *layout = &t->layout;
     if (elt_may_overlap_itself(layout, output))
         return elt_fail(ELT_ERROR_OVERLAP, "the %s's elements overlap each other",
                         t->roles[output]);
-    for (int k = output + 1; k < layout->tensors; k++) {
-        const bool is_input = k >= layout->outputs;
-        if (!(is_input && elt_are_same_tensor(layout, output, k)) &&
-            elt_may_overlap(layout, output, k))
+    for (int k = output + 1; k < layout->tensors; k++)
+        if (elt_may_clash(layout, spans, output, k))
             return elt_fail(ELT_ERROR_OVERLAP, "the %s overlaps the %s%s", t->roles[output],
-                            t->roles[k], is_input ? " without being the same tensor" : "");
-    }
+                            t->roles[k],
+                            k >= layout->outputs ? " without being the same tensor" : "");
     return ELT_OK;
 }
 
 elt_status elt_settle_layout(elt_tensors *t) {
+    elt_span spans[ELT_MAX_OPERANDS];
     for (int k = 0; k < t->layout.tensors; k++) {
         if (!t->layout.data[k])
             return elt_fail(ELT_ERROR_ARGUMENT, "the %s's data is a null pointer", t->roles[k]);
-        if (!elt_layout_fits(&t->layout, k))
+        if (!elt_measure_span(&t->layout, k, &spans[k]))
             return elt_fail(ELT_ERROR_ARGUMENT, "the %s does not fit the address space",
                             t->roles[k]);
     }
     elt_simplify_layout(&t->layout);
     for (int k = 0; k < t->layout.outputs; k++)
-        if (check_overlap(t, k) != ELT_OK)
+        if (check_overlap(t, spans, k) != ELT_OK)
             return ELT_ERROR_OVERLAP;
     return ELT_OK;
 }

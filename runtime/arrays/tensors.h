@@ -8,7 +8,6 @@ typedef struct {
     elt_layout layout;        /* the caller sets its counts and its room */
     const char *const *roles; /* of each tensor, for messages: "second input" */
 
-    elt_dtype dtypes[ELT_MAX_OPERANDS];
     elt_device device;
     int32_t device_index;
     size_t n;

@@ -122,7 +122,7 @@ WIDE_INLINE void gather_lines(size_t n, size_t bytes, const char *from, int64_t 
 }
 
 /* More than a line of elements of 4 or 8 bytes, at stride 2 or -1. These are the commonest gathers,
- * and a job's blocks are short, so the compiler's scalar tails would cost much. */
+ * and a walk's tiles are short, so the compiler's scalar tails would cost much. */
 FOR_WIDE_CPUS static void gather_quickly(size_t n, size_t bytes, const char *from, int64_t stride,
                                          char *to) {
     if (stride == 2)
@@ -147,6 +147,10 @@ void elt_copy_grid(int64_t length, int64_t lines, size_t bytes, const elt_grid *
 void elt_copy_strided(size_t n, size_t bytes, const void *from, int64_t from_stride, void *to,
                       int64_t to_stride) {
     char *source = (char *)from, *target = to;
+    if (n == 1 || (from_stride == 1 && to_stride == 1)) {
+        memcpy(to, from, n * bytes);
+        return;
+    }
     if (to_stride == -1 && n > 0) { /* the same pairs from the other end, which vectorises */
         source += (int64_t)((n - 1) * bytes) * from_stride;
         target -= (n - 1) * bytes;

@@ -51,10 +51,8 @@ static void describe_cell(elt_cell *cell, elt_op op, elt_dtype dtype) {
     cell->default_params = elt_kernel_params(op, dtype, NULL, &cell->rounded_defaults);
 }
 
-elt_cell *elt_planned_cell(elt_target *target, elt_op op, elt_dtype dtype) {
+elt_cell *elt_plan_new_cell(elt_target *target, elt_op op, elt_dtype dtype) {
     elt_cell *cell = &target->cells[op][dtype];
-    if (cell->is_planned)
-        return cell;
     elt_lock();
     if (!cell->is_planned) {
         describe_cell(cell, op, dtype);

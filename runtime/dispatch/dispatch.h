@@ -45,8 +45,13 @@ static inline const elt_live_band *elt_live_band_for(const elt_cell *planned, el
     return band;
 }
 
+elt_cell *elt_plan_new_cell(elt_target *target, elt_op op, elt_dtype dtype) __attribute__((cold));
+
 /* The cell of a registered op and dtype, with its plans. */
-elt_cell *elt_planned_cell(elt_target *target, elt_op op, elt_dtype dtype);
+static inline elt_cell *elt_planned_cell(elt_target *target, elt_op op, elt_dtype dtype) {
+    elt_cell *found = &target->cells[op][dtype];
+    return found->is_planned ? found : elt_plan_new_cell(target, op, dtype);
+}
 
 /* The variant and the threads for n elements. It fails if no variant serves. */
 elt_status elt_find_band(elt_target *target, elt_op op, elt_dtype dtype, elt_tier tier, size_t n,

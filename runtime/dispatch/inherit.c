@@ -5,6 +5,8 @@
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
 
+enum { BLOCK = 256 }; /* about as many elements as the lender gets at a time, at the least */
+
 /* Widens, runs whatever serves the compute dtype, and narrows. */
 static elt_status run_inherited(size_t n, const void *a, const void *b, void *out,
                                 const void *params, const elt_context *context) {
@@ -14,8 +16,8 @@ static elt_status run_inherited(size_t n, const void *a, const void *b, void *ou
     const elt_tier tier =
         self->def.flags & ELT_VARIANT_PORTABLE ? ELT_TIER_REPRODUCIBLE : ELT_TIER_ACCURATE;
     elt_band lender;
-    const elt_status status = elt_find_band(
-        &elt_cpu, op, compute, tier, n < ELT_BLOCK_ELEMENTS ? n : ELT_BLOCK_ELEMENTS, &lender);
+    const elt_status status =
+        elt_find_band(&elt_cpu, op, compute, tier, n < BLOCK ? n : BLOCK, &lender);
     if (status != ELT_OK)
         return status;
 
@@ -25,10 +27,9 @@ static elt_status run_inherited(size_t n, const void *a, const void *b, void *ou
         params = &widened;
     }
     const elt_arrays arrays = elt_kernel_arguments(a, b, out, params, context);
-    elt_job job = elt_plain_job(self, &arrays);
-    job.variant = lender.variant;
-    job.kernel = elt_signature_of(op, compute);
-    return elt_run_job(&job, 0, n);
+    const elt_signature own = elt_signature_of(op, self->def.dtype);
+    const elt_call call = elt_call_on(op, &own, n, &arrays);
+    return elt_run_call(lender.variant, &call, 1);
 }
 
 static elt_status inherit(elt_op op, elt_dtype dtype, elt_tier tier) {

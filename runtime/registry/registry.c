@@ -9,8 +9,8 @@
 typedef _Atomic(elt_variant *) variant_link;
 
 /* Staged definitions lie past the published ends, where no reader looks. */
-static elt_op_def ops[ELT_MAX_OPS];
-static elt_dtype_def dtypes[ELT_MAX_DTYPES];
+elt_op_def elt_op_defs[ELT_MAX_OPS];
+elt_dtype_def elt_dtype_defs[ELT_MAX_DTYPES];
 static int op_plugins[ELT_MAX_OPS], dtype_plugins[ELT_MAX_DTYPES];
 static _Atomic elt_op op_end = 1;
 static _Atomic elt_dtype dtype_end = 1;
@@ -33,11 +33,11 @@ elt_op elt_op_end(void) { return op_end; }
 elt_dtype elt_dtype_end(void) { return dtype_end; }
 
 static const elt_op_def *op_before(elt_op end, elt_op op) {
-    return op > 0 && op < end ? &ops[op] : NULL;
+    return op > 0 && op < end ? &elt_op_defs[op] : NULL;
 }
 
 static const elt_dtype_def *dtype_before(elt_dtype end, elt_dtype dtype) {
-    return dtype > 0 && dtype < end ? &dtypes[dtype] : NULL;
+    return dtype > 0 && dtype < end ? &elt_dtype_defs[dtype] : NULL;
 }
 
 const elt_op_def *elt_op_info(elt_op op) { return op_before(op_end, op); }
@@ -46,9 +46,6 @@ const elt_dtype_def *elt_dtype_info(elt_dtype dtype) { return dtype_before(dtype
 const elt_dtype_def *elt_staged_dtype_info(elt_dtype dtype) {
     return dtype_before(staged_dtype_end, dtype);
 }
-
-const elt_op_def *elt_op_entry(elt_op op) { return &ops[op]; }
-const elt_dtype_def *elt_dtype_entry(elt_dtype dtype) { return &dtypes[dtype]; }
 
 elt_status elt_check_op(elt_op op) {
     return elt_op_info(op) ? ELT_OK : elt_fail(ELT_ERROR_UNKNOWN, "op %d is not registered", op);
@@ -67,17 +64,17 @@ bool elt_is_builtin_dtype(elt_dtype dtype) {
     return dtype < elt_dtype_end() && dtype_plugins[dtype] == 0;
 }
 
-bool elt_is_shadowed(elt_op op) { return elt_op_named(ops[op].name) != op; }
+bool elt_is_shadowed(elt_op op) { return elt_op_named(elt_op_defs[op].name) != op; }
 
 /* From the end, so that a plugin's comes before a built-in of the same name. */
 static elt_op find_op(elt_op end, const char *name) {
-    while (--end != ELT_OP_NONE && !elt_same_name(ops[end].name, name)) {
+    while (--end != ELT_OP_NONE && !elt_same_name(elt_op_defs[end].name, name)) {
     }
     return end;
 }
 
 static elt_dtype find_dtype(elt_dtype end, const char *name) {
-    while (--end != ELT_DTYPE_NONE && !elt_same_name(dtypes[end].name, name)) {
+    while (--end != ELT_DTYPE_NONE && !elt_same_name(elt_dtype_defs[end].name, name)) {
     }
     return end;
 }
@@ -146,7 +143,7 @@ elt_status elt_stage_dtype(const elt_dtype_def *def, int plugin, elt_dtype *id) 
     if (staged_dtype_end == ELT_MAX_DTYPES)
         return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d dtypes", ELT_MAX_DTYPES - 1);
     *id = staged_dtype_end++;
-    dtypes[*id] = *def;
+    elt_dtype_defs[*id] = *def;
     dtype_plugins[*id] = plugin;
     return ELT_OK;
 }
@@ -158,7 +155,7 @@ elt_status elt_stage_op(const elt_op_def *def, int plugin, elt_op *id) {
     if (staged_op_end == ELT_MAX_OPS)
         return elt_fail(ELT_ERROR_PLUGIN, "there is room for only %d ops", ELT_MAX_OPS - 1);
     *id = staged_op_end++;
-    ops[*id] = *def;
+    elt_op_defs[*id] = *def;
     op_plugins[*id] = plugin;
     return ELT_OK;
 }
@@ -166,8 +163,8 @@ elt_status elt_stage_op(const elt_op_def *def, int plugin, elt_op *id) {
 elt_status elt_stage_variant(const elt_variant_def *def, int plugin, bool inherited) {
     variant_link *link = find_link(&staged_cells[def->op][def->dtype], def->name);
     if (*link || elt_variant_named(def->op, def->dtype, def->name))
-        return elt_fail(ELT_ERROR_PLUGIN, "%s on %s already has a variant '%s'", ops[def->op].name,
-                        dtypes[def->dtype].name, def->name);
+        return elt_fail(ELT_ERROR_PLUGIN, "%s on %s already has a variant '%s'",
+                        elt_op_defs[def->op].name, elt_dtype_defs[def->dtype].name, def->name);
     elt_variant *v = malloc(sizeof *v);
     if (!v)
         return elt_fail(ELT_ERROR_MEMORY, "out of memory");

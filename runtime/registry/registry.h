@@ -41,8 +41,12 @@ const elt_op_def *elt_op_info(elt_op op);
 const elt_dtype_def *elt_dtype_info(elt_dtype dtype);
 
 /* The same for an id that is known to be registered or staged. */
-const elt_op_def *elt_op_entry(elt_op op);
-const elt_dtype_def *elt_dtype_entry(elt_dtype dtype);
+extern __attribute__((visibility("hidden"))) elt_op_def elt_op_defs[ELT_MAX_OPS];
+extern __attribute__((visibility("hidden"))) elt_dtype_def elt_dtype_defs[ELT_MAX_DTYPES];
+static inline const elt_op_def *elt_op_entry(elt_op op) { return &elt_op_defs[op]; }
+static inline const elt_dtype_def *elt_dtype_entry(elt_dtype dtype) {
+    return &elt_dtype_defs[dtype];
+}
 
 /* These fail with a message that names what is not registered. */
 elt_status elt_check_op(elt_op op);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "elemtune/dlpack.h"
+#include "elemtune/expr.h"
 #include "runtime/arrays/layout.h"
 #include "support/memory.h"
 #include "support/random.h"
@@ -96,6 +97,20 @@ static view any_input(const view *out, elt_dtype dtype, random_source *random) {
     return v;
 }
 
+/* The difference goes first, so that an element which the sum leaves out is seen. */
+static void check_formula(const DLManagedTensor tensors[3], const void *sums, size_t bytes) {
+    const elt_variable variables[] = {{.name = "a", .dtype = ELT_F32},
+                                      {.name = "b", .dtype = ELT_F32}};
+    const DLManagedTensor *given[] = {&tensors[0], &tensors[1], &tensors[2]};
+    for (int i = 0; i < 2; i++) {
+        elt_expr *expr;
+        assert_ok(elt_expr_compile(i ? "a + b" : "a - b", variables, 2, ELT_TIER_ACCURATE, &expr));
+        assert_ok(elt_expr_run_tensors(expr, given, 2, given + 2, 1, 0, 0));
+        elt_expr_free(expr);
+    }
+    assert_true(memcmp(tensors[2].dl_tensor.data, sums, bytes) == 0);
+}
+
 static void check_results(elt_op op, view a, view b, view out, size_t bytes) {
     const elt_c128 value = {1.5, -2.5};
     view expected = out;
@@ -111,6 +126,8 @@ static void check_results(elt_op op, view a, view b, view out, size_t bytes) {
     const DLManagedTensor tensors[] = {tensor_of(&a), tensor_of(&b), tensor_of(&out)};
     assert_ok(elt_apply_dlpack(&call, &tensors[0], &tensors[1], &tensors[2], 0));
     assert_true(memcmp(out.memory, expected.memory, bytes) == 0);
+    if (op == ELT_OP_ADD && a.memory != out.memory)
+        check_formula(tensors, expected.memory, bytes);
     free(expected.memory);
 }
 
@@ -129,6 +146,10 @@ static void any_layout_gives_each_element_its_result(void **state) {
         {ELT_OP_FILL, ELT_C128, ELT_C128, ELT_C128},
         {ELT_OP_TANH_BACKWARD, ELT_F64, ELT_F16, ELT_F64},
         {ELT_OP_COS_BACKWARD, ELT_BOOL, ELT_U16, ELT_F32},
+        {ELT_OP_ADD, ELT_F32, ELT_F32, ELT_F32},
+        {ELT_OP_CAST, ELT_F32, ELT_F32, ELT_F32},
+        {ELT_OP_CAST, ELT_F64, ELT_F64, ELT_F16},
+        {ELT_OP_CAST, ELT_I8, ELT_I8, ELT_F64},
     };
     random_source random = {0};
     for (size_t i = 0; i < 60 * COUNT_OF(cases); i++) {
@@ -162,6 +183,28 @@ static void threads_share_the_tiles(void **state) {
         free(a.memory);
         free(out.memory);
     }
+}
+
+/* An output this large takes the input before the kernel runs. */
+static void a_long_gather_gives_each_element_its_result(void **state) {
+    (void)state;
+    enum { N = (1 << 20) + 77 };
+    float *x = allocate(2 * (size_t)N, sizeof *x);
+    double *y = allocate(N, sizeof *y);
+    for (size_t i = 0; i < N; i++)
+        x[2 * i] = -(float)i;
+    view in = {x, ELT_F32, 1, {N}, {2}, 0}, out = {y, ELT_F64, 1, {N}, {1}, 0};
+    assert_ok(apply_tensors(ELT_OP_ABS, tensor_of(&in), tensor_of(&out)));
+    in = (view){y, ELT_F64, 1, {N}, {-1}, N - 1};
+    out.memory = x;
+    assert_ok(apply_tensors(ELT_OP_NEGATIVE, tensor_of(&in), tensor_of(&out)));
+    memcpy(y, x, N * sizeof *y);
+    size_t wrong = 0;
+    for (size_t i = 0; i < N; i++)
+        wrong += y[i] != -(double)(N - 1 - i);
+    assert_int_equal(wrong, 0);
+    free(x);
+    free(y);
 }
 
 static void compact_tensors_of_any_rank_need_no_strides(void **state) {
@@ -302,6 +345,7 @@ static int start(void **state) { return (void)state, elt_init() != ELT_OK; }
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_layout_gives_each_element_its_result),
+        cmocka_unit_test(a_long_gather_gives_each_element_its_result),
         cmocka_unit_test(compact_tensors_of_any_rank_need_no_strides),
         cmocka_unit_test(transposed_and_reversed_tensors_become_one_axis),
         cmocka_unit_test(exactly_the_overlapping_tensors_are_refused),

@@ -16,12 +16,7 @@ bool is_under_test(const elt_variant *v) {
 elt_status run_call(const elt_variant *v, const elt_call *call) {
     if (is_emulated(v))
         return elt_launch_variant(v, call, call->params);
-    const elt_signature s = elt_signature_of(v->def.op, v->def.dtype);
-    elt_job job;
-    elt_start_job(&job, call, &s);
-    job.variant = v;
-    job.params = call->params;
-    return elt_run_job(&job, 0, call->n);
+    return elt_run_call(v, call, 1);
 }
 
 static elt_status run_contiguous(void *state, const elt_variant *v, size_t n, const elt_arrays *x) {

@@ -1,4 +1,4 @@
-foreach(name arguments casts concurrency narrowing overlap registration signatures tables typed)
+foreach(name arguments casts concurrency narrowing overlap registration signatures tables typed walk)
   elemtune_c_test(${name})
 endforeach()
 elemtune_c_test(allocation LABELS unsanitized)

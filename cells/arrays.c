@@ -23,21 +23,16 @@ size_t arrays_element_bytes(elt_op op, elt_dtype dtype) {
     return s.in_bytes[0] + s.in_bytes[1] + s.in_bytes[2] + s.out_bytes[0] + s.out_bytes[1];
 }
 
-/* At most CHUNK elements. Narrow and plugin dtypes are rounded from their compute dtype. */
+/* At most CHUNK elements. */
 static void draw(const elt_input_def *range, elt_dtype dtype, size_t n, random_source *random,
                  void *to) {
     const elt_dtype_def *def = elt_dtype_info(dtype);
-    const size_t parts = def->kind == ELT_KIND_COMPLEX ? 2 * n : n;
-    if (dtype == ELT_F32 || dtype == ELT_C64) {
-        for (size_t i = 0; i < parts; i++)
-            ((float *)to)[i] = (float)random_between(random, range->low, range->high);
-    } else if (dtype == ELT_F64 || dtype == ELT_C128) {
-        for (size_t i = 0; i < parts; i++)
-            ((double *)to)[i] = random_between(random, range->low, range->high);
-    } else if (elt_is_float(def)) {
-        elt_c128 wide[CHUNK];
-        draw(range, def->compute, n, random, wide);
-        elt_cast(n, def->compute, wide, dtype, to);
+    const bool is_complex = def->kind == ELT_KIND_COMPLEX;
+    if (elt_is_float(def)) {
+        double parts[2 * CHUNK];
+        for (size_t i = 0; i < (is_complex ? 2 * n : n); i++)
+            parts[i] = random_between(random, range->low, range->high);
+        elt_cast(n, is_complex ? ELT_C128 : ELT_F64, parts, dtype, to);
     } else if (dtype == ELT_BOOL) {
         for (size_t i = 0; i < n; i++)
             ((uint8_t *)to)[i] = random_bits(random) & 1;

@@ -14,12 +14,8 @@ const char *input_case_name(input_case c) {
 }
 
 static void put_number(elt_dtype dtype, double x, void *to) {
-    const elt_dtype_def *def = elt_dtype_info(dtype);
-    const elt_dtype native = def->compute ? def->compute : dtype;
-    const elt_c64 floats = {(float)x, (float)x};
-    const elt_c128 doubles = {x, x};
-    const bool in_floats = elt_dtype_info(native)->precision == FLT_MANT_DIG;
-    elt_cast(1, native, in_floats ? (const void *)&floats : &doubles, dtype, to);
+    const bool is_complex = elt_dtype_info(dtype)->kind == ELT_KIND_COMPLEX;
+    elt_cast(1, is_complex ? ELT_C128 : ELT_F64, &(elt_c128){x, x}, dtype, to);
 }
 
 static void distort(elt_dtype dtype, size_t n, input_case c, random_source *random, char *array) {

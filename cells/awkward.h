@@ -7,8 +7,7 @@
 
 typedef enum {
     USUAL_INPUTS,
-    SPECIAL_VALUES, /* one in ten is a zero, NaN, an infinity, or the least or largest normal number
-                     */
+    SPECIAL_VALUES, /* one in ten is a zero, NaN, an infinity or a limit of the format */
     LARGE_VALUES,   /* up to 10^8: huge phases, and saturated exponentials */
     EVERY_OTHER,    /* the rest are layouts of one input */
     REVERSED,

@@ -25,7 +25,7 @@ static bool any_passed(candidate_list list) {
 static void check_and_work(void *argument) {
     parcel *p = argument;
     const candidate_list all = {p->count, part(p, CANDIDATES), part(p, VERDICTS)};
-    const void **unblamed = allocate(all.count, sizeof *unblamed);
+    SCOPED const void **unblamed = allocate(all.count, sizeof *unblamed);
     candidate_list list = {0, unblamed, allocate(all.count, sizeof(verdict))};
     for (size_t i = 0; i < all.count; i++)
         if (all.verdicts[i].passed)
@@ -35,7 +35,6 @@ static void check_and_work(void *argument) {
         if (all.verdicts[i].passed)
             all.verdicts[i] = list.verdicts[next++];
     free(list.verdicts);
-    free(unblamed);
     if (p->e.work && any_passed(all))
         p->e.work(all, part(p, CONTEXT), part(p, JOB));
 }
@@ -52,7 +51,7 @@ static isolation_end attempt(candidate_list list, const examination *e, isolatio
     size_t total = sizeof head;
     for (int i = 0; i < PARTS; total += bytes[i++])
         head.starts[i] = total += -total % _Alignof(max_align_t);
-    parcel *p = memcpy(allocate(total, 1), &head, sizeof head);
+    SCOPED parcel *p = memcpy(allocate(total, 1), &head, sizeof head);
     for (int i = 0; i < PARTS; i++)
         if (bytes[i] > 0)
             memcpy(part(p, i), contents[i], bytes[i]);
@@ -61,7 +60,6 @@ static isolation_end attempt(candidate_list list, const examination *e, isolatio
     memcpy(list.verdicts, part(p, VERDICTS), bytes[VERDICTS]);
     if (bytes[JOB] > 0)
         memcpy(e->job, part(p, JOB), bytes[JOB]);
-    free(p);
     return end;
 }
 

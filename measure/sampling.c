@@ -1,7 +1,6 @@
 #include "measure/sampling.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "measure/isolate.h"
 #include "support/memory.h"
@@ -26,8 +25,8 @@ void sampling_calibrate(shim_job *job, double sample_ns) {
 void sampling_interleave(const shim_job *jobs, size_t count, size_t rounds, random_source *random,
                          double *ns) {
     const size_t total = count * rounds;
-    size_t *order = allocate(total, sizeof *order);
-    double *taken = allocate(total, sizeof *taken);
+    SCOPED size_t *order = allocate(total, sizeof *order);
+    SCOPED double *taken = allocate(total, sizeof *taken);
     for (size_t i = 0; i < total; i++)
         order[i] = i % count;
     for (size_t round = 0; round < rounds; round++)
@@ -35,6 +34,4 @@ void sampling_interleave(const shim_job *jobs, size_t count, size_t rounds, rand
     take(jobs, order, total, taken);
     for (size_t i = 0; i < total; i++)
         ns[order[i] * rounds + i / count] = taken[i];
-    free(order);
-    free(taken);
 }

@@ -1,7 +1,5 @@
 #include "measure/trial.h"
 
-#include <stdlib.h>
-
 #include "measure/isolate.h"
 #include "measure/machine/machine.h"
 #include "measure/sampling.h"
@@ -75,14 +73,12 @@ void sample_trials(const runner *r, trial *trials, size_t count, size_t rounds, 
         alone &= trials[i].threads <= 1;
     pin(alone); /* the pool's threads inherit our affinity */
 
-    turn *turns = allocate(count, sizeof *turns);
-    shim_job *jobs = allocate(count, sizeof *jobs);
+    SCOPED turn *turns = allocate(count, sizeof *turns);
+    SCOPED shim_job *jobs = allocate(count, sizeof *jobs);
     for (size_t i = 0; i < count; i++) {
         turns[i] = (turn){r, &trials[i]};
         jobs[i] = calibrated_job(&turns[i]);
     }
     sampling_interleave(jobs, count, rounds, &shuffler, ns);
     isolation_watch(NULL);
-    free(jobs);
-    free(turns);
 }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "support/memory.h"
@@ -14,10 +13,8 @@ size_t utf8_length(const char *text) {
     const size_t length = *at < 0xE0 ? 2 : *at < 0xF0 ? 3 : 4;
     if (strnlen(text, length) < length)
         return 0;
-    json_t *character = json_stringn(text, length);
-    const bool valid = character != NULL;
-    json_decref(character);
-    return valid ? length : 0;
+    json_auto_t *character = json_stringn(text, length);
+    return character ? length : 0;
 }
 
 /* The same, but 0 also for a character of control, or one that XML forbids. The rest of such a
@@ -53,9 +50,8 @@ char *printable(const char *text) {
 }
 
 void put_printable(FILE *to, const char *text) {
-    char *safe = printable(text);
+    SCOPED char *safe = printable(text);
     fputs(safe, to);
-    free(safe);
 }
 
 static void put_fence(FILE *to, const char *text) {
@@ -67,7 +63,7 @@ static void put_fence(FILE *to, const char *text) {
 }
 
 void put_markdown_code(FILE *to, const char *text) {
-    char *safe = printable(text);
+    SCOPED char *safe = printable(text);
     const char *padding = !*safe || strchr(safe, '`') ? " " : "";
     put_fence(to, safe);
     fputs(padding, to);
@@ -75,14 +71,12 @@ void put_markdown_code(FILE *to, const char *text) {
         fprintf(to, "%s%c", *at == '|' ? "\\" : "", *at);
     fputs(padding, to);
     put_fence(to, safe);
-    free(safe);
 }
 
 void put_xml(FILE *to, const char *text) {
-    char *safe = printable(text);
+    SCOPED char *safe = printable(text);
     for (const char *at = safe; *at; at++)
         fprintf(to, strchr("&<>\"'", *at) ? "&#%d;" : "%c", *at);
-    free(safe);
 }
 
 json_t *text_or_null(const char *text) {
@@ -91,10 +85,8 @@ json_t *text_or_null(const char *text) {
     json_t *exact = json_string(text);
     if (exact)
         return exact;
-    char *safe = printable(text); /* it is not UTF-8 */
-    json_t *spelt = json_string(safe);
-    free(safe);
-    return spelt;
+    SCOPED char *safe = printable(text); /* it is not UTF-8 */
+    return json_string(safe);
 }
 
 json_t *number_or_null(double x) { return isfinite(x) ? json_real(x) : json_null(); }

@@ -69,13 +69,12 @@ static void copy_permissions(const char *original, int draft) {
     struct stat info;
     if (stat(original, &info) != 0)
         return;
-    char *acl = allocate(XATTR_SIZE_MAX, 1);
+    SCOPED char *acl = allocate(XATTR_SIZE_MAX, 1);
     const ssize_t length = getxattr(original, acl_name, acl, XATTR_SIZE_MAX);
     if (length > 0)
         fsetxattr(draft, acl_name, acl, (size_t)length, 0);
     else
         fremovexattr(draft, acl_name); /* the folder's default */
-    free(acl);
     if (fchown(draft, info.st_uid, info.st_gid) != 0)
         (void)!fchown(draft, (uid_t)-1, info.st_gid);
     fchmod(draft, info.st_mode & ALLPERMS);
@@ -83,10 +82,9 @@ static void copy_permissions(const char *original, int draft) {
 
 /* In a sticky folder such as /tmp, a rename may not replace another user's file. */
 static bool is_sticky_against_us(const char *path, const struct stat *file) {
-    char *copy = format_text("%s", path);
+    SCOPED char *copy = format_text("%s", path);
     struct stat folder;
     const bool sticky = stat(dirname(copy), &folder) == 0 && folder.st_mode & S_ISVTX;
-    free(copy);
     const uid_t us = geteuid();
     return sticky && us != 0 && us != file->st_uid && us != folder.st_uid;
 }
@@ -117,18 +115,16 @@ static bool write_draft(const char *draft, const char *original, const char *tex
 }
 
 static bool rewrite(const char *path, change c) {
-    json_t *document = c.edit ? c.edit(path, c.news) : json_incref(c.news);
+    json_auto_t *document = c.edit ? c.edit(path, c.news) : json_incref(c.news);
     if (!document && !c.text)
         return false;
     char suffix[32]; /* each user's own, as we may be unable to remove what another left */
     snprintf(suffix, sizeof suffix, "%u.new", geteuid());
-    char *draft = sibling(path, suffix);
+    SCOPED char *draft = sibling(path, suffix);
     const bool fine =
         (write_draft(draft, path, c.text, document) && (c.rehearsal || !rename(draft, path))) ||
         cannot_write(path, strerror(errno));
     unlink(draft);
-    free(draft);
-    json_decref(document);
     return fine;
 }
 
@@ -142,14 +138,13 @@ static bool rewrite_locked(const char *path, change c) {
         return cannot_write(path, strerror(errno));
     if (exists && is_sticky_against_us(path, &info))
         return cannot_write(path, "it is another user's, and the folder's sticky bit protects it");
-    char *lock_path = sibling(path, "lock");
+    SCOPED char *lock_path = sibling(path, "lock");
     const int lock = take_lock(lock_path);
     const bool fine = rewrite(path, c);
     if (lock >= 0) {
         unlink(lock_path);
         close(lock);
     }
-    free(lock_path);
     return fine;
 }
 
@@ -210,7 +205,7 @@ bool file_is_folder(const char *path) {
 }
 
 bool file_make_folder(const char *path) {
-    char *folder = format_text("%s/", path);
+    SCOPED char *folder = format_text("%s/", path);
     int cause = 0;
     for (char *slash = folder; !cause && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -220,7 +215,6 @@ bool file_make_folder(const char *path) {
             cause = 0;
         *slash = '/';
     }
-    free(folder);
     if (cause)
         cli_error("cannot make the folder %s: %s", path, strerror(cause));
     return !cause;

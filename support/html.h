@@ -3,8 +3,7 @@
 
 #include "support/escape.h"
 
-/* Writes `markup`, with each %s replaced by its argument as by put_xml. It knows no other % form.
- */
+/* Writes `markup`, with each %s replaced by its argument as by put_xml. No other % works. */
 void html(FILE *page, const char *markup, ...) __attribute__((format(printf, 2, 3)));
 
 extern const char html_style[];

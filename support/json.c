@@ -1,7 +1,6 @@
 #include "support/json.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "support/memory.h"
@@ -28,12 +27,11 @@ bool json_write_lines(json_t *object, FILE *file) {
     bool fine = true;
     fputc('{', file);
     json_object_foreach(object, key, value) {
-        json_t *name = json_string(key);
+        json_auto_t *name = json_string(key);
         fputs(separator, file);
         fine &= write_compact(name, file);
         fputs(": ", file);
         fine &= write_value(value, file);
-        json_decref(name);
         separator = ",\n";
     }
     fputs("\n}\n", file);
@@ -68,19 +66,17 @@ static bool has_capital_key(json_t *object) {
 }
 
 static bool lower_own_keys(json_t *object) {
-    json_t *before = json_copy(object), *value;
+    json_auto_t *before = json_copy(object);
+    json_t *value;
     const char *key;
     json_object_clear(object);
     json_object_foreach(before, key, value) {
-        char *lower = format_text("%s", key);
+        SCOPED char *lower = format_text("%s", key);
         for (char *c = lower; *c; c++)
             *c = (char)tolower((unsigned char)*c);
         json_object_set(object, lower, value);
-        free(lower);
     }
-    const bool kept_all = json_object_size(object) == json_object_size(before);
-    json_decref(before);
-    return kept_all;
+    return json_object_size(object) == json_object_size(before);
 }
 
 bool json_lower_keys(json_t *json) {

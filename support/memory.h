@@ -1,7 +1,11 @@
 /* Bookkeeping memory for the command, which has no better answer to a lack of it than to exit. */
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
+
+/* Marks a pointer that is freed when its block ends, as jansson's json_auto_t does for JSON. */
+#define SCOPED __attribute__((cleanup(free_scoped)))
+static inline void free_scoped(const void *variable) { free(*(void *const *)variable); }
 
 /* Zeroed, and never NULL. Release it with free. */
 void *allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));

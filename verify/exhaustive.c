@@ -233,7 +233,7 @@ static void scan_block(scan *w, uint32_t first) {
 }
 
 static void scan_share(const verification *t, size_t share, verdict verdicts[]) {
-    scan *w = allocate(1, sizeof *w);
+    SCOPED scan *w = allocate(1, sizeof *w);
     w->checker = checker_new(t, BLOCK, verdicts);
     w->parts = (size_t)parts_of(w->checker->subject.out);
     w->source.state = share;
@@ -246,7 +246,6 @@ static void scan_share(const verification *t, size_t share, verdict verdicts[]) 
     judge_suspects(w);
     checker_free(w->checker);
     free(w->results);
-    free(w);
 }
 
 /* Of the variants that differ only in their loops: the last that is meant for a block's length. */
@@ -269,8 +268,8 @@ bool can_check_exhaustively(const verification *t) {
 }
 
 void check_exhaustively(const verification *t, size_t share, verdict verdicts[]) {
-    const elt_variant **chosen = allocate(t->count, sizeof(const elt_variant *));
-    verdict *found = allocate(t->count, sizeof *found);
+    SCOPED const elt_variant **chosen = allocate(t->count, sizeof(const elt_variant *));
+    SCOPED verdict *found = allocate(t->count, sizeof *found);
     verification few = *t;
     few.variants = chosen;
     few.count = 0;
@@ -287,6 +286,4 @@ void check_exhaustively(const verification *t, size_t share, verdict verdicts[])
             verdicts[v].hash = 0; /* it covers only the suspects */
         }
     }
-    free(found);
-    free(chosen);
 }

@@ -360,9 +360,9 @@ int complex_reciprocal(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
     return complex_divide(result, one, z, rounding);
 }
 
+/* Given one operand twice, MPC would skip Annex G's rules for products. */
 int complex_square(mpc_ptr result, mpc_srcptr z, mpc_rnd_t rounding) {
-    COMPLEX_VARIABLE(
-        copy); /* given one operand twice, MPC would skip Annex G's rules for products */
+    COMPLEX_VARIABLE(copy);
     mpc_set(copy, z, MPC_RNDNN);
     return mpc_mul(result, z, copy, rounding);
 }

@@ -1,5 +1,4 @@
-/* The variants are checked together, as they share the reference and some must agree in their bits.
- */
+/* The variants are checked together: they share the reference, and some must give equal bits. */
 #include "verify/guarded_check.h"
 
 #include <stdio.h>

@@ -51,13 +51,12 @@ static void audit_entry(session *s, entry_key key) {
     audit job = {.backend = &s->backend, .sizes = s->sizes, .seed = seed + (size_t)key.dtype};
     if (!plan_to_audit(s, key, &job.plan))
         return;
-    variant_list *list = variants_gather(&s->backend, key);
+    SCOPED variant_list *list = variants_gather(&s->backend, key);
     const isolation_end end = variants_examine(list, &s->backend, s->limits,
                                                (variants_task){audit_run, NULL, &job, sizeof job});
     for (size_t i = 0; i < band_count(&job.plan); i++)
         s->faulty |=
             !set_has(variants_passed(list), variant_index(list, job.plan.bands[i].variant));
-    free(list);
     if (end != ISOLATION_DONE) {
         s->entries_skipped++;
         return;
@@ -96,11 +95,10 @@ static void print_cases(const session *s) {
 }
 
 static bool print_score(const session *s, bool alike) {
-    double *regrets = allocate(s->count, sizeof *regrets);
+    SCOPED double *regrets = allocate(s->count, sizeof *regrets);
     for (size_t i = 0; i < s->count; i++)
         regrets[i] = alike ? s->findings[i].found.regret_alike : s->findings[i].found.regret;
     const audit_score score = audit_score_of(regrets, s->count);
-    free(regrets);
     printf("Behind the best variant %-19s %.2f%% (geometric mean); %.1f%% of cases within 5%%.\n",
            alike ? "with the same bits:" : "of the tier:", 100 * score.mean, 100 * score.close);
     return score.good;

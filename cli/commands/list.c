@@ -28,9 +28,8 @@ static void print_json(const cell *cells, size_t count) {
             json_array_append_new(variants, variant_json(v));
         }
     }
-    json_t *json = json_pack("{sososo}", "ops", ops, "dtypes", dtypes, "variants", variants);
+    json_auto_t *json = json_pack("{sososo}", "ops", ops, "dtypes", dtypes, "variants", variants);
     json_write_lines(json, stdout);
-    json_decref(json);
 }
 
 static void print_variant(const elt_variant *v) {

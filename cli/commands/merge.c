@@ -23,9 +23,8 @@ static bool visit_file(const char *path, const char *folder, table_step step) {
     elt_table table;
     if (!table_file_read(path, &table))
         return false;
-    char *target = table_path_in(folder, &table.fingerprint);
+    SCOPED char *target = table_path_in(folder, &table.fingerprint);
     const bool fine = step(path, &table, target);
-    free(target);
     elt_table_free(&table);
     return fine;
 }
@@ -39,9 +38,8 @@ static bool visit(const char *input, const char *folder, table_step step) {
         cli_error("%s: %s", input, count < 0 ? strerror(errno) : "it holds no *.json table");
     bool fine = count > 0;
     for (int i = 0; i < count; i++) {
-        char *path = format_text("%s/%s", input, names[i]->d_name);
+        SCOPED char *path = format_text("%s/%s", input, names[i]->d_name);
         fine = fine && visit_file(path, folder, step);
-        free(path);
         free(names[i]);
     }
     free(names);
@@ -49,12 +47,9 @@ static bool visit(const char *input, const char *folder, table_step step) {
 }
 
 static bool has_sound_measurements(const char *table_path) {
-    char *path = measurements_path(table_path);
-    json_t *measurements;
-    const bool fine = measurements_read(path, &measurements);
-    json_decref(measurements);
-    free(path);
-    return fine;
+    SCOPED char *path = measurements_path(table_path);
+    json_auto_t *measurements = NULL;
+    return measurements_read(path, &measurements);
 }
 
 static bool check(const char *source, const elt_table *table, const char *target) {
@@ -66,14 +61,10 @@ static bool check(const char *source, const elt_table *table, const char *target
 }
 
 static bool join_measurements(const char *source, const char *target) {
-    char *from = measurements_path(source), *to = measurements_path(target);
-    json_t *measurements;
-    const bool fine = measurements_read(from, &measurements) &&
-                      (!measurements || measurements_update(to, measurements));
-    json_decref(measurements);
-    free(from);
-    free(to);
-    return fine;
+    SCOPED char *from = measurements_path(source), *to = measurements_path(target);
+    json_auto_t *measurements = NULL;
+    return measurements_read(from, &measurements) &&
+           (!measurements || measurements_update(to, measurements));
 }
 
 /* At most one of two such entries holds for the plugin that programs load. */
@@ -97,10 +88,9 @@ static bool join(const char *source, const elt_table *table, const char *target)
     if (!warn_of_other_code(source, table, target) || !table_file_update(target, table->json) ||
         !join_measurements(source, target))
         return false;
-    char *line = format_text("%s: %zu %s into %s", source, table->entry_count,
-                             table->entry_count == 1 ? "entry" : "entries", target);
+    SCOPED char *line = format_text("%s: %zu %s into %s", source, table->entry_count,
+                                    table->entry_count == 1 ? "entry" : "entries", target);
     puts(make_plain(line));
-    free(line);
     return true;
 }
 

@@ -1,35 +1,32 @@
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/options.h"
 #include "support/file.h"
+#include "support/memory.h"
 #include "tuner/report/page.h"
 #include "tuner/store/layers.h"
 #include "tuner/store/measurements.h"
 
 static bool read_measurements(const char *table_path, const char *output, json_t **measurements) {
-    char *path = measurements_path(table_path);
-    const bool is_input =
-        output && (file_is_same(output, table_path) || file_is_same(output, path));
-    if (is_input)
+    SCOPED char *path = measurements_path(table_path);
+    if (output && (file_is_same(output, table_path) || file_is_same(output, path))) {
         cli_error("--output %s is what the report is made from", output);
-    const bool fine = !is_input && measurements_read(path, measurements);
+        return false;
+    }
+    const bool fine = measurements_read(path, measurements);
     if (fine && !*measurements)
         cli_error("warning: %s is missing, so there are no charts for that table's entries; "
                   "'elemtune tune --fresh' measures them",
                   path);
-    free(path);
     return fine;
 }
 
-static exit_code write_page(char *page, const char *output) {
+static exit_code write_page(const char *page, const char *output) {
     if (!page)
         return cli_error("the table has no entry for a selected op and dtype");
     if (!output)
         fputs(page, stdout);
-    const bool written = !output || file_replace_text(output, page);
-    free(page);
-    return written ? EXIT_FINE : EXIT_USAGE;
+    return !output || file_replace_text(output, page) ? EXIT_FINE : EXIT_USAGE;
 }
 
 static exit_code report(const elt_layers *tables, const selection *wanted, const char *output) {
@@ -39,11 +36,10 @@ static exit_code report(const elt_layers *tables, const selection *wanted, const
     bool fine = true;
     for (size_t i = 0; fine && i < tables->count; i++)
         fine = read_measurements(tables->at[i].path, output, &measurements[i]);
-    const exit_code code =
-        fine ? write_page(report_page(tables, measurements, wanted), output) : EXIT_USAGE;
+    SCOPED char *page = fine ? report_page(tables, measurements, wanted) : NULL;
     for (size_t i = 0; i < tables->count; i++)
         json_decref(measurements[i]);
-    return code;
+    return fine ? write_page(page, output) : EXIT_USAGE;
 }
 
 static exit_code run(int argc, char **argv) {

@@ -112,7 +112,7 @@ static exit_code run(int argc, char **argv) {
 
     recording *recorded =
         workload ? recording_read(workload, elt_device_name(request.backend.kind)) : NULL;
-    char *path = workload && !recorded ? NULL : output_path(output);
+    SCOPED char *path = workload && !recorded ? NULL : output_path(output);
     exit_code code = EXIT_USAGE;
     if (path) {
         request.workload = recorded;
@@ -124,7 +124,6 @@ static exit_code run(int argc, char **argv) {
     }
     if (code == EXIT_FINE)
         say_how_to_use(path, output);
-    free(path);
     recording_free(recorded);
 
     /* Ending by the signal tells a shell or a batch system what happened. */

@@ -1,7 +1,6 @@
 /* The oracle is slow, so it sees only the rows on which the two builds give different bits. */
 #include "gate/builds/accuracy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/arrays/cast.h"
@@ -89,8 +88,8 @@ static void judge(const build_row *row, const verdict sides[2], double slack, co
 
 /* `entrants` are pairs of one cell, BASE first. Each is held to the bound of its own tier. */
 static void verify_pairs(const entrant *entrants, size_t count, double slack, comparison *c) {
-    const elt_variant **variants = allocate(count, sizeof(const elt_variant *));
-    verdict *verdicts = allocate(count, sizeof *verdicts);
+    SCOPED const elt_variant **variants = allocate(count, sizeof(const elt_variant *));
+    SCOPED verdict *verdicts = allocate(count, sizeof *verdicts);
     for (size_t i = 0; i < count; i++)
         variants[i] = &entrants[i].variant;
     const cell checked = entrants->row->cell;
@@ -98,13 +97,11 @@ static void verify_pairs(const entrant *entrants, size_t count, double slack, co
                    &(variant_runner){.run = run_entrant}, verdicts);
     for (size_t i = 0; i < count; i += 2)
         judge(entrants[i].row, &verdicts[i], slack, c);
-    free(variants);
-    free(verdicts);
 }
 
 void compare_accuracy(const library libs[2], row_list list, double slack, comparison *c) {
-    entrant *changed = allocate(2 * list.count, sizeof *changed);
-    probe *p = allocate(1, sizeof *p);
+    SCOPED entrant *changed = allocate(2 * list.count, sizeof *changed);
+    SCOPED probe *p = allocate(1, sizeof *p);
     size_t total = 0;
     for (const build_row *row = list.rows, *end = row + list.count; row < end;) {
         prepare_probe(p, row->cell);
@@ -125,6 +122,4 @@ void compare_accuracy(const library libs[2], row_list list, double slack, compar
     comparison_note(c, format_text("Accuracy: %zu rows gave other bits than before, and were "
                                    "checked against the oracle.",
                                    total));
-    free(p);
-    free(changed);
 }

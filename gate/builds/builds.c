@@ -72,13 +72,12 @@ bool compare_builds(const build_options *options, comparison *c) {
     }
     compare_accuracy(libs, list, options->ulp_slack, c);
     calibrate_rows(libs, list);
-    reading *readings = allocate(list.count, sizeof *readings);
+    SCOPED reading *readings = allocate(list.count, sizeof *readings);
     const bool ok = time_rows(options->builds, list, c->threshold, deadline, readings);
     crash_context("reporting");
     for (size_t i = 0; ok && i < list.count; i++)
         add_timed(&list.rows[i], &readings[i], c);
     note_stages(readings, list.count, c);
-    free(readings);
     row_list_free(&list);
     return ok;
 }

@@ -1,7 +1,6 @@
 #include "gate/builds/timing.h"
 
 #include <alloca.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -173,14 +172,13 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
                     observation *seen) {
     experiment *e = state;
     const size_t bytes = sizeof(batch) + count * sizeof *seen;
-    batch *b = allocate(bytes, 1);
+    SCOPED batch *b = allocate(bytes, 1);
     *b = (batch){e, rows, count, rounds, {random_bits(&e->random)}};
     isolation_failure failure;
     const bool done = isolate(observe_batch, b, bytes, NO_LIMITS, &failure) == ISOLATION_DONE;
     if (!done)
         cli_error("a measuring process failed: %s", failure.reason);
     memcpy(seen, b->seen, count * sizeof *seen);
-    free(b);
     return done;
 }
 

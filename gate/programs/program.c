@@ -90,7 +90,7 @@ static char *execute(const program *p, run_plan plan, const outputs *o) {
     size_t given = 0;
     while (p->arguments[given])
         given++;
-    char **argv = allocate(1 + given + MOST_FLAGS + 1, sizeof *argv);
+    SCOPED char **argv = allocate(1 + given + MOST_FLAGS + 1, sizeof *argv);
     argv[0] = (char *)p->path;
     char **const flags = mempcpy(argv + 1, p->arguments, given * sizeof *argv), **flag = flags;
     *flag++ = format_text("--benchmark_out=%s", o->results_path);
@@ -108,49 +108,39 @@ static char *execute(const program *p, run_plan plan, const outputs *o) {
     const bool fine = spawn((spawned){argv, o->log, plan.cpu, p->patience, progress, o}, &failure);
     while (flag > flags)
         free(*--flag);
-    free(argv);
     if (failure.hung)
         return format_text("hung for more than the --timeout of %g s", p->patience);
     return fine ? NULL : format_text("%s", failure.reason);
 }
 
 static void explain(const program *p, const char *failure, const char *filter, const outputs *o) {
-    char *place = log_place(o->log), *words = log_last_words(o->log);
-    if (!*place && filter) {
-        free(place);
-        place = format_text(" with the filter %s", filter);
-    }
-    char *message = format_text("%s %s%s%s%s", p->path, failure, place,
-                                *words ? "; its last words: " : "", words);
-    char *safe = printable(message);
+    SCOPED char *place = log_place(o->log), *words = log_last_words(o->log);
+    const bool by_filter = !*place && filter;
+    SCOPED char *message =
+        format_text("%s %s%s%s%s%s", p->path, failure, by_filter ? " with the filter " : "",
+                    by_filter ? filter : place, *words ? "; its last words: " : "", words);
+    SCOPED char *safe = printable(message);
     cli_error("%s", safe);
-    free(safe);
-    free(message);
-    free(words);
-    free(place);
 }
 
 bool program_run(const program *p, run_plan plan, result_file *results) {
     *results = (result_file){0};
     const outputs o = open_outputs();
-    char *failure = execute(p, plan, &o);
+    SCOPED char *failure = execute(p, plan, &o);
     if (!failure && progress(&o) == 0)
         failure = format_text("ran no benchmark of Google Benchmark's");
     if (!failure && result_file_read(o.results_path, p->clock, results) != ELT_OK)
         failure = format_text("exited without complete results in JSON");
-    const bool ok = !failure;
     if (failure)
         explain(p, failure, plan.filter, &o);
-    free(failure);
     close_outputs(o);
-    return ok;
+    return !failure;
 }
 
 double program_start_time(const program *p) {
     const outputs o = open_outputs();
     const double start = shim_now();
-    free(execute(p, (run_plan){"^$", 1, -1},
-                 &o)); /* a program may well complain that nothing matches */
+    free(execute(p, (run_plan){"^$", 1, -1}, &o)); /* it may complain that nothing matches */
     const double ns = shim_now() - start;
     close_outputs(o);
     return ns;

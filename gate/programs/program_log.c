@@ -1,7 +1,6 @@
 #include "gate/programs/program_log.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,22 +34,20 @@ static char *find_last(char *text, const char *mark) {
 }
 
 char *log_place(int log) {
-    char *text = read_log(log), *name = find_last(text, started), *place;
-    if (name) {
-        const char *relation = strstr(name, ended) ? "after" : "in";
-        name += strlen(started);
-        name[strcspn(name, "\n")] = '\0';
-        const char *end = find_last(name, count_mark);
-        place = format_text(" %s %.*s", relation, end ? (int)(end - name) : -1, name);
-    } else {
-        place = format_text("%s", "");
-    }
-    free(text);
-    return place;
+    SCOPED char *text = read_log(log);
+    char *name = find_last(text, started);
+    if (!name)
+        return format_text("%s", "");
+    const char *relation = strstr(name, ended) ? "after" : "in";
+    name += strlen(started);
+    name[strcspn(name, "\n")] = '\0';
+    const char *end = find_last(name, count_mark);
+    return format_text(" %s %.*s", relation, end ? (int)(end - name) : -1, name);
 }
 
 char *log_last_words(int log) {
-    char *const text = read_log(log), *const start = find_last(text, started);
+    SCOPED char *text = read_log(log);
+    char *const start = find_last(text, started);
     const char *words = "";
     for (char *rest = start ? start : text, *line; (line = strsep(&rest, "\n"));) {
         char *mark = strstr(line, any_mark);
@@ -58,17 +55,14 @@ char *log_last_words(int log) {
             *mark = '\0';
         words = *line ? line : words;
     }
-    char *copy = format_text("%.*s", LONGEST_WORDS, words);
-    free(text);
-    return copy;
+    return format_text("%.*s", LONGEST_WORDS, words);
 }
 
 void log_trim(int log) {
     if (size_of(log) < LONGEST_LOG)
         return;
-    char *text = read_log(log);
+    SCOPED char *text = read_log(log);
     const char *line = find_last(text, started);
     if (ftruncate(log, 0) == 0 && line)
         dprintf(log, "%.*s\n", (int)strcspn(line, "\n"), line);
-    free(text);
 }

@@ -1,7 +1,5 @@
 #include "gate/programs/programs.h"
 
-#include <stdlib.h>
-
 #include "gate/programs/turns.h"
 #include "measure/shim.h"
 #include "support/memory.h"
@@ -26,13 +24,11 @@ bool compare_programs(const program_options *o, comparison *c) {
     bool ok = program_run(&o->base, all, &base) && program_run(&o->head, all, &head);
     if (ok) {
         size_t count;
-        result_pair *pairs = match_results(&base, &head, o->filter, &count, c);
-        reading *readings = allocate(count, sizeof *readings);
+        SCOPED result_pair *pairs = match_results(&base, &head, o->filter, &count, c);
+        SCOPED reading *readings = allocate(count, sizeof *readings);
         ok = time_in_turns(&o->base, &o->head, pairs, count, deadline, readings, c);
         if (ok)
             add_readings(pairs, readings, count, c);
-        free(readings);
-        free(pairs);
     }
     result_file_free(&base);
     result_file_free(&head);

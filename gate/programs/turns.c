@@ -40,9 +40,8 @@ typedef struct {
 
 /* The environment's size moves the stack, even in a program that turns address randomising off. */
 static void shift_stack(random_source *random) {
-    char *padding = format_text("%*s", (int)random_below(random, PAGE), "");
+    SCOPED char *padding = format_text("%*s", (int)random_below(random, PAGE), "");
     setenv("ELEMTUNE_PADDING", padding, 1);
-    free(padding);
 }
 
 static void record(row *r, const result_file *results, size_t side, size_t round, comparison *c) {
@@ -100,7 +99,7 @@ static size_t play_rounds(experiment *e, const batch *b, size_t most) {
     const char *names[LARGEST_BATCH];
     for (size_t i = 0; i < b->count; i++)
         names[i] = b->rows[i]->pair.base->name;
-    char *filter = program_filter(names, b->count);
+    SCOPED char *filter = program_filter(names, b->count);
     const double start = shim_now();
     size_t rounds = 0;
     bool ok;
@@ -108,7 +107,6 @@ static size_t play_rounds(experiment *e, const batch *b, size_t most) {
         ok = play_round(e, b, filter, rounds++);
     while (ok && rounds < most &&
            (shim_now() - start) * (double)(rounds + 1) <= b->allowed_ns * (double)rounds);
-    free(filter);
     return ok ? rounds : 0;
 }
 

@@ -1,7 +1,6 @@
 #include "gate/verdict/stages.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "measure/stats.h"
 #include "support/memory.h"
@@ -87,7 +86,7 @@ static size_t run_stage(const observer *o, const stage *stages, size_t index, do
     const size_t count = *suspects;
     if (o->progress)
         fprintf(o->progress, "Timing %zu rows%s\n", count, index > SCREEN ? " again" : "");
-    observation *seen = allocate(count * stages[index].processes, sizeof *seen);
+    SCOPED observation *seen = allocate(count * stages[index].processes, sizeof *seen);
     const size_t processes = collect(o, stages[index], rows, count, seen);
     const double risk = STAGE_RISK / (double)count;
     const bool late = budget_spent(o) >= stages[index].deadline;
@@ -106,7 +105,6 @@ static size_t run_stage(const observer *o, const stage *stages, size_t index, do
         else
             rows[(*suspects)++] = rows[i];
     }
-    free(seen);
     return processes;
 }
 
@@ -124,7 +122,7 @@ static double least_visible(const reading *r, double threshold, size_t processes
 
 static bool run_stages(const observer *o, const stage *stages, size_t count, double threshold,
                        reading *readings) {
-    size_t *rows = allocate(count, sizeof *rows);
+    SCOPED size_t *rows = allocate(count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
         rows[i] = i;
     size_t suspects = count, last_count = 0, processes = MOST_PROCESSES;
@@ -135,7 +133,6 @@ static bool run_stages(const observer *o, const stage *stages, size_t count, dou
         last_count = suspects;
         processes = run_stage(o, stages, i, threshold, rows, &suspects, readings);
     }
-    free(rows);
     if (!processes)
         return false;
     if (!suspects && is_worth_running(o, stages, last))

@@ -8,10 +8,8 @@
 #include "support/memory.h"
 
 static FILE *open_in(const char *folder, const char *name) {
-    char *path = format_text("%s/%s", folder, name);
-    FILE *file = fopen(path, "re");
-    free(path);
-    return file;
+    SCOPED char *path = format_text("%s/%s", folder, name);
+    return fopen(path, "re");
 }
 
 /* The file's number at `index`, or NaN. No limit is spelt "max" or -1. */
@@ -42,9 +40,8 @@ static void tighten_along(cgroup_limits *limits, const char *root, char *line) {
     const char *controllers = strsep(&line, ":");
     char *path = strsep(&line, "\n");
     for (char *cut = path; cut;) {
-        char *folder = format_text("%s/sys/fs/cgroup/%s%s", root, controllers, path);
+        SCOPED char *folder = format_text("%s/sys/fs/cgroup/%s%s", root, controllers, path);
         tighten(limits, folder);
-        free(folder);
         if ((cut = strrchr(path, '/')))
             *cut = '\0';
     }

@@ -2,6 +2,8 @@
  * its tests give it a backend that computes its samples. It fails by isolation_fail. */
 #pragma once
 
+#include "cells/arrays.h"
+#include "cells/selection.h"
 #include "measure/isolate.h"
 #include "measure/trial.h"
 #include "runtime/dispatch/plan.h"
@@ -40,6 +42,10 @@ static inline int32_t backend_most_threads(const backend *b) {
     for (const int32_t *count = b->thread_counts; *count; count++)
         most = *count;
     return most;
+}
+
+static inline size_t backend_most_elements(const backend *b, entry_key key) {
+    return b->largest_bytes / arrays_element_bytes(key.op, key.dtype);
 }
 
 /* `largest_bytes` may be 0, for arrays that lie beyond the caches. */

@@ -1,5 +1,4 @@
 /* Times CUDA variants in graphs, on arrays that are never in the GPU's L2 cache. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "cells/arrays.h"
@@ -102,7 +101,8 @@ static bool output_agrees(const elt_variant *v, size_t n, uint32_t output) {
     const size_t length = n < PATTERN_LENGTH ? n : PATTERN_LENGTH,
                  bytes = length * pattern.signature.out_bytes[output];
     char *const out = arrays.x.out[output], *const spots[] = {out, out + (n / length - 1) * bytes};
-    unsigned char *expected = allocate(bytes, 1), *found = pattern.x.out[output];
+    SCOPED unsigned char *expected = allocate(bytes, 1);
+    unsigned char *found = pattern.x.out[output];
     isolation_watch(v);
     require_cuda(launch_at(v, 0, length, NULL), v);
     require_cuda(elt_cuda()->copy(expected, out, bytes), v);
@@ -118,7 +118,6 @@ static bool output_agrees(const elt_variant *v, size_t n, uint32_t output) {
         agrees &= memcmp(found, expected, bytes) == 0;
     }
     isolation_watch(NULL);
-    free(expected);
     return agrees;
 }
 

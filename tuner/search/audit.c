@@ -1,9 +1,7 @@
 #include "tuner/search/audit.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "cells/arrays.h"
 #include "measure/race.h"
 #include "support/memory.h"
 #include "support/random.h"
@@ -78,9 +76,9 @@ void audit_run(const variant_list *list, void *job) {
     audit *a = job;
     const size_t bytes = arrays_element_bytes(list->key.op, list->key.dtype);
     size_t sizes[MAX_AUDIT_SIZES];
-    const size_t top = a->backend->largest_bytes / bytes;
+    const size_t top = backend_most_elements(a->backend, list->key);
     const size_t count = audit_sizes(top, bytes, a->sizes, a->seed, sizes);
-    survey *s = allocate(1, sizeof *s);
+    SCOPED survey *s = allocate(1, sizeof *s);
     for (size_t i = 0; i < count; i++) {
         const size_t chosen = variant_index(list, elt_band_for(&a->plan, sizes[i])->variant);
         if (!set_has(variants_passed(list), chosen))
@@ -92,7 +90,6 @@ void audit_run(const variant_list *list, void *job) {
             survey_extend(s, a->backend, list, sizes[i], variants_passed(list), only(chosen), 1);
         a->cases[a->count++] = judge(a->backend, list, at, chosen);
     }
-    free(s);
     for (audit_case *c = a->cases; c < a->cases + a->count; c++)
         c->is_faulty = is_faulty(a, c, top);
 }

@@ -1,7 +1,6 @@
 #include "tuner/search/bands.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "measure/race.h"
@@ -54,7 +53,7 @@ static draft_plan extend(const draft_plan *shorter, size_t end, double (*costs)[
 }
 
 draft_plan cheapest_draft(const survey *s, candidate_set allowed) {
-    double(*costs)[MAX_CANDIDATES] = allocate(s->count, sizeof *costs);
+    SCOPED double(*costs)[MAX_CANDIDATES] = allocate(s->count, sizeof *costs);
     draft_plan prefixes[MAX_LENGTHS + 1] = {{0}};
     for (size_t i = 0; i < s->count; i++) {
         const length_times *at = &s->lengths[i];
@@ -69,7 +68,6 @@ draft_plan cheapest_draft(const survey *s, candidate_set allowed) {
                 prefixes[end] = longer;
         }
     }
-    free(costs);
     return prefixes[s->count];
 }
 

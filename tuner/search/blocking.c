@@ -1,7 +1,6 @@
 #include "tuner/search/blocking.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "expr/program.h"
 #include "expr/run.h"
@@ -102,7 +101,7 @@ elt_blocking search_blocking(int32_t most_threads) {
     static const elt_variable variables[VARIABLES] = {
         {"a", .dtype = ELT_F64}, {"b", .dtype = ELT_F64}, {"c", .dtype = ELT_F64}};
     const size_t length = (size_t)(VARIABLES + 1) * LONGEST;
-    double *arrays = allocate(length, sizeof *arrays);
+    SCOPED double *arrays = allocate(length, sizeof *arrays);
     random_source source = {1};
     for (size_t i = 0; i < length; i++)
         arrays[i] = random_between(&source, 0.5, 1.5);
@@ -119,6 +118,5 @@ elt_blocking search_blocking(int32_t most_threads) {
             search_threads_from((formula_problem){exprs[0], arrays, 0}, found.block_bytes);
     for (size_t f = 0; f < FORMULAS; f++)
         elt_expr_free(exprs[f]);
-    free(arrays);
     return found;
 }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "cells/arrays.h"
 #include "measure/race.h"
 #include "tuner/search/libm.h"
 
@@ -16,10 +15,6 @@ enum { ALGORITHM_BY_BYTES = 1 << 20, MAX_CONFIRMATIONS = 8 };
 
 static size_t element_bytes(const variant_list *list) {
     return arrays_element_bytes(list->key.op, list->key.dtype);
-}
-
-static size_t top_size(const search *s, const variant_list *list) {
-    return s->backend->largest_bytes / element_bytes(list);
 }
 
 static size_t variant_at(const variant_list *list, const elt_plan *plan, size_t n) {
@@ -46,7 +41,7 @@ static double usage_between(const search *s, double low, double high) {
 /* A length stands for the sizes nearest to it, and the last for all beyond. Each doubling counts
  * alike, but a program's own sizes count for twice as much as all of those. */
 static void weigh(search *s, const variant_list *list) {
-    const double beyond = 2.0 * (double)top_size(s, list);
+    const double beyond = 2.0 * (double)backend_most_elements(s->backend, list->key);
     const double used = usage_between(s, 0, INFINITY);
     double low = 1;
     for (size_t i = 0; i < s->survey.count; i++) {
@@ -78,7 +73,8 @@ static candidate_set flattered(const variant_list *list, size_t untuned) {
 /* Goes on to arrays of `bytes`. The default runs along, so that the gain over it is known. */
 static void survey_up_to(search *s, const variant_list *list, candidate_set rivals, size_t bytes) {
     size_t sizes[MAX_LENGTHS];
-    const size_t count = survey_lengths(top_size(s, list), element_bytes(list), sizes);
+    const size_t count =
+        survey_lengths(backend_most_elements(s->backend, list->key), element_bytes(list), sizes);
     for (size_t i = s->survey.count; i < count && sizes[i] * element_bytes(list) <= bytes; i++) {
         if (survey_is_compute_bound(&s->survey, element_bytes(list)))
             break;
@@ -175,7 +171,8 @@ static void check_at_length(const search *s, const variant_list *list, const elt
     const double surveyed = (double)s->survey.lengths[s->survey.count - 1].n;
     const double ns = survey_ns(&s->survey, variant_index(list, band->variant), surveyed);
     const double affordable = surveyed * fmax(LONGEST_CHECK_NS / ns, 1);
-    const size_t n = (size_t)fmin(fmin(affordable, (double)band->last), (double)top_size(s, list));
+    const size_t n = (size_t)fmin(fmin(affordable, (double)band->last),
+                                  (double)backend_most_elements(s->backend, list->key));
     if (!s->backend->agrees_with_short_calls(band->variant, n))
         blame_variant(band->variant, "its results for %zu elements differ from those for a few", n);
 }

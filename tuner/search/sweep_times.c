@@ -1,8 +1,5 @@
 #include "tuner/search/sweep_times.h"
 
-#include <stdlib.h>
-
-#include "cells/arrays.h"
 #include "measure/stats.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
@@ -12,7 +9,7 @@ enum { ROUNDS = 15, CPU_LENGTH = 2048, GPU_LENGTH = 1 << 22 };
 /* On a CPU the arrays stay in the cache. On a GPU, a short call would time only the launch. */
 static size_t length_on(const backend *b, entry_key key) {
     const size_t wanted = b->kind == ELT_DEVICE_CPU ? CPU_LENGTH : GPU_LENGTH;
-    const size_t most = b->largest_bytes / arrays_element_bytes(key.op, key.dtype);
+    const size_t most = backend_most_elements(b, key);
     return wanted < most ? wanted : most;
 }
 
@@ -28,17 +25,15 @@ void time_sweep(const variant_list *list, const backend *b, sweep_times *times) 
         return;
     times->n = length_on(b, list->key);
     const op_problem problem = {.n = times->n};
-    trial *trials = allocate(list->count, sizeof *trials);
+    SCOPED trial *trials = allocate(list->count, sizeof *trials);
     size_t count = 0;
     for (size_t v = 0; v < list->count; v++)
         if (list->verdicts[v].passed ||
             (list->verdicts[v].only_misses && elt_is_swept(list->variants[v])))
             trials[count++] = variant_trial(list->variants[v], &problem);
-    double *ns = allocate(count * ROUNDS, sizeof *ns);
+    SCOPED double *ns = allocate(count * ROUNDS, sizeof *ns);
     b->sample(trials, count, ROUNDS, ns);
     for (size_t i = 0; i < count; i++)
         times->ns[variant_index(list, trials[i].candidate)] =
             stats_quantile(&ns[i * ROUNDS], ROUNDS, 0.25);
-    free(ns);
-    free(trials);
 }

@@ -1,6 +1,5 @@
 /* From which size more threads pay. A band's variant also serves callers that allow one thread, so
  * it is chosen for them and stays. Most programs compute between calls, so the pool is asleep. */
-#include "cells/arrays.h"
 #include "measure/race.h"
 #include "tuner/search/search.h"
 
@@ -59,8 +58,7 @@ static size_t repeated_step(search *s, size_t n, int32_t current, const int32_t 
 
 void search_threads(const variant_list *list, search *s) {
     const size_t surveyed = s->survey.lengths[s->survey.count - 1].n;
-    const size_t top =
-        s->backend->largest_bytes / arrays_element_bytes(list->key.op, list->key.dtype);
+    const size_t top = backend_most_elements(s->backend, list->key);
     const int32_t *larger = s->backend->thread_counts;
     int32_t current = 1;
     for (size_t n = 2; *larger && n <= top; n *= 2) {

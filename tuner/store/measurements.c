@@ -40,23 +40,20 @@ json_t *results_add_variant(json_t *results, const trial *t, size_t n, const cha
     char threads[24] = "";
     if (t->threads > 1)
         snprintf(threads, sizeof threads, "/threads:%d", t->threads);
-    char *name = format_text("%s/%s/%s/%zu%s%s", elt_op_info(def->op)->name,
-                             elt_dtype_info(def->dtype)->name, path, n, threads, suffix);
+    SCOPED char *name = format_text("%s/%s/%s/%zu%s%s", elt_op_info(def->op)->name,
+                                    elt_dtype_info(def->dtype)->name, path, n, threads, suffix);
     const throughput each = {n, n * arrays_element_bytes(def->op, def->dtype)};
-    json_t *row = results_add(results, name, t->iterations, each, ns, repetitions);
-    free(name);
-    return row;
+    return results_add(results, name, t->iterations, each, ns, repetitions);
 }
 
 static void add_timing(json_t *measurements, json_t *label, elt_tier tier, const timing *t) {
     const elt_variant *v = t->trial.candidate;
     const bool usual = tier == ELT_TIER_ACCURATE;
-    char *suffix = format_text("%s%s%s", t->trial.cold ? "/cold" : "",
-                               usual ? "" : "/tier:", usual ? "" : elt_tier_name(tier));
+    SCOPED char *suffix = format_text("%s%s%s", t->trial.cold ? "/cold" : "",
+                                      usual ? "" : "/tier:", usual ? "" : elt_tier_name(tier));
     json_object_set(
         results_add_variant(measurements, &t->trial, t->n, v->def.name, suffix, &t->ns, 1), "label",
         label);
-    free(suffix);
 }
 
 static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
@@ -104,7 +101,7 @@ void measurements_add(json_t *measurements, const char *device, const variant_li
                       const search *s) {
     const entry_key key = list->key;
     const char *op = elt_op_info(key.op)->name, *dtype = elt_dtype_info(key.dtype)->name;
-    json_t *label = json_sprintf("%s/%s/%s/%s", op, dtype, device, elt_tier_name(key.tier));
+    json_auto_t *label = json_sprintf("%s/%s/%s/%s", op, dtype, device, elt_tier_name(key.tier));
     json_t *variants = json_array();
     for (size_t v = 0; v < list->count; v++)
         json_array_append_new(variants, variant_json(list->variants[v], &list->verdicts[v]));
@@ -119,7 +116,6 @@ void measurements_add(json_t *measurements, const char *device, const variant_li
         for (size_t i = 0; i < s->thread_timing_count; i++)
             add_timing(measurements, label, key.tier, &s->thread_timings[i]);
     }
-    json_decref(label);
 }
 
 void measurements_add_sweep(json_t *measurements, const variant_list *list,
@@ -139,9 +135,8 @@ void measurements_add_sweep(json_t *measurements, const variant_list *list,
 }
 
 void measurements_add_ceiling(json_t *measurements, const backend *b, const survey *s) {
-    json_t *label = json_sprintf("ceiling/%s", b->device);
+    json_auto_t *label = json_sprintf("ceiling/%s", b->device);
     add_survey(measurements, label, ELT_TIER_ACCURATE, &b->copy, 1, s);
-    json_decref(label);
 }
 
 static const char *fault_in(const json_t *measurements) {
@@ -186,15 +181,13 @@ static void warn_of_unusable(const char *path, const json_t *measurements) {
 
 static bool parse(const char *path, FILE *file, json_t **measurements) {
     json_error_t error;
-    json_t *json = json_loadf(file, JSON_REJECT_DUPLICATES, &error);
+    json_auto_t *json = json_loadf(file, JSON_REJECT_DUPLICATES, &error);
     if (!json)
         return cannot_read(path, error.text);
     const char *fault = json_lower_keys(json) ? fault_in(json) : JSON_KEY_TWICE;
-    if (fault) {
-        json_decref(json);
+    if (fault)
         return cannot_read(path, fault);
-    }
-    warn_of_unusable(path, *measurements = json);
+    warn_of_unusable(path, *measurements = json_incref(json));
     return true;
 }
 
@@ -229,10 +222,11 @@ static const json_t *fingerprint_of(const json_t *measurements) {
 }
 
 static json_t *join_measurements(const char *path, json_t *news) {
-    json_t *old;
+    json_auto_t *old = NULL;
     if (!measurements_read(path, &old))
         return NULL;
-    json_t *joined = json_copy(news), *renewed = labels_in(news);
+    json_t *joined = json_copy(news);
+    json_auto_t *renewed = labels_in(news);
     const bool same_machine = json_equal(fingerprint_of(old), fingerprint_of(news));
     if (old && !same_machine)
         cli_error("warning: %s held the measurements of another machine, which are replaced", path);
@@ -246,8 +240,6 @@ static json_t *join_measurements(const char *path, json_t *news) {
         json_array_extend(kept, json_object_get(news, lists[i]));
         json_object_set_new(joined, lists[i], kept);
     }
-    json_decref(renewed);
-    json_decref(old);
     return joined;
 }
 

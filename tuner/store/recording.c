@@ -150,13 +150,11 @@ static bool read_records(reader *in) {
     while (json_has_more(in->file)) {
         in->records++;
         json_error_t error;
-        json_t *json =
+        json_auto_t *json =
             json_loadf(in->file, JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES, &error);
         if (!json)
             return refuse(in, error.text);
-        const bool fine = add_record(in, json);
-        json_decref(json);
-        if (!fine)
+        if (!add_record(in, json))
             return false;
     }
     if (in->records == 0 || ferror(in->file))

@@ -145,7 +145,7 @@ static int compare_rows(const void *left, const void *right) {
 /* Sorted, so that the file does not depend on the order of tuning or merging. */
 static json_t *join_entries(const char *path, const elt_table *old, const elt_table *new) {
     const size_t count = old->entry_count + new->entry_count;
-    row *rows = allocate(count, sizeof *rows);
+    SCOPED row *rows = allocate(count, sizeof *rows);
     for (size_t i = 0; i < count; i++) {
         const elt_table *table = i < new->entry_count ? new : old;
         const elt_table_entry *entry = &table->entries[table == new ? i : i - new->entry_count];
@@ -161,17 +161,14 @@ static json_t *join_entries(const char *path, const elt_table *old, const elt_ta
                 "warning: one table had two entries for %s on %s (%s), and %s gets only the first",
                 r->entry->op, r->entry->dtype, r->entry->tier, path);
     }
-    free(rows);
     return entries;
 }
 
 /* The news pass through the runtime's reader, so we never write what it would refuse. */
 static json_t *join_tables(const char *path, json_t *news) {
     elt_table old, new;
-    char *text = json_dumps(news, JSON_COMPACT);
-    const elt_status status = elt_table_parse(text, text ? strlen(text) : 0, &new);
-    free(text);
-    if (status != ELT_OK) {
+    SCOPED char *text = json_dumps(news, JSON_COMPACT);
+    if (elt_table_parse(text, text ? strlen(text) : 0, &new) != ELT_OK) {
         cli_error("cannot write %s: %s", path, elt_last_error());
         return NULL;
     }
@@ -207,11 +204,9 @@ static json_t *without_entry(const char *path, json_t *unwanted) {
 }
 
 bool table_file_remove(const char *path, const elt_table_entry *entry) {
-    json_t *unwanted = json_pack("{ssssssss}", "op", entry->op, "dtype", entry->dtype, "device",
-                                 entry->device, "tier", entry->tier);
-    const bool fine = file_replace(path, without_entry, unwanted);
-    json_decref(unwanted);
-    return fine;
+    json_auto_t *unwanted = json_pack("{ssssssss}", "op", entry->op, "dtype", entry->dtype,
+                                      "device", entry->device, "tier", entry->tier);
+    return file_replace(path, without_entry, unwanted);
 }
 
 char *table_path_in(const char *folder, const elt_fingerprint *fingerprint) {

@@ -19,7 +19,7 @@ const elt_table_entry *table_find_like(const elt_table *table, const elt_table_e
 
 /* What an entry was measured with, so that the tuner can tell when to measure it again. */
 typedef struct {
-    int64_t stamp; /* the field_stamp */
+    int64_t stamp; /* the variants_stamp */
     int64_t threads_tried;
     int64_t workload; /* a stamp of the usage, or 0 */
     int64_t left_out; /* the variants that failed their check */

@@ -1,9 +1,7 @@
 #include "tuner/tune/run.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "cells/arrays.h"
 #include "measure/machine/load.h"
 #include "measure/shim.h"
 #include "measure/stats.h"
@@ -113,13 +111,13 @@ static bool tune_next(session *s) {
     const tune_request *request = s->request;
     const entry_key key = s->agenda.items[s->finished].key;
     const double start = shim_now();
-    paced_search *job = allocate(1, sizeof *job);
+    SCOPED paced_search *job = allocate(1, sizeof *job);
     job->session = s;
     job->search.backend = &request->backend;
     job->search.usage = request->workload ? recording_usage(request->workload, key) : NULL;
     find_incumbent(s, key, &job->search);
 
-    variant_list *list = variants_gather(&request->backend, key);
+    SCOPED variant_list *list = variants_gather(&request->backend, key);
     const isolation_end end = variants_examine(list, &request->backend, s->limits,
                                                (variants_task){run_search, pace, job, sizeof *job});
     if (end == ISOLATION_DONE)
@@ -128,8 +126,6 @@ static bool tune_next(session *s) {
         note_result(s, list, end == ISOLATION_DONE ? job : NULL);
     if (end == ISOLATION_FAILED && variants_left_out(list) > 0)
         withdraw_entry(s, key);
-    free(list);
-    free(job);
     return end != ISOLATION_STOPPED;
 }
 
@@ -155,11 +151,10 @@ static void survey_ceiling(void *argument) {
 
 /* It is for reports alone, so a run goes on without it. */
 static void measure_ceiling(session *s) {
-    ceiling *c = allocate(1, sizeof *c);
+    SCOPED ceiling *c = allocate(1, sizeof *c);
     c->backend = &s->request->backend;
     if (isolate(survey_ceiling, c, sizeof *c, s->limits, NULL) == ISOLATION_DONE)
         measurements_add_ceiling(s->measurements, c->backend, &c->survey);
-    free(c);
 }
 
 /* Doubts come last, so that a kernel that keeps hanging takes no time from new entries. */
@@ -264,13 +259,12 @@ static exit_code run_session(session *s, const char *raw_path) {
 
 exit_code tune(const tune_request *request) {
     session s = {.request = request, .table = table_new(), .measurements = measurements_new()};
-    char *raw_path = measurements_path(request->output);
+    SCOPED char *raw_path = measurements_path(request->output);
     exit_code code = EXIT_USAGE;
     if (file_check_writable(request->output) &&
         table_file_open(request->output, &elt_get_settings()->fingerprint, &s.before) &&
         file_check_writable(raw_path))
         code = run_session(&s, raw_path);
-    free(raw_path);
     agenda_free(&s.agenda);
     elt_table_free(&s.before);
     json_decref(s.measurements);

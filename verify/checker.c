@@ -7,14 +7,13 @@
 
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
+#include "verify/fence.h"
 #include "verify/oracle.h"
 #include "verify/screen.h"
 
 enum {
     SLICE = 512, /* elements judged at a time, of which the oracle sees at least one */
-
-    FENCE_BYTES = 128, /* after a call's output, which must stay as they were */
-    UNWRITTEN = 0xa5
+    FENCE_BYTES = 128
 };
 
 /* A larger error must beat the record by this much to be worth the oracle's time. */
@@ -120,10 +119,6 @@ void fail_call(verdict *v, size_t n, const char *what) {
     v->max_error = INFINITY;
 }
 
-static bool is_unwritten(const char *bytes) {
-    return (unsigned char)bytes[0] == UNWRITTEN && memcmp(bytes, bytes + 1, FENCE_BYTES - 1) == 0;
-}
-
 static char *input_at(const checker *c, int operand, size_t i) {
     return operand_at(&c->subject, c->inputs, operand, i);
 }
@@ -143,7 +138,7 @@ static void run_variant(checker *c, size_t variant, size_t first, size_t n, char
     const subject *s = &c->subject;
     memset(out, UNWRITTEN, n * s->out->bytes + FENCE_BYTES);
     if (checker_call(c, variant, n, arguments_from(s, c->inputs, first), out) &&
-        !is_unwritten(out + n * s->out->bytes))
+        !is_unwritten(out + n * s->out->bytes, FENCE_BYTES))
         fail_call(&c->verdicts[variant], n, "wrote past the end of its output");
 }
 

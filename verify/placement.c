@@ -1,18 +1,17 @@
 #include "verify/placement.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "runtime/arrays/cast.h"
 #include "support/memory.h"
+#include "verify/fence.h"
 #include "verify/samples.h"
 
 enum {
     LINE = 64,
     MARGIN = 128, /* bytes on each side of an array, which must stay as they were */
-    UNWRITTEN = 0xa5,
     SLOT_BYTES = 2 * MARGIN + LINE + PLACEMENT_INPUTS * ELT_MAX_ELEMENT_BYTES,
     SLOTS = ELT_MAX_INPUTS + ELT_MAX_OUTPUTS
 };
@@ -46,13 +45,10 @@ static placed place(bench *b, uint32_t slot, elt_dtype dtype, const void *conten
     return (placed){data, contents, bytes};
 }
 
-static bool is_unwritten(const char *margin) {
-    return (unsigned char)margin[0] == UNWRITTEN && memcmp(margin, margin + 1, MARGIN - 1) == 0;
-}
-
 static bool is_intact(placed p) {
-    return !p.data || (is_unwritten(p.data - MARGIN) && is_unwritten(p.data + p.bytes) &&
-                       (!p.contents || memcmp(p.data, p.contents, p.bytes) == 0));
+    return !p.data ||
+           (is_unwritten(p.data - MARGIN, MARGIN) && is_unwritten(p.data + p.bytes, MARGIN) &&
+            (!p.contents || memcmp(p.data, p.contents, p.bytes) == 0));
 }
 
 static elt_arrays lay_out(bench *b, size_t n, placed arrays[SLOTS]) {
@@ -148,20 +144,20 @@ static void check_in_place(bench *b, uint32_t output) {
 static void check_scalar(bench *b, int input) {
     checker *c = b->checker;
     const size_t bytes = c->subject.signature.in_bytes[input];
-    char *const array = c->inputs[input], *const saved = allocate(PLACEMENT_INPUTS, bytes);
+    char *const array = c->inputs[input];
+    SCOPED char *saved = allocate(PLACEMENT_INPUTS, bytes);
     memcpy(saved, array, PLACEMENT_INPUTS * bytes);
     for (size_t i = 1; i < PLACEMENT_INPUTS; i++)
         memcpy(array + i * bytes, array, bytes);
     checker_run(c, PLACEMENT_INPUTS, NULL);
     check_arrangement(b, (arrangement){.scalars = 1U << input});
     memcpy(array, saved, PLACEMENT_INPUTS * bytes);
-    free(saved);
 }
 
 void check_placements(checker *c, random_source *source) {
     if (!c->check->runner->keeps_places)
         return;
-    bench *b = allocate(1, sizeof *b);
+    SCOPED bench *b = allocate(1, sizeof *b);
     b->checker = c;
     b->source = source;
     const elt_signature *s = &c->subject.signature;
@@ -171,7 +167,6 @@ void check_placements(checker *c, random_source *source) {
     check_arrangement(b, (arrangement){0});
     for (uint32_t k = 0; k < s->outputs; k++)
         check_in_place(b, k);
-    free(b);
 }
 
 static double thread_seconds(void) {
@@ -185,7 +180,7 @@ static double check_long_call(const verification *alone, size_t n, verdict *foun
     verdict here;
     checker *c = checker_new(alone, n, &here);
     const size_t bytes = c->subject.out->bytes;
-    char *out = memset(allocate(n, bytes), UNWRITTEN, n * bytes);
+    SCOPED char *out = memset(allocate(n, bytes), UNWRITTEN, n * bytes);
     random_source source = {0};
     typical_samples(&c->subject, &source, n, c->inputs);
     checker_run(c, n, &source);
@@ -199,7 +194,6 @@ static double check_long_call(const verification *alone, size_t n, verdict *foun
     for (size_t i = 0; !is_same && i < n && here.passed; i++)
         checker_compare(c, 0, i, out + i * bytes, whom);
     merge_verdict(found, &here);
-    free(out);
     checker_free(c);
     return seconds;
 }

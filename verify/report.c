@@ -111,10 +111,9 @@ void print_verdicts_as_json(const cell_report *cells, size_t count) {
             passed &= !is_wrong(cell, v);
         }
     }
-    json_t *document = json_pack("{sb so}", "passed", passed, "results", results);
+    json_auto_t *document = json_pack("{sb so}", "passed", passed, "results", results);
     json_dumpf(document, stdout, JSON_INDENT(2));
     putchar('\n');
-    json_decref(document);
 }
 
 /* ---- Markdown ---- */

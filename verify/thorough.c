@@ -117,7 +117,7 @@ static void *help(void *w) {
 
 /* A thread that cannot start only makes it slower. */
 static void do_work(work *w) {
-    pthread_t *helpers = allocate((size_t)w->effort->threads, sizeof *helpers);
+    SCOPED pthread_t *helpers = allocate((size_t)w->effort->threads, sizeof *helpers);
     size_t started = 0;
     while (started + 1 < (size_t)w->effort->threads && started + 1 < w->shares &&
            pthread_create(&helpers[started], NULL, help, w) == 0)
@@ -127,7 +127,6 @@ static void do_work(work *w) {
             w->effort->progress(w->check, fmin((double)w->next / (double)w->shares, 1));
     while (started > 0)
         pthread_join(helpers[--started], NULL);
-    free(helpers);
 }
 
 static work plan_work(const verification *t, const effort *e) {

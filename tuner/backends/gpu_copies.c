@@ -8,11 +8,11 @@
 #include "runtime/registry/signature.h"
 #include "tuner/backends/backend.h"
 #include "tuner/backends/device.h"
+#include "verify/fence.h"
 #include "verify/samples.h"
 
 enum {
     GUARD = 256,
-    UNWRITTEN = 0xa5,
     SLOT_BYTES = MAX_EVERY_SAMPLE * ELT_MAX_ELEMENT_BYTES + 3 * GUARD,
     SLOTS = ELT_MAX_INPUTS + ELT_MAX_OUTPUTS
 };
@@ -29,13 +29,9 @@ static char *send(uint32_t slot, const void *array, size_t bytes) {
     return copy;
 }
 
-static bool is_unwritten(const unsigned char *guard) {
-    return *guard == UNWRITTEN && memcmp(guard, guard + 1, GUARD - 1) == 0;
-}
-
 static void fetch(const elt_variant *v, const char *copy, void *array, size_t bytes) {
     require_cuda(elt_cuda()->copy(staged, copy - GUARD, bytes + 2 * (size_t)GUARD), v);
-    if (!is_unwritten(staged) || !is_unwritten(staged + GUARD + bytes))
+    if (!is_unwritten(staged, GUARD) || !is_unwritten(staged + GUARD + bytes, GUARD))
         blame_variant(v, "it wrote outside its output");
     memcpy(array, staged + GUARD, bytes);
 }

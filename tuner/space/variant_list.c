@@ -116,10 +116,9 @@ static void check(candidate_list list, const void *context) {
 
 static void work(candidate_list checked, const void *context, void *job) {
     const setting *s = context;
-    variant_list *list = variants_gather(s->backend, s->key);
+    SCOPED variant_list *list = variants_gather(s->backend, s->key);
     memcpy(list->verdicts, checked.verdicts, list->count * sizeof *list->verdicts);
     s->work(list, job);
-    free(list);
 }
 
 static const char *name_of(const void *variant) { return ((const elt_variant *)variant)->def.name; }

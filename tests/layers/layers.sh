@@ -32,8 +32,8 @@ found=$(misplaced)
 
 for folder in "$source"/*/; do
     name=$(basename "$folder")
-    case $name in build* | examples | tests | tools) continue ;; esac
-    [ -d "$name" ] || ! ls "$folder"*.c >/dev/null 2>&1 || fail "$name has no place in order.txt"
+    case $name in build* | tests) continue ;; esac
+    [ -d "$name" ] || [ -z "$(find "$folder" -maxdepth 2 -name '*.c')" ] || fail "$name has no place in order.txt"
 done
 
 # The check can fail.

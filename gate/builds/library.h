@@ -11,7 +11,7 @@ typedef struct {
     const char *const *plugins; /* ended by NULL */
 } build;
 
-/* Every release must keep these, so that it can be compared with every other. */
+/* A release must keep these, or its builds cannot be compared with those of other releases. */
 /* clang-format off */
 #define LIBRARY_FUNCTIONS(X) \
     X(init) X(last_error) X(load_plugin) X(find_op) X(find_dtype) X(op_name) X(dtype_name) \

@@ -135,9 +135,9 @@ void expect(const subject *s, const operands *x, elt_wide value, bool exact, exp
         measure_by_magnitude(s, x, e);
     else if (conventions_of(s).ulps != OF_RESULT)
         measure_by_input(s, x, &e->parts[RE]);
-    if (s->op == ELT_OP_SINC || (by_magnitude && is_zero(x->in[0])))
+    if (conventions_of(s).unsigned_zeros || (by_magnitude && is_zero(x->in[0])))
         free_sign_if(e->parts[RE].strictness == STRICT, &e->parts[RE]);
-    if (s->op == ELT_OP_SINC)
+    if (conventions_of(s).unsigned_zeros)
         free_sign_if(e->parts[IM].strictness == STRICT, &e->parts[IM]);
 }
 

@@ -95,7 +95,7 @@ static const definition definitions[] = {
     [ELT_OP_REAL_BACKWARD] = {.move = same},
     [ELT_OP_RSQRT] = {real_rsqrt, complex_rsqrt, SIGNS(ACOS)},
     [ELT_OP_SIN] = {mpfr_sin, mpc_sin, sin_by_parts, SIGNS(SIN)},
-    [ELT_OP_SINC] = {real_sinc, complex_sinc},
+    [ELT_OP_SINC] = {real_sinc, complex_sinc, .is.unsigned_zeros = true},
     [ELT_OP_SINH] = {mpfr_sinh, mpc_sinh, sinh_by_parts, SIGNS(SINH)},
     [ELT_OP_TAN] = {mpfr_tan, complex_tan, tan_by_parts, SIGNS(TAN)},
     [ELT_OP_TANH] = {mpfr_tanh, complex_tanh, tanh_by_parts, SIGNS(TANH)},

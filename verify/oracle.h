@@ -30,6 +30,7 @@ typedef struct {
     bool is_gradient; /* the first input multiplies a derivative at the second */
     bool by_class; /* of a special complex result, only whether it is 0, infinite or NaN counts */
     bool steep;    /* the scalar formula magnifies its roundings a thousand times */
+    bool unsigned_zeros; /* a zero in its result may have either sign */
     sign_rule signs;
     yardstick ulps;
 } conventions;

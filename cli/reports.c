@@ -27,13 +27,46 @@ bool report_spares(const char *path, const char *input) {
     return false;
 }
 
-FILE *report_open(const char *path) { return report_is_stdout(path) ? stdout : fopen(path, "w"); }
+bool report_spares_history(const char *path, const history *h) {
+    size_t i = 0;
+    while (i < h->run_count && report_spares(path, h->runs[i].path))
+        i++;
+    return i == h->run_count;
+}
 
-bool report_close(FILE *file, const char *path) {
-    if (file == stdout || (file && (ferror(file) | fclose(file)) == 0))
+FILE *report_open(draft *d) {
+    d->to = open_memstream(&d->text, &d->size);
+    if (!d->to)
+        exit(cli_error("out of memory"));
+    return d->to;
+}
+
+/* A pipe, a device, or a file that our own output goes to, cannot be replaced. */
+static bool is_stream(const char *path) {
+    struct stat info;
+    return (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) || file_is_same(path, "/dev/stderr");
+}
+
+static bool deliver(const char *text, const char *path) {
+    if (report_is_stdout(path) || file_is_same(path, "/dev/stdout")) {
+        fputs(text, stdout); /* main reports a failure */
+        return true;
+    }
+    if (!is_stream(path))
+        return file_replace_text(path, text);
+    FILE *file = fopen(path, "a");
+    if (file && ((fputs(text, file) < 0) | fclose(file)) == 0)
         return true;
     cli_error("cannot write %s: %s", path, strerror(errno));
     return false;
+}
+
+bool report_close(draft *d, const char *path) {
+    if (ferror(d->to) | fclose(d->to))
+        exit(cli_error("out of memory"));
+    const bool written = deliver(d->text, path);
+    free(d->text);
+    return written;
 }
 
 exit_code gate_exit_code(gate verdict) {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "cli/options.h"
-#include "gate/verdict/comparison.h"
+#include "gate/history/history.h"
 
 enum { DEFAULT_THRESHOLD_PERCENT = 3 };
 
@@ -17,9 +17,17 @@ bool report_is_stdout(const char *path);
 
 /* False if writing the report would destroy `input`. */
 bool report_spares(const char *path, const char *input);
+bool report_spares_history(const char *path, const history *h);
 
-/* Pass on what report_open gives, even NULL. */
-FILE *report_open(const char *path);
-bool report_close(FILE *file, const char *path);
+/* A report is gathered in memory and then replaces its file whole, so that a failed write leaves
+ * the earlier one. */
+typedef struct {
+    FILE *to;
+    char *text;
+    size_t size;
+} draft;
+
+FILE *report_open(draft *d);
+bool report_close(draft *d, const char *path);
 
 exit_code gate_exit_code(gate verdict);

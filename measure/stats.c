@@ -10,11 +10,13 @@ static int ascending(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+void stats_sort(double *x, size_t count) { qsort(x, count, sizeof *x, ascending); }
+
 /* Sorts and frees `x`. */
 static double consume_quantile(double *x, size_t count, double fraction) {
     double result = NAN;
     if (count > 0) {
-        qsort(x, count, sizeof *x, ascending);
+        stats_sort(x, count);
         const double position = fraction * (double)(count - 1);
         const size_t below = (size_t)position;
         const double weight = position - (double)below;

@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+/* The exception: it sorts in place, the least first. */
+void stats_sort(double *x, size_t count);
+
 /* Interpolates between neighbours as NumPy does: 0 gives the least and 1 the greatest. */
 double stats_quantile(const double *x, size_t count, double fraction);
 

@@ -7,6 +7,8 @@
 #include "cli/options.h"
 #include "cli/reports.h"
 #include "gate/builds/builds.h"
+#include "gate/history/judging.h"
+#include "gate/history/yardstick.h"
 #include "gate/output/output.h"
 #include "gate/programs/programs.h"
 #include "gate/results/unpaired.h"
@@ -25,6 +27,8 @@ typedef struct {
     const char *base_plugins[MAX_PLUGINS + 1];
     double threshold_percent, timeout_seconds;
     bool run, cpu_time, same_machine;
+    const char *history; /* a folder, or NULL */
+    history past;
     char **arguments; /* for the programs */
     report reports[REPORT_COUNT];
 } request;
@@ -71,14 +75,48 @@ static bool is_selected(const char *name, const void *state) {
     return op && dtype;
 }
 
-static bool compare_files(const request *r, const char *clock, name_filter filter, comparison *c) {
-    result_file base = {0}, head = {0};
-    const bool ok = result_file_read(c->base, clock, &base) == ELT_OK &&
-                    result_file_read(c->head, clock, &head) == ELT_OK;
-    if (ok)
-        compare_results(&base, &head, &(unpaired_options){r->same_machine, filter}, c);
-    else
+static bool read_results(const char *path, const char *clock, result_file *file) {
+    const bool ok = result_file_read(path, clock, file) == ELT_OK;
+    if (!ok)
         cli_error("%s", elt_last_error());
+    return ok;
+}
+
+static bool read_history(const request *r, const char *clock, const comparison *c, history *h) {
+    bool ok = history_read_folder(
+        h, r->history,
+        (history_options){.clock = clock, .same_machine = r->same_machine, .without = c->head});
+    for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++)
+        ok = ok && report_spares_history(each->path, h);
+    if (ok)
+        history_judge(h, c->threshold);
+    return ok;
+}
+
+/* Without a BASE, the history has one. */
+static bool choose_base(const request *r, const result_file *head, comparison *c) {
+    if (!r->past.run_count) {
+        cli_error("%s has no other file to compare %s with", r->history, c->head);
+        return false;
+    }
+    c->base = find_predecessor(&r->past, head, r->same_machine);
+    comparison_note(c, format_text("BASE is %s.", c->base));
+    return true;
+}
+
+static bool compare_files(request *r, const char *clock, name_filter filter, comparison *c) {
+    result_file base = {0}, head = {0};
+    const bool ok = (!c->base || read_results(c->base, clock, &base)) &&
+                    read_results(c->head, clock, &head) &&
+                    (!r->history || read_history(r, clock, c, &r->past)) &&
+                    (c->base || (choose_base(r, &head, c) && read_results(c->base, clock, &base)));
+    if (ok) {
+        const yardstick y = yardstick_of(&r->past, &base, &head, r->same_machine);
+        compare_results(
+            &base, &head,
+            &(unpaired_options){r->same_machine, filter, r->history ? judge_by_history : NULL, &y},
+            c);
+    }
     result_file_free(&base);
     result_file_free(&head);
     return ok;
@@ -99,8 +137,12 @@ static bool compare(request *r, comparison *c) {
     const name_filter filter = {is_selected, &r->paired.chosen};
     if (r->run)
         return run_programs(r, clock, filter, c);
-    if (!is_library(c->base) && !is_library(c->head))
+    if (!(c->base && is_library(c->base)) && !is_library(c->head))
         return compare_files(r, clock, filter, c);
+    if (r->history) {
+        cli_error("--history judges result files, not builds or programs");
+        return false;
+    }
     r->paired.builds[BASE] = (build){c->base, *r->base_plugins ? r->base_plugins : cli_plugins};
     r->paired.builds[HEAD] = (build){c->head, cli_plugins};
     const bool ok = compare_builds(&r->paired, c);
@@ -112,15 +154,15 @@ static bool compare(request *r, comparison *c) {
 static bool spares_inputs(const request *r, const comparison *c) {
     bool spared = true;
     for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++)
-        spared = spared && report_spares(each->path, c->base) && report_spares(each->path, c->head);
+        spared = spared && (!c->base || report_spares(each->path, c->base)) &&
+                 report_spares(each->path, c->head);
     return spared;
 }
 
 static bool write_report(report r, const comparison *c) {
-    FILE *file = report_open(r.path);
-    if (file)
-        r.write(file, c);
-    return report_close(file, r.path);
+    draft d;
+    r.write(report_open(&d), c);
+    return report_close(&d, r.path);
 }
 
 static exit_code conclude(const request *r, comparison *c) {
@@ -157,14 +199,20 @@ static char **parse_request(int argc, char **argv, request *r) {
          &r->cpu_time},
         {"same-machine", NULL, "files: ignore what they say of their machines", parse_switch,
          &r->same_machine},
+        {"history", "FOLDER", "files: judge by the noise in these results; BASE may be left out",
+         parse_text, &r->history},
         {"markdown", "FILE", "also write Markdown; - writes it instead of the table", parse_text,
          &r->reports[MARKDOWN].path},
         {"json", "FILE", "likewise JSON", parse_text, &r->reports[JSON].path},
         {"junit", "FILE", "likewise JUnit XML", parse_text, &r->reports[JUNIT].path},
         {0}};
     const int quoted = count_after_dashes(argc, argv);
-    char **operands = cli_parse(argc, argv, options, 2, 2 + quoted);
-    r->arguments = operands + 2;
+    char **operands = cli_parse(argc, argv, options, 1, 2 + quoted);
+    if (r->history && r->run)
+        exit(cli_error("--history judges result files, and --run measures its own noise"));
+    if (!operands[1] && !r->history)
+        exit(cli_error("expected %s; see --help", cli_command->operands));
+    r->arguments = operands + (operands[1] ? 2 : 1);
     if (*r->arguments && !r->run)
         exit(cli_error("unexpected argument '%s'; only --run passes any on", *r->arguments));
     int on_stdout = 0;
@@ -184,10 +232,12 @@ static exit_code run(int argc, char **argv) {
                              [JSON] = {write_json, NULL},
                              [JUNIT] = {write_junit, NULL}}};
     char **operands = parse_request(argc, argv, &r);
-    char *base = resolve(&r, operands[BASE]), *head = resolve(&r, operands[HEAD]);
+    char *base = operands[1] ? resolve(&r, operands[BASE]) : NULL;
+    char *head = resolve(&r, operands[base ? HEAD : 0]);
     comparison c = {.base = base, .head = head, .threshold = log1p(r.threshold_percent / 100)};
     const exit_code code = spares_inputs(&r, &c) && compare(&r, &c) ? conclude(&r, &c) : EXIT_USAGE;
     comparison_free(&c);
+    history_free(&r.past);
     free(base);
     free(head);
     return code;

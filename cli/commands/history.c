@@ -4,7 +4,6 @@
 
 #include "cli/options.h"
 #include "cli/reports.h"
-#include "gate/history/folder.h"
 #include "gate/history/output.h"
 #include "support/file.h"
 
@@ -18,14 +17,16 @@ static bool write_report(const char *path, void (*write)(FILE *, const history *
                          const history *h) {
     if (!path)
         return true;
-    FILE *file = report_open(path);
-    if (file)
-        write(file, h);
-    return report_close(file, path);
+    draft d;
+    write(report_open(&d), h);
+    return report_close(&d, path);
 }
 
 static exit_code conclude(const request *r, history *h) {
+    if (!report_spares_history(r->html, h) || !report_spares_history(r->json, h))
+        return EXIT_USAGE;
     history_judge(h, log1p(r->threshold_percent / 100));
+    history_sort(h);
     if (!report_is_stdout(r->html) && !report_is_stdout(r->json))
         write_history_text(stdout, h);
     bool written = write_report(r->html, write_history_html, h);
@@ -33,27 +34,14 @@ static exit_code conclude(const request *r, history *h) {
     return written ? gate_exit_code(history_gate(h)) : EXIT_USAGE;
 }
 
-static exit_code examine_files(const request *r, char *const *paths, size_t count, bool by_date) {
-    for (size_t i = 0; i < count; i++)
-        if (!report_spares(r->html, paths[i]) || !report_spares(r->json, paths[i]))
-            return EXIT_USAGE;
-    const history_options options = {r->cpu_time ? "cpu_time" : "real_time", r->same_machine,
-                                     by_date};
+static exit_code examine(const request *r, char *const *paths, size_t count) {
+    const history_options options = {.clock = r->cpu_time ? "cpu_time" : "real_time",
+                                     .same_machine = r->same_machine};
     history h;
-    const exit_code code = history_read(&h, paths, count, options) ? conclude(r, &h) : EXIT_USAGE;
+    const bool ok = count == 1 && file_is_folder(*paths) ? history_read_folder(&h, *paths, options)
+                                                         : history_read(&h, paths, count, options);
+    const exit_code code = ok ? conclude(r, &h) : EXIT_USAGE;
     history_free(&h);
-    return code;
-}
-
-static exit_code examine_folder(const request *r, const char *folder) {
-    size_t count;
-    char **paths = list_result_files(folder, &count);
-    if (!paths)
-        return EXIT_USAGE;
-    const exit_code code = examine_files(r, paths, count, true);
-    while (count)
-        free(paths[--count]);
-    free(paths);
     return code;
 }
 
@@ -75,13 +63,12 @@ static exit_code run(int argc, char **argv) {
     size_t count = 1;
     while (operands[count])
         count++;
-    return count == 1 && file_is_folder(*operands) ? examine_folder(&r, *operands)
-                                                   : examine_files(&r, operands, count, false);
+    return examine(&r, operands, count);
 }
 
 const command history_command = {
     "history", "FILE...|FOLDER", "Find steps and drift in many result files",
     "The files are in Google Benchmark's JSON, oldest first; a folder's go by their own dates.\n"
-    "One repetition a file is enough. Exits with 1 if a benchmark ends slower than it began, and\n"
-    "3 if none has enough runs to tell.",
+    "One repetition a file is enough. Exits with 1 if a benchmark ends slower than the best level\n"
+    "that it has held, or has begun to report errors; and 3 if none has enough runs to tell.",
     run};

@@ -27,3 +27,11 @@ double parse_date(const char *text) {
         date = parse_as(text, formats[i]);
     return date;
 }
+
+void format_date(char text[DATE_TEXT_SIZE], double date, bool with_minute) {
+    const time_t seconds = (time_t)date;
+    struct tm moment;
+    if (!gmtime_r(&seconds, &moment) ||
+        !strftime(text, DATE_TEXT_SIZE, with_minute ? "%F %R" : "%F", &moment))
+        *text = '\0';
+}

@@ -3,65 +3,84 @@
 #include <math.h>
 
 #include "gate/history/date.h"
+#include "gate/history/folder.h"
 #include "gate/results/machines.h"
-#include "gate/results/result_file.h"
+#include "support/file.h"
 #include "support/json.h"
 #include "support/list.h"
 #include "support/messages.h"
 
-/* A machine's context gains the fields that its first file lacked, so that it matches fewer. */
-static size_t machine_of(history *h, json_t *context, bool same_machine) {
+size_t history_machine(const history *h, const json_t *context, bool same_machine) {
     size_t i = 0;
     while (!same_machine && i < json_array_size(h->machines) &&
            !is_same_machine(json_array_get(h->machines, i), context))
         i++;
+    return i;
+}
+
+/* A machine's context gains the fields that its first file lacked, so that it matches fewer. */
+static size_t add_machine(history *h, json_t *context, bool same_machine) {
+    const size_t i = history_machine(h, context, same_machine);
     if (i == json_array_size(h->machines))
         json_array_append_new(h->machines, json_object());
     json_object_update_missing(json_array_get(h->machines, i), context);
     return i;
 }
 
-/* `places` maps a key to an index of the series. When the number of twins changes, nobody can tell
- * which is which, so their series start anew. */
-static series *series_of(history *h, json_t *places, size_t machine, const benchmark_result *r) {
-    char *key = format_text("%zu %zu %zu %s", machine, r->twins, r->twin, r->name);
-    const json_t *place = json_object_get(places, key);
-    const size_t index = place ? (size_t)json_integer_value(place) : h->series_count;
-    if (!place) {
-        json_object_set_new(places, key, json_integer((json_int_t)index));
-        h->series = make_room(h->series, h->series_count, sizeof *h->series);
-        h->series[h->series_count++] = (series){.name = result_label(r), .machine = machine};
-    }
+/* When the number of twins changes, nobody can tell which is which, so their series start anew. */
+static char *key_of(size_t machine, const benchmark_result *r) {
+    return format_text("%zu %zu %zu %s", machine, r->twins, r->twin, r->name);
+}
+
+const series *history_series(const history *h, size_t machine, const benchmark_result *result) {
+    char *key = key_of(machine, result);
+    const json_t *place = json_object_get(h->places, key);
     free(key);
-    return &h->series[index];
+    return place ? &h->series[json_integer_value(place)] : NULL;
 }
 
-static void add_times(history *h, json_t *places, size_t run, size_t machine,
-                      const result_file *file) {
-    for (const benchmark_result *r = file->results; r < file->results + file->count; r++) {
-        if (r->ns.count == 0)
-            continue;
-        series *s = series_of(h, places, machine, r);
-        s->times = make_room(s->times, s->count, sizeof *s->times);
-        s->times[s->count++] = (timing){run, log(r->ns.mean)};
+static series *add_series(history *h, size_t machine, const benchmark_result *r) {
+    const series *known = history_series(h, machine, r);
+    if (known)
+        return &h->series[known - h->series];
+    char *key = key_of(machine, r);
+    json_object_set_new(h->places, key, json_integer((json_int_t)h->series_count));
+    free(key);
+    h->series = make_room(h->series, h->series_count, sizeof *h->series);
+    h->series[h->series_count] = (series){.name = result_label(r), .machine = machine};
+    return &h->series[h->series_count++];
+}
+
+static void add_result(history *h, size_t run, const benchmark_result *r, bool by_date) {
+    series *s = add_series(h, h->runs[run].machine, r);
+    s->times = make_room(s->times, s->count, sizeof *s->times);
+    s->times[s->count++] = (timing){run, r->failed ? NAN : log(r->ns.mean)};
+    if (r->failed && (!s->error || !by_date || h->runs[run].date >= s->error_date)) {
+        free(s->error);
+        s->error = format_text("%s", r->skipped);
+        s->error_date = h->runs[run].date;
     }
 }
 
-static bool read_run(history *h, json_t *places, const char *path, history_options options) {
+static bool read_run(history *h, const char *path, history_options options) {
     result_file file;
     if (result_file_read(path, options.clock, &file) != ELT_OK) {
         cli_error("%s", elt_last_error());
         return false;
     }
     const size_t run = h->run_count++;
-    h->runs[run] = (history_run){path, parse_date(json_text_at(file.context, "date")), run};
-    add_times(h, places, run, machine_of(h, file.context, options.same_machine), &file);
+    h->runs[run] =
+        (history_run){format_text("%s", path), parse_date(json_text_at(file.context, "date")),
+                      add_machine(h, file.context, options.same_machine), run};
+    for (const benchmark_result *r = file.results; r < file.results + file.count; r++)
+        if (r->ns.count || r->failed)
+            add_result(h, run, r, options.by_date);
     result_file_free(&file);
     if (!options.by_date || !isnan(h->runs[run].date))
         return true;
-    cli_error("%s has no \"date\" such as 2025-01-31T12:00:00+00:00 in its \"context\"; name the "
-              "files in their order, and not the folder",
-              path);
+    cli_error("%s has no \"date\" such as 2025-01-31T12:00:00+00:00 in its \"context\", and the "
+              "files of a folder go by their dates%s",
+              path, options.without ? "" : "; name them in their order instead");
     return false;
 }
 
@@ -91,61 +110,40 @@ static void sort_by_date(history *h) {
 }
 
 bool history_read(history *h, char *const *paths, size_t count, history_options options) {
-    *h = (history){.runs = allocate(count, sizeof *h->runs), .machines = json_array()};
+    *h = (history){.runs = allocate(count, sizeof *h->runs),
+                   .machines = json_array(),
+                   .places = json_object()};
     bool ok = count <= MOST_RUNS;
     if (!ok)
         cli_error("a history takes at most %d files, not %zu", MOST_RUNS, count);
-    json_t *places = json_object();
     for (size_t i = 0; ok && i < count; i++)
-        ok = read_run(h, places, paths[i], options);
-    json_decref(places);
+        if (!options.without || !file_is_same(paths[i], options.without))
+            ok = read_run(h, paths[i], options);
     if (ok && options.by_date)
         sort_by_date(h);
     return ok;
 }
 
-/* Among those that end as they began, the ones that changed on the way come first. */
-static int worst_first(const void *left, const void *right) {
-    const series *a = left, *b = right;
-    if (a->trend.result != b->trend.result)
-        return a->trend.result < b->trend.result ? -1 : 1;
-    if (a->trend.result == TREND_SAME && !a->trend.step_count != !b->trend.step_count)
-        return a->trend.step_count ? -1 : 1;
-    if (a->trend.change != b->trend.change)
-        return a->trend.change > b->trend.change ? -1 : 1;
-    const int order = strverscmp(a->name, b->name);
-    return order ? order : compare_indices(a->times->run, b->times->run);
-}
-
-void history_judge(history *h, double threshold) {
-    h->threshold = threshold;
-    double *log_ns = allocate(h->run_count, sizeof *log_ns);
-    for (size_t i = 0; i < h->series_count; i++) {
-        series *s = &h->series[i];
-        for (size_t k = 0; k < s->count; k++)
-            log_ns[k] = s->times[k].log_ns;
-        s->trend = trend_find(log_ns, s->count, threshold, h->series_count);
-    }
-    free(log_ns);
-    if (h->series_count)
-        qsort(h->series, h->series_count, sizeof *h->series, worst_first);
-}
-
-size_t history_count(const history *h, trend_result result) {
+bool history_read_folder(history *h, const char *folder, history_options options) {
+    *h = (history){0};
     size_t count = 0;
-    for (size_t i = 0; i < h->series_count; i++)
-        count += h->series[i].trend.result == result;
-    return count;
-}
-
-gate history_gate(const history *h) {
-    if (history_count(h, TREND_SLOWER))
-        return GATE_FAILED;
-    return history_count(h, TREND_TOO_SHORT) < h->series_count ? GATE_PASSED : GATE_INCONCLUSIVE;
+    char **paths = list_result_files(folder, &count);
+    options.by_date = true;
+    const bool ok = paths && history_read(h, paths, count, options);
+    while (count)
+        free(paths[--count]);
+    free(paths);
+    return ok;
 }
 
 const char *history_path(const history *h, const series *s, size_t index) {
     return h->runs[s->times[index].run].path;
+}
+
+step_files files_of_step(const history *h, const series *s, step each) {
+    return (step_files){history_path(h, s, each.at),
+                        h->runs[s->times[each.earliest - 1].run + 1].path,
+                        history_path(h, s, each.latest)};
 }
 
 void history_free(history *h) {
@@ -154,7 +152,11 @@ void history_free(history *h) {
         trend_free(&s->trend);
         free(s->name);
         free(s->times);
+        free(s->error);
     }
+    for (size_t i = 0; i < h->run_count; i++)
+        free(h->runs[i].path);
+    json_decref(h->places);
     free(h->series);
     free(h->runs);
     json_decref(h->machines);

@@ -4,27 +4,33 @@
 #include <jansson.h>
 
 #include "gate/history/trend.h"
+#include "gate/results/result_file.h"
 #include "gate/verdict/comparison.h"
 
 enum { MOST_RUNS = 10000 };
 
 /* One file. */
 typedef struct {
-    const char *path;
-    double date;
+    char *path;
+    double date; /* or NaN */
+    size_t machine;
     size_t given; /* its index before sorting */
 } history_run;
 
 typedef struct {
-    size_t run; /* an index of the history's */
-    double log_ns;
+    size_t run;    /* an index of the history's */
+    double log_ns; /* NaN for an error */
 } timing;
 
 typedef struct {
     char *name; /* any bytes */
     size_t machine;
-    timing *times; /* oldest first */
+    timing *times; /* oldest first; judging takes the errors out */
     size_t count;
+    char *error; /* the newest message, or NULL */
+    double error_date;
+    size_t last_run;     /* that it appears in; this and the rest are set by judging */
+    size_t failing_from; /* the first run of the errors that it ends in, if it does */
     trend trend;
 } series;
 
@@ -34,25 +40,34 @@ typedef struct {
     json_t *machines; /* an array of their contexts */
     series *series;
     size_t series_count;
+    json_t *places;   /* the index of each series, by a key; until they are sorted */
     double threshold; /* as a change */
 } history;
 
 typedef struct {
-    const char *clock; /* as for result_file_read */
-    bool same_machine; /* take that on trust */
-    bool by_date;      /* rather than in the order given */
+    const char *clock;   /* as for result_file_read */
+    bool same_machine;   /* take that on trust */
+    bool by_date;        /* rather than in the order given */
+    const char *without; /* a file to leave out, or NULL */
 } history_options;
 
-/* Explains a failure with cli_error. Either way, call history_free. */
+/* These explain a failure with cli_error. Either way, call history_free. */
 bool history_read(history *h, char *const *paths, size_t count, history_options options);
+bool history_read_folder(history *h, const char *folder, history_options options);
 
-/* Finds each trend, and sorts the series, worst first. */
-void history_judge(history *h, double threshold);
+/* The index of the kind of machine that a file's context names, or their number if it is new. */
+size_t history_machine(const history *h, const json_t *context, bool same_machine);
 
-size_t history_count(const history *h, trend_result result);
-gate history_gate(const history *h);
+/* Or NULL. It works until history_sort. */
+const series *history_series(const history *h, size_t machine, const benchmark_result *result);
 
 /* The file that an index of a series is from. */
 const char *history_path(const history *h, const series *s, size_t index);
+
+/* The range includes the files between two runs of the series, which lack it. */
+typedef struct {
+    const char *at, *earliest, *latest;
+} step_files;
+step_files files_of_step(const history *h, const series *s, step each);
 
 void history_free(history *h);

@@ -11,7 +11,7 @@ void put_history_tally(FILE *to, const history *h) {
             history_gate(h) == GATE_INCONCLUSIVE ? "is " : "", gate_name(history_gate(h)),
             as_percent(h->threshold));
     const char *separator = ": ";
-    for (trend_result result = 0; result <= TREND_TOO_SHORT; result++) {
+    for (trend_result result = 0; result <= TREND_GONE; result++) {
         if (history_count(h, result)) {
             fprintf(to, "%s%zu %s%s", separator, history_count(h, result),
                     result == TREND_TOO_SHORT ? "with " : "", trend_result_name(result));
@@ -19,19 +19,21 @@ void put_history_tally(FILE *to, const history *h) {
         }
     }
     if (history_gate(h) == GATE_INCONCLUSIVE)
-        fprintf(to, "; a benchmark needs %d runs on one kind of machine", FEWEST_RUNS);
+        fprintf(to, "; a benchmark needs %d runs on a kind of machine that is in use", FEWEST_RUNS);
     fputc('\n', to);
 }
 
 void put_series_summary(FILE *to, const history *h, const series *s) {
     const trend *t = &s->trend;
     fputs(trend_result_name(t->result), to);
-    if (t->result != TREND_TOO_SHORT) {
+    if (t->fit.count) {
+        const double from = trend_origin(t);
         char start[TIME_TEXT_SIZE], end[TIME_TEXT_SIZE];
-        format_time(start, exp(t->start));
-        format_time(end, exp(t->start + t->change));
-        fprintf(to, ", %+.1f%% from %s to %s in %zu runs, noise %.1f%%", as_percent(t->change),
-                start, end, s->count, as_percent(t->fit.noise));
+        format_time(start, exp(from));
+        format_time(end, exp(t->end));
+        fprintf(to, ", %s from %s%s to %s in %zu runs, noise %s", show_change(t->end - from).text,
+                from == t->start ? "" : "its best of ", start, end, s->count,
+                show_size(t->fit.noise).text);
     }
     if (json_array_size(h->machines) > 1)
         fprintf(to, ", on machine %zu", s->machine + 1);
@@ -40,25 +42,59 @@ void put_series_summary(FILE *to, const history *h, const series *s) {
 /* It may be the start of a step, which only further runs can show. */
 static double newest_excess(const history *h, const series *s) {
     const size_t newest = s->count - 1;
-    if (!s->trend.is_outlier[newest] || s->times[newest].run != h->run_count - 1)
+    if (!s->trend.fit.count || !s->trend.is_outlier[newest] ||
+        s->times[newest].run != h->run_count - 1)
         return 0;
-    const double excess = s->times[newest].log_ns - s->trend.start - s->trend.change;
+    const double excess = s->times[newest].log_ns - s->trend.end;
     return excess > h->threshold ? excess : 0;
+}
+
+static void put_step(FILE *to, const history *h, const series *s, step each, text_writer *put) {
+    const step_files files = files_of_step(h, s, each);
+    fprintf(to, "step of %s at ", show_change(each.change).text);
+    put(to, files.at);
+    if (files.earliest != files.latest) {
+        fputs(", or anywhere from ", to);
+        put(to, files.earliest);
+        fputs(" to ", to);
+        put(to, files.latest);
+    }
+}
+
+static void put_standing(FILE *to, const history *h, const series *s, text_writer *put) {
+    if (s->trend.result == TREND_GONE) {
+        fputs("last seen in ", to);
+        put(to, h->runs[s->last_run].path);
+        return;
+    }
+    fputs("errors since ", to);
+    put(to, h->runs[s->failing_from].path);
+    fputs(": ", to);
+    put(to, s->error);
+}
+
+static bool has_no_time_now(const series *s) {
+    return s->trend.result == TREND_ERROR || s->trend.result >= TREND_SKIPPED;
 }
 
 void put_series_events(FILE *to, const history *h, const series *s, const char *before,
                        text_writer *put) {
     const trend *t = &s->trend;
     for (size_t i = 0; i < t->step_count; i++) {
-        fprintf(to, "%sstep of %+.1f%% at ", before, as_percent(t->steps[i].change));
-        put(to, history_path(h, s, t->steps[i].at));
+        fputs(before, to);
+        put_step(to, h, s, t->steps[i], put);
         fputc('\n', to);
     }
     if (t->drift)
-        fprintf(to, "%sdrift of %+.1f%%\n", before, as_percent(t->drift));
+        fprintf(to, "%sdrift of %s\n", before, show_change(t->drift).text);
     if (newest_excess(h, s))
-        fprintf(to, "%sthe newest run is %+.1f%%: an outlier, or a step that is too new to tell\n",
-                before, as_percent(newest_excess(h, s)));
+        fprintf(to, "%sthe newest run is %s: an outlier, or a step that is too new to tell\n",
+                before, show_change(newest_excess(h, s)).text);
+    if (has_no_time_now(s)) {
+        fputs(before, to);
+        put_standing(to, h, s, put);
+        fputc('\n', to);
+    }
 }
 
 void put_machines(FILE *to, const history *h, const char *before, text_writer *put) {
@@ -74,7 +110,7 @@ void put_machines(FILE *to, const history *h, const char *before, text_writer *p
 void write_history_text(FILE *to, const history *h) {
     for (size_t i = 0; i < h->series_count; i++) {
         const series *s = &h->series[i];
-        if (!s->trend.step_count && !s->trend.drift && !newest_excess(h, s))
+        if (!s->trend.step_count && !s->trend.drift && !newest_excess(h, s) && !has_no_time_now(s))
             continue;
         put_printable(to, s->name);
         fputs(": ", to);

@@ -4,13 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gate/history/pieces.h"
 #include "gate/verdict/estimate.h"
 #include "measure/stats.h"
 #include "support/memory.h"
 
 enum { WINDOW = 5, RUNS_PER_OUTLIER = 6 };
-
-#define WILD 4.5 /* deviations */
 
 double rough_noise(const double *x, size_t count) {
     double *differences = allocate(count, sizeof *differences);
@@ -49,6 +48,14 @@ size_t gather_tame(const double *x, const bool *is_outlier, size_t count, double
     return kept;
 }
 
+/* Both must lie on one side of the level before them, and the nearer at least half as far. */
+static bool do_newest_agree(const double *x, size_t count) {
+    const size_t before = count - SHORTEST_END < WINDOW ? count - SHORTEST_END : WINDOW;
+    const double level = stats_median(x + count - SHORTEST_END - before, before);
+    const double a = x[count - 2] - level, b = x[count - 1] - level;
+    return a * b > 0 && fmax(fabs(a), fabs(b)) < 2 * fmin(fabs(a), fabs(b));
+}
+
 void find_outliers(const double *x, size_t count, bool *is_outlier) {
     const double limit = WILD * rough_noise(x, count);
     double *tame = allocate(count, sizeof *tame);
@@ -58,6 +65,10 @@ void find_outliers(const double *x, size_t count, bool *is_outlier) {
         const size_t kept = gather_tame(x, is_outlier, count, tame, origin);
         for (size_t i = 0; i < kept && kept >= WINDOW; i++)
             found += is_outlier[origin[i]] = is_wild(tame, kept, i, limit);
+    }
+    for (size_t i = count - SHORTEST_END; i < count && do_newest_agree(x, count); i++) {
+        found -= is_outlier[i];
+        is_outlier[i] = false;
     }
     if (found > 1 + count / RUNS_PER_OUTLIER)
         memset(is_outlier, false, count);

@@ -7,12 +7,14 @@
 /* Timers and rounding make it pointless to believe in less noise than this. */
 #define LEAST_NOISE 1e-3
 
+#define WILD 4.5 /* deviations */
+
 /* From the differences between neighbours, which steps, drift and outliers hardly move. */
 double rough_noise(const double *x, size_t count);
 
 /* Marks those far from the median of the five around them, so one or two in a row, but no step.
- * If there are many, they are the series' noise, and none is marked. `is_outlier` starts all false.
- */
+ * The newest two stay unmarked if they agree, as they may be a new level. If there are many, they
+ * are the series' noise, and none is marked. `is_outlier` starts all false. */
 void find_outliers(const double *x, size_t count, bool *is_outlier);
 
 /* Copies the others to `tame`, and their indices to `origin`. Returns their number. */

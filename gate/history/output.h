@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "gate/history/history.h"
+#include "gate/history/judging.h"
 
 void write_history_text(FILE *to, const history *h);
 void write_history_html(FILE *to, const history *h);

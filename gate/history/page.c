@@ -1,20 +1,22 @@
 /* One page without scripts, with a chart of time against run for each series. */
 #include <math.h>
 
+#include "gate/history/date.h"
 #include "gate/history/output.h"
 #include "gate/output/output.h"
 #include "support/html.h"
 
-enum { LEFT = 56, TOP = 16, WIDTH = 400, HEIGHT = 130, BOTTOM = TOP + HEIGHT, GRID_STEPS = 4 };
-enum { MOST_LABELLED_STEPS = 6 };
+enum { LEFT = 56, RIGHT = 44, TOP = 16, WIDTH = 400, HEIGHT = 130, BOTTOM = TOP + HEIGHT };
+enum { GRID_STEPS = 4, DATE_STEPS = 3, LABEL_WIDTH = 42, SECONDS_A_DAY = 86400 };
 
 static const char style[] =
     ".card{content-visibility:auto;contain-intrinsic-size:auto 260px;overflow-wrap:anywhere}\n"
-    ".slower{--c:var(--bad)}.faster{--c:#1b9e5a}.same{--c:#2a6fdb}\n"
+    ".card{--c:var(--faint)}.slower,.error{--c:var(--bad)}.faster{--c:#1b9e5a}"
+    ".same{--c:#2a6fdb}\n"
     "ul{margin:4px 0;padding-left:20px}.times{stroke:var(--faint);stroke-width:1}\n"
     "circle{fill:none;stroke:var(--faint)}.fit{stroke:var(--c);stroke-width:2.5}\n"
-    ".step{stroke:var(--c);stroke-dasharray:4 3}svg .change{fill:var(--c)}"
-    "svg .first{text-anchor:start}\n";
+    ".step{stroke:var(--c);stroke-dasharray:4 3}svg .change{fill:var(--c)}\n"
+    ".range{fill:var(--c);stroke:none;opacity:.15}\n";
 
 typedef struct {
     FILE *to;
@@ -23,9 +25,11 @@ typedef struct {
     double low, high; /* log times */
 } frame;
 
-static double x_of(const frame *f, size_t index) {
-    return LEFT + WIDTH * (double)f->s->times[index].run / fmax((double)f->h->run_count - 1, 1);
+static double x_of_run(const frame *f, size_t run) {
+    return LEFT + WIDTH * (double)run / fmax((double)f->h->run_count - 1, 1);
 }
+
+static double x_of(const frame *f, size_t index) { return x_of_run(f, f->s->times[index].run); }
 
 /* What is off the scale stays at its edge. */
 static double y_of(const frame *f, double log_ns) {
@@ -43,6 +47,24 @@ static frame frame_of(FILE *to, const history *h, const series *s) {
     return (frame){to, h, s, low - margin, high + margin};
 }
 
+/* Runs are spaced evenly, whatever their dates. */
+static void draw_dates(const frame *f) {
+    const size_t last = f->h->run_count - 1, steps = last < DATE_STEPS ? last : DATE_STEPS;
+    const bool with_minute =
+        fabs(f->h->runs[last].date - f->h->runs[0].date) < 2 * DATE_STEPS * SECONDS_A_DAY;
+    for (size_t i = 0; i <= steps; i++) {
+        const size_t run = i ? (last * i + steps / 2) / steps : 0;
+        const double x = x_of_run(f, run);
+        char label[DATE_TEXT_SIZE];
+        if (isnan(f->h->runs[run].date))
+            snprintf(label, sizeof label, "file %zu", run + 1);
+        else
+            format_date(label, f->h->runs[run].date, with_minute);
+        fprintf(f->to, "<line x1=%.1f x2=%.1f y1=%d y2=%d /><text x=%.1f y=%d>%s</text>", x, x, TOP,
+                BOTTOM + 4, x, BOTTOM + 15, label);
+    }
+}
+
 static void draw_axes(const frame *f) {
     for (int i = 0; i <= GRID_STEPS; i++) {
         const double log_ns = f->low + (f->high - f->low) * i / GRID_STEPS, y = y_of(f, log_ns);
@@ -51,9 +73,7 @@ static void draw_axes(const frame *f) {
         fprintf(f->to, "<line x1=%d x2=%d y1=%.1f y2=%.1f /><text class=y x=%d y=%.1f>%s</text>",
                 LEFT, LEFT + WIDTH, y, y, LEFT - 5, y + 3, time);
     }
-    fprintf(f->to,
-            "<text class=first x=%d y=%d>file 1</text><text class=y x=%d y=%d>file %zu</text>",
-            LEFT, BOTTOM + 14, LEFT + WIDTH, BOTTOM + 14, f->h->run_count);
+    draw_dates(f);
 }
 
 static void draw_runs(const frame *f) {
@@ -64,7 +84,7 @@ static void draw_runs(const frame *f) {
             fprintf(f->to, "%.1f,%.1f ", x_of(f, i), y_of(f, s->times[i].log_ns));
     fputs("'/>\n", f->to);
     for (size_t i = 0; i < s->count; i++) {
-        if (!s->trend.is_outlier[i] && s->trend.result != TREND_TOO_SHORT)
+        if (!s->trend.is_outlier[i] && s->trend.fit.count)
             continue;
         char time[TIME_TEXT_SIZE];
         format_time(time, exp(s->times[i].log_ns));
@@ -75,32 +95,52 @@ static void draw_runs(const frame *f) {
     }
 }
 
+static void draw_band(const frame *f, double from, double to) {
+    fprintf(f->to, "<rect class=range x=%.1f y=%d width=%.1f height=%d />", from, TOP, to - from,
+            HEIGHT);
+}
+
 static void draw_trend(const frame *f, const trend *t) {
     for (size_t i = 0; i < t->fit.count; i++) {
         const piece p = t->fit.pieces[i];
         fprintf(f->to, "<line class=fit x1=%.1f x2=%.1f y1=%.1f y2=%.1f />", x_of(f, p.first),
                 x_of(f, p.last), y_of(f, p.start), y_of(f, p.end));
     }
-    for (size_t i = 0; i < t->step_count; i++) {
-        const double x = x_of(f, t->steps[i].at);
+    double room_from = 0; /* a label that would cover the one before is left to the list */
+    for (const step *s = t->steps; s < t->steps + t->step_count; s++) {
+        const double x = x_of(f, s->at), from = x_of_run(f, f->s->times[s->earliest - 1].run);
+        fprintf(f->to, "<g class=%s>", s->change > 0 ? "slower" : "faster");
+        draw_band(f, from, x_of(f, s->latest));
         fprintf(f->to, "<line class=step x1=%.1f x2=%.1f y1=%d y2=%d />", x, x, TOP, BOTTOM);
-        if (t->step_count <= MOST_LABELLED_STEPS)
-            fprintf(f->to, "<text class=change x=%.1f y=%d>%+.0f%%</text>", x, TOP - 5,
-                    as_percent(t->steps[i].change));
+        if (x >= room_from) {
+            fprintf(f->to, "<text class=change x=%.1f y=%d>%s</text>", x, TOP - 5,
+                    show_change(s->change).text);
+            room_from = x + LABEL_WIDTH;
+        }
+        fputs("</g>", f->to);
     }
+    if (t->result == TREND_ERROR)
+        draw_band(f, x_of_run(f, f->s->failing_from) - 2, LEFT + WIDTH + 2);
+}
+
+static void draw_chart(FILE *to, const history *h, const series *s) {
+    fprintf(to, "<svg role=img aria-label='time against run' viewBox='0 0 %d %d'>",
+            LEFT + WIDTH + RIGHT, BOTTOM + 20);
+    const frame f = frame_of(to, h, s);
+    draw_axes(&f);
+    draw_runs(&f);
+    draw_trend(&f, &s->trend);
+    fputs("</svg>\n", to);
 }
 
 static void write_card(FILE *to, const history *h, const series *s) {
     html(to, "<section class='card %s'><h3>%s</h3><p>", trend_result_name(s->trend.result),
          s->name);
     put_series_summary(to, h, s);
-    fprintf(to, "</p>\n<svg role=img aria-label='time against run' viewBox='0 0 %d %d'>",
-            LEFT + WIDTH + 14, BOTTOM + 20);
-    const frame f = frame_of(to, h, s);
-    draw_axes(&f);
-    draw_runs(&f);
-    draw_trend(&f, &s->trend);
-    fputs("</svg>\n<ul>", to);
+    fputs("</p>\n", to);
+    if (s->count)
+        draw_chart(to, h, s);
+    fputs("<ul>", to);
     put_series_events(to, h, s, "<li>", put_xml);
     fputs("</ul></section>\n", to);
 }
@@ -115,7 +155,8 @@ void write_history_html(FILE *to, const history *h) {
     put_history_tally(to, h);
     html(to,
          "<p>The thin line joins the runs, the thick one is the fit, and circles are runs that it "
-         "leaves out. The files go from %s to %s.\n",
+         "leaves out. A band shows where a step may lie, or errors. Dates are in UTC. The files "
+         "go from %s to %s.\n",
          h->runs[0].path, h->runs[h->run_count - 1].path);
     put_machines(to, h, "<p>", put_xml);
     fputs("<h2>Worst first</h2>\n<div class=cards>\n", to);

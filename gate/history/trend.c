@@ -4,82 +4,135 @@
 #include <stdlib.h>
 
 #include "gate/history/outliers.h"
+#include "gate/history/steps.h"
+#include "gate/history/streaks.h"
 #include "gate/verdict/estimate.h"
+#include "measure/stats.h"
 #include "support/memory.h"
 
-/* The chance of a finding in a history where nothing changed, if its noise is normal. */
+/* The chance of a finding in a history where nothing changed. */
 #define HISTORY_RISK 0.005
 
-static piecewise_fit fit_without_outliers(const double *x, const bool *is_outlier, size_t count,
-                                          double risk) {
-    double *kept = allocate(count, sizeof *kept);
-    size_t *origin = allocate(count, sizeof *origin);
-    const size_t kept_count = gather_tame(x, is_outlier, count, kept, origin);
-    const piecewise_fit fit = fit_pieces(kept, kept_count, risk);
-    for (piece *p = fit.pieces; p < fit.pieces + fit.count; p++) {
+enum { MOST_REFITS = 3 };
+
+/* An outlier between two pieces belongs to the one that it is nearer to in time taken. */
+static void find_residuals(trend *t) {
+    const piece *p = t->fit.pieces, *last = p + t->fit.count - 1;
+    for (size_t i = 0; i < t->count; i++) {
+        p += p < last && i == p[1].first;
+        t->residuals[i] = t->log_ns[i] - piece_value(p, i);
+        if (i > p->last && p < last && fabs(t->log_ns[i] - p[1].start) < fabs(t->residuals[i]))
+            t->residuals[i] = t->log_ns[i] - p[1].start;
+    }
+}
+
+static void fit_without_outliers(trend *t, double risk, double persistence) {
+    double *kept = allocate(t->count, sizeof *kept);
+    size_t *origin = allocate(t->count, sizeof *origin);
+    free(t->fit.pieces);
+    const size_t count = gather_tame(t->log_ns, t->is_outlier, t->count, kept, origin);
+    t->fit = fit_pieces(kept, count, risk, persistence);
+    for (piece *p = t->fit.pieces; p < t->fit.pieces + t->fit.count; p++) {
         p->first = origin[p->first];
         p->last = origin[p->last];
     }
+    find_residuals(t);
     free(origin);
     free(kept);
-    return fit;
 }
 
-/* `leverage` adds up those of the two fitted values whose difference is the change. */
-static bool stands_out(const piecewise_fit *fit, double change, double leverage, double threshold,
+/* Whether the end lies past both the threshold and the noise from a level of the piece `from`. */
+static bool stands_out(const trend *t, const piece *from, double change, double threshold,
                        double risk) {
-    const estimate e = {change, fit->noise * sqrt(leverage), fit->freedom};
-    return fabs(change) > threshold && fabs(change) > estimate_margin(e, risk);
+    const piece *last = t->fit.pieces + t->fit.count - 1;
+    const double variance = t->fit.persistence * (from->leverage + last->leverage);
+    const estimate e = {change, t->fit.noise * sqrt(variance), t->fit.freedom};
+    return change > threshold && change > estimate_margin(e, risk);
 }
 
-static double steepness(const piece *p) {
-    return fabs(p->end - p->start) / (double)(p->last - p->first);
-}
-
-/* Where a drift begins or ends, the break may be misplaced, and a few runs' rise looks like a step.
- */
-static void find_steps(trend *t, double threshold, double risk) {
-    t->steps = allocate(t->fit.count, sizeof *t->steps);
-    double rest = t->change;
-    for (const piece *p = t->fit.pieces + 1; p < t->fit.pieces + t->fit.count; p++) {
-        const double jump = p->start - p[-1].end;
-        const double sudden = fmax(0, fabs(jump) - 2 * fmax(steepness(p), steepness(p - 1)));
-        if (stands_out(&t->fit, sudden, p->leverage + p[-1].leverage, threshold, risk)) {
-            t->steps[t->step_count++] = (step){p->first, jump};
-            rest -= jump;
+/* Returns the index from which the change counts: that of the best level, or 0. */
+static size_t judge(trend *t, double threshold, double risk) {
+    const piece *first = t->fit.pieces, *last = first + t->fit.count - 1;
+    size_t since = 0;
+    t->start = first->start;
+    t->best = t->end = last->end;
+    for (const piece *p = first; p <= last; p++) {
+        const double level = fmin(p->start, p->end);
+        if (level < t->best &&
+            stands_out(t, p, t->end - level, threshold, risk / (double)t->fit.count)) {
+            t->best = level;
+            since = p->start <= p->end ? p->first : p->last;
         }
     }
+    if (t->best < t->end)
+        t->result = TREND_SLOWER;
+    else if (stands_out(t, first, t->start - t->end, threshold, risk))
+        t->result = TREND_FASTER;
+    else
+        t->result = TREND_SAME;
+    return since;
+}
+
+static void find_drift(trend *t, size_t since, double threshold) {
+    double rest = t->end - trend_origin(t);
+    for (const step *s = t->steps; s < t->steps + t->step_count; s++)
+        rest -= s->latest > since && s->at != since ? s->change : 0;
     t->drift = fabs(rest) > threshold ? rest : 0;
 }
 
-trend trend_find(const double *log_ns, size_t count, double threshold, size_t series_count) {
-    trend t = {.result = TREND_TOO_SHORT, .is_outlier = allocate(count, sizeof *t.is_outlier)};
-    if (count < FEWEST_RUNS)
-        return t;
-    const double risk = HISTORY_RISK / (double)series_count;
-    find_outliers(log_ns, count, t.is_outlier);
-    t.fit = fit_without_outliers(log_ns, t.is_outlier, count, risk);
-    const piece *first = t.fit.pieces, *last = first + t.fit.count - 1;
-    t.start = first->start;
-    t.change = last->end - first->start;
-    find_steps(&t, threshold, risk / (double)count);
-    if (stands_out(&t.fit, t.change, first->leverage + last->leverage, threshold, risk))
-        t.result = t.change > 0 ? TREND_SLOWER : TREND_FASTER;
-    else
-        t.result = TREND_SAME;
-    return t;
+/* A break that follows lingering noise hides that it lingers, but the other series still show it.
+ */
+static double usual_persistence(const trend *trends, size_t count) {
+    double *values = allocate(count, sizeof *values);
+    size_t known = 0;
+    for (const trend *t = trends; t < trends + count; t++)
+        if (t->fit.count)
+            values[known++] = t->fit.persistence;
+    const double usual = stats_median(values, known);
+    free(values);
+    return usual;
 }
 
+void trends_find(trend *trends, size_t count, double threshold) {
+    const double risk = HISTORY_RISK / (double)count;
+    for (trend *t = trends; t < trends + count; t++) {
+        t->result = TREND_TOO_SHORT;
+        t->is_outlier = allocate(t->count, sizeof *t->is_outlier);
+        if (t->count < FEWEST_RUNS)
+            continue;
+        t->residuals = allocate(t->count, sizeof *t->residuals);
+        find_outliers(t->log_ns, t->count, t->is_outlier);
+        fit_without_outliers(t, risk, 1);
+    }
+    const double persistence = usual_persistence(trends, count);
+    for (trend *t = trends; t < trends + count; t++) {
+        if (!t->fit.count)
+            continue;
+        if (t->fit.count > 1 || piece_slope(t->fit.pieces) != 0)
+            fit_without_outliers(t, risk, persistence);
+        for (int i = 0; i < MOST_REFITS && mark_streaks(t, trends, count, risk); i++)
+            fit_without_outliers(t, risk, persistence);
+        find_steps(t, threshold);
+        find_drift(t, judge(t, threshold, risk), threshold);
+    }
+}
+
+double trend_origin(const trend *t) { return t->best < t->end ? t->best : t->start; }
+
+double trend_level(const trend *t, size_t index) { return t->log_ns[index] - t->residuals[index]; }
+
 void trend_free(trend *t) {
-    free(t->fit.pieces);
+    free(t->log_ns);
     free(t->is_outlier);
+    free(t->fit.pieces);
+    free(t->residuals);
     free(t->steps);
 }
 
 const char *trend_result_name(trend_result result) {
-    static const char *const names[] = {[TREND_SLOWER] = "slower",
-                                        [TREND_SAME] = "same",
-                                        [TREND_FASTER] = "faster",
-                                        [TREND_TOO_SHORT] = "too few runs"};
+    static const char *const names[] = {
+        [TREND_ERROR] = "error",   [TREND_SLOWER] = "slower",          [TREND_SAME] = "same",
+        [TREND_FASTER] = "faster", [TREND_TOO_SHORT] = "too few runs", [TREND_SKIPPED] = "skipped",
+        [TREND_GONE] = "gone"};
     return names[result];
 }

@@ -39,7 +39,7 @@ static const char *junit_element(outcome kind) {
 static void put_message(FILE *to, const finding *f) {
     fputs(outcome_name(f->kind), to);
     if (f->timed)
-        fprintf(to, ", %+.1f%%", as_percent(f->change.change));
+        fprintf(to, ", %s", show_change(f->change.change).text);
     if (f->detail) {
         fputs(": ", to);
         put_xml(to, f->detail);

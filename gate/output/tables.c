@@ -31,10 +31,10 @@ static figures figures_of(const finding *f) {
     const double change = f->change.change, margin = estimate_margin(f->change, SHOWN_RISK);
     format_time(text.base, f->base_ns);
     format_time(text.head, f->base_ns * exp(change));
-    snprintf(text.change, sizeof text.change, "%+.1f%%", as_percent(change));
+    snprintf(text.change, sizeof text.change, "%s", show_change(change).text);
     if (isfinite(margin))
-        snprintf(text.interval, sizeof text.interval, "%+.1f%% to %+.1f%%",
-                 as_percent(change - margin), as_percent(change + margin));
+        snprintf(text.interval, sizeof text.interval, "%s to %s", show_change(change - margin).text,
+                 show_change(change + margin).text);
     return text;
 }
 

@@ -9,13 +9,17 @@
 
 /* All are changes, as in estimate.h. */
 typedef struct {
-    double swing;   /* between the repetitions of the least steady benchmarks */
-    double waiting; /* the slowdown in real time alone of those that waited most for a CPU */
-    bool is_suite;  /* whether there are enough benchmarks for the rest */
-    double shift, scatter, extreme; /* the median change, its deviation, and one of the largest */
+    double swing;          /* between the repetitions of the least steady benchmarks */
+    double waiting;        /* the slowdown in real time alone of those that waited most for a CPU */
+    double unseen;         /* what a few benchmarks are too few to show */
+    bool is_suite;         /* whether there are enough benchmarks for the rest */
+    double shift, scatter; /* the mean and the deviation of the changes that keep together */
+    size_t freedom;        /* of that deviation */
+    double gain;           /* one of the largest speed-ups */
 } drift;
 
-drift drift_measure(const result_pair *pairs, size_t count);
+/* `context` is that of the head's file. */
+drift drift_measure(const result_pair *pairs, size_t count, const json_t *context);
 
 /* The slowdown of this pair that the drift could explain. */
 double drift_allowance(drift d, result_pair p);

@@ -80,10 +80,12 @@ char *describe_machine(const json_t *context) {
                         format_text("%s", json_text_at(fingerprint, "isa")));
     if (cpus > 0)
         text = append(text, format_text("%g CPUs", cpus));
-    if (json_array_size(caches)) {
-        const json_t *last = json_array_get(caches, json_array_size(caches) - 1);
-        text = append(text, format_text("%.3g MiB of L%g", json_number_at(last, "size") / 0x1p20,
-                                        json_number_at(last, "level")));
+    for (size_t i = 0; i < json_array_size(caches); i++) {
+        const json_t *cache = json_array_get(caches, i);
+        if (json_number_at(cache, "level") > 1 || i + 1 == json_array_size(caches))
+            text =
+                append(text, format_text("%.3g MiB of L%g", json_number_at(cache, "size") / 0x1p20,
+                                         json_number_at(cache, "level")));
     }
     return *text ? text : append(text, format_text("not described"));
 }

@@ -1,6 +1,7 @@
 #include "gate/verdict/comparison.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,6 +45,22 @@ gate outcome_gate(outcome kind) {
 
 double as_percent(double change) { return 100 * expm1(change); }
 
+change_text show_change(double change) {
+    change_text shown = {"over 9999x"};
+    if (as_percent(change) < 999.95)
+        snprintf(shown.text, sizeof shown.text, "%+.1f%%", as_percent(change));
+    else if (exp(change) < 9999.5)
+        snprintf(shown.text, sizeof shown.text, "%.0fx", exp(change));
+    return shown;
+}
+
+change_text show_size(double change) {
+    change_text shown = show_change(change);
+    if (*shown.text == '+')
+        memmove(shown.text, shown.text + 1, sizeof shown.text - 1);
+    return shown;
+}
+
 finding *comparison_add(comparison *c, outcome kind, char *name, char *detail) {
     c->findings = make_room(c->findings, c->finding_count, sizeof *c->findings);
     finding *added = &c->findings[c->finding_count++];
@@ -67,7 +84,7 @@ void finding_set_time(finding *f, double base_ns, estimate change, double visibl
 
 char *describe_control(const reading *r) {
     return r->control_differs
-               ? format_text("BASE differs from itself by %+.1f%%", as_percent(r->control.change))
+               ? format_text("BASE differs from itself by %s", show_change(r->control.change).text)
                : NULL;
 }
 
@@ -112,10 +129,10 @@ static char *describe_sensitivity(const double *visible, size_t count, const fin
         return format_text("With a single repetition on both sides, as in %s, no slowdown can be "
                            "told from noise; run with --benchmark_repetitions=10.",
                            bluntest->name);
-    return format_text("Smallest slowdown that would have been seen: %.1f%% in the median row, "
-                       "%.1f%% in the noisiest (%s).",
-                       as_percent(stats_median(visible, count)), as_percent(bluntest->visible),
-                       bluntest->name);
+    return format_text("Smallest slowdown that would have been seen: %s in the median row, "
+                       "%s in the noisiest (%s).",
+                       show_size(stats_median(visible, count)).text,
+                       show_size(bluntest->visible).text, bluntest->name);
 }
 
 static void note_sensitivity(comparison *c) {

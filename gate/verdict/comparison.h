@@ -67,3 +67,10 @@ const char *gate_name(gate g);
 
 /* A change as people read it: 5 for 5% slower. */
 double as_percent(double change);
+
+/* A change in a report: +5.0%, from 11 times as slow 11x, and at last over 9999x. */
+typedef struct {
+    char text[16];
+} change_text;
+change_text show_change(double change);
+change_text show_size(double change); /* without the plus sign */

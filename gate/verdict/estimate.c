@@ -99,6 +99,10 @@ judgement estimate_judge(estimate e, double threshold, double at_least, double r
     return e.change > 0 ? JUDGED_UNSURE : JUDGED_SAME;
 }
 
+bool estimate_is_vague(estimate e, double threshold) {
+    return e.freedom && e.change + estimate_margin(e, SHOWN_RISK) > threshold + log(1.1);
+}
+
 /* The next run's margin is as much a matter of luck as its change, and the two add in squares. */
 double estimate_visible(estimate e, double threshold, double at_least, double risk) {
     if (!e.freedom)

@@ -1,6 +1,7 @@
 /* How much a time changed, and how sure that is. A change is log(head / base). All is pure. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {
@@ -42,6 +43,10 @@ double estimate_margin(estimate e, double risk);
 /* A change counts if it is past `threshold` and, but for `risk`, surely past `at_least`. A slowdown
  * that is only the first is unsure. */
 judgement estimate_judge(estimate e, double threshold, double at_least, double risk);
+
+/* Whether the interval that reports show reaches so far past the threshold that the row cannot be
+ * said to have passed. */
+bool estimate_is_vague(estimate e, double threshold);
 
 /* The least true slowdown that would nearly always be judged slower, at this noise. */
 double estimate_visible(estimate e, double threshold, double at_least, double risk);

@@ -20,6 +20,15 @@ repetitions sort ns 700 1700 900 1500 | save noisy.json
 compare 3 base.json noisy.json
 matches '^sort +unsure'
 
+# An interval that spans anything shows no pass either.
+repetitions sort ns 100 1800 | save wild.json
+compare 3 base.json wild.json
+matches '^sort +unsure .* to over 9999x +too noisy'
+
+# One benchmark cannot show how the machine drifted.
+repetitions sort ns 1100 1101 1099 1100 | save drifted.json
+compare 3 base.json drifted.json
+
 repetitions sort ns 1200 1201 90000 1199 1200 1202 | save interrupted.json
 compare 1 base.json interrupted.json
 matches '^sort +slower .*\+20\.1%'
@@ -79,10 +88,36 @@ for t in $times; do repetitions "b$t" ns 1000 1001 999 1000; done | save run1.js
 for t in $times; do repetitions "b$t" ns "$t" $((t + 1)) $((t - 1)) "$t"; done | save run2.json
 compare 3 run1.json run2.json
 misses ' slower'
-matches '%  +drift could explain \+2[0-9]%'
+matches '%  +drift could explain \+18\.5%'
 for t in $times; do repetitions "b$t" ns $((t * t / 400)) $((t * t / 400 + 1)); done | save run3.json
 compare 1 run1.json run3.json
 matches ': 12 slower'
+
+# suite DAY FACTOR: ten benchmarks of one repetition, of which the first four are that much slower.
+suite() {
+    for b in 0 1 2 3 4 5 6 7 8 9; do
+        repetitions "b$b" ns $(((1000 + ($1 * 7 + b * 3) % 11 * 2) * (b < 4 ? $2 : 100) / 100))
+    done | save "$3" "\"date\":\"2025-01-${1}T12:00:00Z\""
+}
+mkdir past
+for day in $(seq 10 25); do suite "$day" 100 "past/$day.json"; done
+suite 26 200 doubled.json
+compare 1 past/25.json doubled.json
+matches ': 4 slower, 6 same'
+
+# A history shows what two files cannot.
+suite 26 110 tenth.json
+compare 3 past/25.json tenth.json
+compare 1 --history past tenth.json
+matches ': 4 slower, 6 same'
+shows 'BASE is past/25.json'
+compare 1 --history past past/12.json tenth.json
+suite 26 100 past/26.json
+compare 0 --history past past/26.json
+shows 'BASE is past/25.json'
+compare 3 --history past base.json other.json
+compare 2 --history past tenth.json --json past/11.json
+compare 2 --history past --run base head
 
 # twins TIME...
 twins() {
@@ -99,7 +134,7 @@ compare 1 twins.json first-slower.json
 matches '^twin +slower .*\+200\.0%'
 matches '^twin #2 +same'
 compare 3 twins.json first-gone.json
-matches '^twin +unsure .*%  2 had this name and now 1 do'
+matches '^twin +unsure .*900x +2 had this name and now 1 do'
 
 { repetitions sin/f32/scalar/64 ns 10 10.1 10 && repetitions cos/f32/scalar/64 ns 10 10.1 10; } | save a.json
 { repetitions sin/f32/scalar/64 ns 10 10.1 10 && repetitions cos/f32/scalar/64 ns 20 20.1 20; } | save b.json
@@ -119,6 +154,11 @@ compare 2 base.json slow.json --json - --junit -
 compare 2 base.json same.json --json missing/report.json
 matches 'cannot write missing/report.json'
 matches '^sort +same'
+
+cp report.xml kept.xml
+(ulimit -f 0 && ! "$elemtune" compare base.json same.json --junit report.xml 2>&1) | cat >printed
+matches 'cannot write .*report.xml'
+cmp report.xml kept.xml
 
 cp slow.json kept.json
 compare 2 base.json slow.json --json ./slow.json

@@ -37,8 +37,9 @@ matches '^    drift of \+2[0-9]\.[0-9]%'
 matches '^    step of -50\.0% at runs/76\.json'
 matches 'the newest run is \+199'
 matches '^Machine 1: 8 CPUs'
-matches '22 files failed .*: 3 slower, 5 same, 2 faster, 2 with too few runs'
-misses '^(flat|gone)'
+matches '22 files failed .*: 3 slower, 5 same, 2 faster, 2 gone'
+matches '^    last seen in runs/87\.json'
+misses '^flat'
 
 expect 0 tr -d ' \n' <report.json
 matches '"changes":\[\{"name":"creeping","machine":1,"at":null,"change_percent":22\.'
@@ -49,6 +50,7 @@ lacks '<script'
 shows '<h3>&#60;script&#62;&#38;\x1b</h3>'
 [ "$(grep -c '<svg' page.html)" = 12 ] || fail "not a chart for each series"
 [ "$(grep -o 'class=step' page.html | wc -l)" = 3 ] || fail "not a mark for each step"
+shows '>2025-01-31</text>'
 grep -m 1 '<section' page.html | grep -q 'slower.><h3>creeping' || fail "the worst is not first"
 
 # Files go in the order given, which here is backwards in time.
@@ -60,6 +62,41 @@ history 1 runs --same-machine --json -
 misses '"machine": 2|history of'
 history 3 runs/7[0-3].json
 matches 'needs 5 runs'
+
+# levels FOLDER TIME COUNT...: a TIME may be "error" or "absent". The files are named from 11.
+levels() {
+    folder=$1 run=10
+    mkdir "$folder"
+    shift
+    while [ $# -gt 0 ]; do
+        for _ in $(seq "$2"); do
+            run=$((run + 1))
+            case $1 in
+            absent) repetitions other ns 5 ;;
+            error) echo '{"name":"b","error_occurred":true,"error_message":"no disk"}' ;;
+            *) repetitions b ns $(($1 * (995 + run * 7 % 11))) ;;
+            esac | save "$folder/$run.json" "\"date\":\"2025-01-01T12:$run:00Z\""
+        done
+        shift 2
+    done
+}
+levels half-lost 500 6 100 6 200 6
+history 1 half-lost --html page.html
+matches '^b: slower, .* from its best of'
+grep -q '<g class=slower>' page.html || fail "the step back is not drawn as a loss"
+levels wild-first 98 10 135 1 116 6
+history 1 wild-first
+matches 'at wild-first/21.json, or anywhere from wild-first/21.json to wild-first/22.json'
+levels newest 100 8 200 2
+history 1 newest
+matches 'at newest/19.json$'
+levels failing 100 6 error 6
+history 1 failing
+matches 'errors since failing/17.json: no disk'
+levels deleted 100 5 150 5 absent 6
+history 0 deleted
+levels undone 100 6 130 6 100 6
+history 0 undone
 
 history 2 runs --json runs/70.json
 matches 'would overwrite runs/70.json'

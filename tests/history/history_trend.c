@@ -1,135 +1,239 @@
 /* Steps and drift in simulated histories. It prints the rates that docs/history.md quotes. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "gate/history/date.h"
+#include "gate/history/presence.h"
 #include "gate/history/trend.h"
+#include "support/memory.h"
 #include "tests/compare/noise.h"
 #include "tests/test.h"
 
-enum { RUNS = 40, BENCHMARKS = 12, TRIALS = 1000 };
+enum { RUNS = 40, BENCHMARKS = 12, MANY = 300, SERIES_A_CASE = 3000, MOST_LEVELS = 4 };
 
 typedef struct {
+    double ns;
     size_t runs;
-    double noise, wild_share; /* a wild run is up to twice as slow */
-    double step;              /* from `step_at`, and up to `step_end` unless that is 0 */
-    size_t step_at, step_end;
+} level;
+
+/* Of the first benchmark. The others are flat, with the same noise. */
+typedef struct {
+    level levels[MOST_LEVELS + 1];
+    double noise;
+    noise_kind kind;
     double drift; /* in all, from `drift_from` */
     size_t drift_from;
 } shape;
 
 static random_source source = {1};
 
-static trend simulate(shape s) {
-    double x[RUNS];
-    for (size_t i = 0; i < s.runs; i++) {
-        x[i] = log(1000) + normal_noise(&source, s.noise);
-        if (random_between(&source, 0, 1) < s.wild_share)
-            x[i] += log(random_between(&source, 1.2, 2));
-        if (i >= s.step_at && (!s.step_end || i < s.step_end))
-            x[i] += log1p(s.step);
-        if (i > s.drift_from)
-            x[i] +=
-                log1p(s.drift) * (double)(i - s.drift_from) / (double)(s.runs - 1 - s.drift_from);
+static trend draw(shape s, bool flat) {
+    trend t = {0};
+    for (const level *l = s.levels; l->runs; l++)
+        t.count += l->runs;
+    t.log_ns = allocate(t.count, sizeof *t.log_ns);
+    double noise = 0;
+    size_t i = 0;
+    for (const level *l = s.levels; l->runs; l++) {
+        for (const size_t end = i + l->runs; i < end; i++) {
+            const double gone_by = fmax(0, (double)i - (double)s.drift_from);
+            const double drift = log1p(s.drift) * gone_by / (double)(t.count - 1 - s.drift_from);
+            noise = next_noise(&source, s.kind, s.noise, noise);
+            t.log_ns[i] = noise + (flat ? 0 : log(l->ns) + drift);
+        }
     }
-    return trend_find(x, s.runs, log1p(0.03), BENCHMARKS);
+    return t;
 }
 
-typedef bool check(shape s, const trend *t);
+static trend *simulate(shape s, size_t benchmarks) {
+    trend *trends = allocate(benchmarks, sizeof *trends);
+    for (size_t i = 0; i < benchmarks; i++)
+        trends[i] = draw(s, i > 0);
+    trends_find(trends, benchmarks, log1p(0.03));
+    return trends;
+}
 
-static bool is_quiet(shape s, const trend *t) {
+static void release(trend *trends, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        trend_free(&trends[i]);
+    free(trends);
+}
+
+typedef bool check(shape s, const trend *t, size_t count);
+
+static bool none_is_slower(shape s, const trend *t, size_t count) {
     (void)s;
-    return t->result == TREND_SAME && !t->step_count && !t->drift;
+    while (count && t[count - 1].result != TREND_SLOWER)
+        count--;
+    return count == 0;
 }
 
-static bool is_near(size_t a, size_t b) { return a + 1 >= b && a <= b + 1; }
-
-static bool has_the_step(shape s, const trend *t) {
-    return t->result == (s.step > 0 ? TREND_SLOWER : TREND_FASTER) && t->step_count == 1 &&
-           is_near(t->steps->at, s.step_at) && fabs(t->steps->change - log1p(s.step)) < 0.05;
+static bool is_quiet(shape s, const trend *t, size_t count) {
+    (void)s;
+    for (size_t i = 0; i < count; i++)
+        if (t[i].result != TREND_SAME || t[i].step_count || t[i].drift)
+            return false;
+    return true;
 }
 
-static bool has_the_drift(shape s, const trend *t) {
+/* Each step is there, in the range that is named; and the verdict is that of the best level. */
+static bool has_the_steps(shape s, const trend *t, size_t count) {
+    (void)count;
+    size_t steps = 0, at = s.levels->runs;
+    double best = s.levels->ns;
+    for (const level *l = s.levels + 1; l->runs; at += l->runs, l++, steps++) {
+        const step *found = &t->steps[steps];
+        if (steps == t->step_count || at < found->earliest || at > found->latest ||
+            fabs(found->change - log(l->ns / l[-1].ns)) > 3 * s.noise)
+            return false;
+        best = fmin(best, l->ns);
+    }
+    return steps == t->step_count && !t->drift &&
+           (t->result == TREND_SLOWER) == (s.levels[steps].ns > best);
+}
+
+static bool has_the_drift(shape s, const trend *t, size_t count) {
+    (void)count;
     return t->result == TREND_SLOWER && !t->step_count && fabs(t->drift - log1p(s.drift)) < 0.06;
 }
 
-static bool ends_slower(shape s, const trend *t) {
-    (void)s;
+static bool ends_slower(shape s, const trend *t, size_t count) {
+    (void)s, (void)count;
     return t->result == TREND_SLOWER && (t->step_count || t->drift);
 }
 
-static bool comes_back(shape s, const trend *t) {
-    return t->result == TREND_SAME && t->step_count == 2 && is_near(t->steps[0].at, s.step_at) &&
-           is_near(t->steps[1].at, s.step_end);
+static bool calls_no_step_drift(shape s, const trend *t, size_t count) {
+    (void)s, (void)count;
+    return !t->drift;
 }
 
-/* In each trial, all of `series` must pass. */
-static void assert_rate(const char *title, shape s, check *passes, int series, int least) {
-    int passed = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        bool all = true;
-        for (int i = 0; i < series; i++) {
-            trend t = simulate(s);
-            all &= passes(s, &t);
-            trend_free(&t);
-        }
-        passed += all;
+/* TRIALS in the environment asks for more of them. */
+static void assert_rate(const char *title, shape s, size_t benchmarks, check *passes, int percent) {
+    const char *asked = getenv("TRIALS");
+    const size_t trials = asked ? strtoul(asked, NULL, 10) : 10 + SERIES_A_CASE / (benchmarks + 9);
+    size_t passed = 0;
+    for (size_t trial = 0; trial < trials; trial++) {
+        trend *trends = simulate(s, benchmarks);
+        passed += passes(s, trends, benchmarks);
+        release(trends, benchmarks);
     }
-    printf("%s: right in %d of %d\n", title, passed, TRIALS);
-    assert_in_range(passed, least, TRIALS);
+    printf("%s, %s noise of %g%%, %zu benchmarks: right in %zu of %zu\n", title, noise_name(s.kind),
+           100 * s.noise, benchmarks, passed, trials);
+    assert_in_range(passed, trials * (size_t)percent / 100, trials);
 }
 
-static void flat_histories_have_no_finding(void **state) {
+#define LEVELS(...) .levels = {__VA_ARGS__}
+
+static void flat_histories_pass(void **state) {
     (void)state;
-    assert_rate("flat", (shape){.runs = RUNS, .noise = 0.02}, is_quiet, BENCHMARKS, 980);
-    assert_rate("flat, 10% noise", (shape){.runs = RUNS, .noise = 0.1}, is_quiet, BENCHMARKS, 980);
-    assert_rate("flat, 8 runs", (shape){.runs = 8, .noise = 0.02}, is_quiet, BENCHMARKS, 980);
-    assert_rate("flat, outliers", (shape){.runs = RUNS, .noise = 0.02, .wild_share = 0.025},
-                is_quiet, BENCHMARKS, 980);
+    static const size_t sizes[] = {1, BENCHMARKS, MANY};
+    for (const size_t *size = sizes; size < sizes + COUNT_OF(sizes); size++) {
+        shape s = {LEVELS({1, RUNS}), .noise = 0.02};
+        assert_rate("flat", s, *size, is_quiet, 97);
+        for (s.kind = HEAVY_TAILED; s.kind <= LINGERING; s.kind++)
+            assert_rate("flat", s, *size, none_is_slower, 93);
+        assert_rate("flat", (shape){LEVELS({1, RUNS}), .noise = 0.1}, *size, is_quiet, 97);
+        assert_rate("8 runs", (shape){LEVELS({1, 8}), .noise = 0.02}, *size, is_quiet, 97);
+        assert_rate("12 runs", (shape){LEVELS({1, 12}), 0.02, HEAVY_TAILED}, *size, none_is_slower,
+                    93);
+    }
 }
 
 static void steps_are_placed(void **state) {
     (void)state;
-    shape s = {.runs = RUNS, .noise = 0.02, .step = 0.1, .step_at = 5};
-    assert_rate("step after 5", s, has_the_step, 1, 950);
-    s.step_at = RUNS - 5;
-    assert_rate("step before the last 5", s, has_the_step, 1, 950);
-    s.step_at = RUNS / 2;
-    assert_rate("step in the middle", s, has_the_step, 1, 950);
-    s.wild_share = 0.025;
-    assert_rate("step among outliers", s, has_the_step, 1, 950);
-    s.step = -0.1;
-    assert_rate("speed-up", s, has_the_step, 1, 950);
-    assert_rate("step in 10 runs", (shape){.runs = 10, .noise = 0.02, .step = 0.1, .step_at = 5},
-                has_the_step, 1, 200);
-    s = (shape){.runs = RUNS, .noise = 0.02, .step = 0.2, .step_at = 12, .step_end = 20};
-    assert_rate("step that is undone", s, comes_back, 1, 950);
+    static const struct {
+        const char *title;
+        shape s;
+    } cases[] = {{"step after 5", {LEVELS({100, 5}, {110, 35}), 0.02}},
+                 {"step after 3", {LEVELS({100, 3}, {125, 37}), 0.02}},
+                 {"step before the last 5", {LEVELS({100, 35}, {110, 5}), 0.02}},
+                 {"step before the last 2", {LEVELS({100, 38}, {125, 2}), 0.02}},
+                 {"step in the middle", {LEVELS({100, 20}, {110, 20}), 0.02}},
+                 {"step in the middle", {LEVELS({100, 20}, {110, 20}), 0.02, SPIKY}},
+                 {"step in the middle", {LEVELS({100, 20}, {115, 20}), 0.02, HEAVY_TAILED}},
+                 {"step in 10 runs", {LEVELS({100, 5}, {120, 5}), 0.02}},
+                 {"speed-up", {LEVELS({100, 20}, {90, 20}), 0.02}},
+                 {"step that is undone", {LEVELS({100, 12}, {120, 8}, {100, 20}), 0.02}},
+                 {"gain that is partly lost", {LEVELS({300, 12}, {100, 16}, {110, 12}), 0.02}},
+                 {"gain that is all lost", {LEVELS({100, 17}, {80, 6}, {100, 17}), 0.02}},
+                 {"stairs", {LEVELS({100, 6}, {110, 6}, {121, 6}, {133, 6}), 0.01}}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_rate(cases[i].title, cases[i].s, BENCHMARKS, has_the_steps, 92);
+    assert_rate("step before the last 2", (shape){LEVELS({100, 38}, {150, 2}), 0.02, HEAVY_TAILED},
+                MANY, ends_slower, 90);
+    assert_rate("small step in 12 runs", (shape){LEVELS({100, 6}, {110, 6}), 0.02}, BENCHMARKS,
+                calls_no_step_drift, 90);
 }
 
 static void drift_is_found(void **state) {
     (void)state;
-    shape s = {.runs = RUNS, .noise = 0.02, .drift = 0.2};
-    assert_rate("drift", s, has_the_drift, 1, 950);
+    shape s = {LEVELS({1, RUNS}), .noise = 0.02, .drift = 0.2};
+    assert_rate("drift", s, BENCHMARKS, has_the_drift, 95);
     s.drift_from = 25;
-    assert_rate("late drift", s, has_the_drift, 1, 950);
-    assert_rate("2% a run, 13 runs", (shape){.runs = 13, .noise = 0.02, .drift = 0.27}, ends_slower,
-                1, 950);
+    assert_rate("late drift", s, BENCHMARKS, has_the_drift, 90);
+    s = (shape){LEVELS({2, 15}, {1, 25}), .noise = 0.02, .drift = 0.2, .drift_from = 15};
+    assert_rate("drift after a gain", s, BENCHMARKS, ends_slower, 95);
+    assert_rate("2% a run, 13 runs", (shape){LEVELS({1, 13}), .noise = 0.02, .drift = 0.27},
+                BENCHMARKS, ends_slower, 95);
+}
+
+static void assert_last_step(shape s, trend_result result, size_t at, size_t earliest,
+                             size_t latest) {
+    enum { TRIALS = 100 };
+    s.noise = 0.01;
+    int right = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        trend *t = simulate(s, 1);
+        const step last = t->step_count ? t->steps[t->step_count - 1] : (step){0};
+        right += t->result == result && last.at == at && last.earliest == earliest &&
+                 last.latest == latest;
+        release(t, 1);
+    }
+    if (right < TRIALS - 4)
+        fail_msg("%d right of %g, %g, %g", right, s.levels[0].ns, s.levels[1].ns, s.levels[2].ns);
+}
+
+static void wild_runs_do_not_move_the_blame(void **state) {
+    (void)state;
+    assert_last_step((shape){LEVELS({70, 14}, {104, 1}, {85, 9})}, TREND_SLOWER, 14, 14, 15);
+    assert_last_step((shape){LEVELS({70, 14}, {104, 2}, {85, 9})}, TREND_SLOWER, 14, 14, 16);
+    assert_last_step((shape){LEVELS({70, 14}, {104, 1}, {85, 2})}, TREND_SLOWER, 14, 14, 15);
+    assert_last_step((shape){LEVELS({70, 14}, {50, 1}, {85, 9})}, TREND_SLOWER, 15, 14, 15);
+    assert_last_step((shape){LEVELS({70, 14}, {83, 1}, {85, 9})}, TREND_SLOWER, 14, 14, 14);
+    assert_last_step((shape){LEVELS({70, 14}, {95, 1}, {88, 1})}, TREND_SLOWER, 14, 14, 14);
+    assert_last_step((shape){LEVELS({70, 3}, {140, 2})}, TREND_SLOWER, 3, 3, 3);
+    assert_last_step((shape){LEVELS({70, 20}, {140, 1})}, TREND_SAME, 0, 0, 0);
+    assert_last_step((shape){LEVELS({70, 10}, {35, 2}, {70, 10})}, TREND_SAME, 0, 0, 0);
+    assert_last_step((shape){LEVELS({35, 1}, {70, 20})}, TREND_SAME, 0, 0, 0);
+    assert_last_step((shape){LEVELS({70, 9}, {140, 2}, {70, 9}, {140, 2})}, TREND_SAME, 0, 0, 0);
 }
 
 static void exact_series_give_exact_answers(void **state) {
     (void)state;
-    trend t = simulate((shape){.runs = RUNS, .step = 0.5, .step_at = 17, .drift = 0.2});
-    assert_int_equal(t.step_count, 1);
-    assert_int_equal(t.steps->at, 17);
-    assert_float_equal(t.change, log(1.5 * 1.2), 1e-6);
-    assert_float_equal(t.steps->change + t.drift, t.change, 1e-6);
-    trend_free(&t);
-    t = simulate((shape){.runs = 13, .drift = 0.27});
-    assert_float_equal(t.drift, log(1.27), 1e-6);
-    trend_free(&t);
-    const shape small = {.runs = RUNS, .step = 0.02, .step_at = 20};
-    t = simulate(small);
-    assert_true(is_quiet(small, &t));
-    trend_free(&t);
+    trend *t = simulate((shape){LEVELS({2, 17}, {3, 23}), .drift = 0.2}, 1);
+    assert_int_equal(t->step_count, 1);
+    assert_int_equal(t->steps->at, 17);
+    assert_float_equal(t->end - t->start, log(1.5 * 1.2), 1e-6);
+    assert_float_equal(t->steps->change + t->drift, t->end - t->start, 1e-6);
+    release(t, 1);
+    t = simulate((shape){LEVELS({1, 13}), .drift = 0.27}, 1);
+    assert_float_equal(t->drift, log(1.27), 1e-6);
+    release(t, 1);
+    const shape small = {LEVELS({100, 20}, {102, 20})};
+    t = simulate(small, 1);
+    assert_true(is_quiet(small, t, 1));
+    release(t, 1);
+}
+
+static void what_takes_turns_is_not_gone(void **state) {
+    (void)state;
+    const size_t always[] = {0, 1, 2, 3}, every_third[] = {0, 3, 6, 9};
+    assert_false(is_gone(always, 4, 4, 0));
+    assert_true(is_gone(always, 4, 5, 0));
+    assert_false(is_gone(always, 4, 8, 4));
+    assert_true(is_gone(always, 4, 9, 4));
+    assert_false(is_gone(every_third, 4, 14, 0));
+    assert_true(is_gone(every_third, 4, 15, 0));
 }
 
 static void dates_of_all_versions_are_read(void **state) {
@@ -145,9 +249,12 @@ static void dates_of_all_versions_are_read(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(flat_histories_have_no_finding), cmocka_unit_test(steps_are_placed),
-        cmocka_unit_test(drift_is_found), cmocka_unit_test(exact_series_give_exact_answers),
-        cmocka_unit_test(dates_of_all_versions_are_read)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(flat_histories_pass),
+                                       cmocka_unit_test(steps_are_placed),
+                                       cmocka_unit_test(drift_is_found),
+                                       cmocka_unit_test(wild_runs_do_not_move_the_blame),
+                                       cmocka_unit_test(exact_series_give_exact_answers),
+                                       cmocka_unit_test(what_takes_turns_is_not_gone),
+                                       cmocka_unit_test(dates_of_all_versions_are_read)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,10 +27,13 @@ static const uint8_t codes[ELT_MAX_OPS] = {CODE(WHERE, ) ELT_UNARY_LINKS(CODE)
 
 /* ---- Choosing ---- */
 
-/* A plugin's variant is run, though it must give the same bits. */
+static bool is_logic(elt_op op) { return elt_op_entry(op)->traits & ELT_TRAIT_BOOL_ONLY; }
+
+/* Only logic works on masks. A plugin's variant is run, though it must give the same bits. */
 static bool is_linkable(const elt_node *node, elt_tier tier) {
     elt_band band;
     return node->kind == NODE_CALL && !node->is_uniform && codes[node->op] &&
+           (node->kernel_dtype != ELT_BOOL || is_logic(node->op)) &&
            elt_find_band(&elt_cpu, node->op, node->kernel_dtype, tier, 1, &band) == ELT_OK &&
            band.variant->plugin == 0;
 }

@@ -55,8 +55,8 @@ static bool describe_operand(elt_expr *e, int k, const elt_variable *v) {
 }
 
 static elt_status translate(const elt_syntax *syntax, const elt_variable *variables, int count,
-                            elt_expr *e) {
-    const elt_status status = elt_build_graph(syntax, variables, count, e->tier, &e->graph);
+                            elt_promotion rules, elt_expr *e) {
+    const elt_status status = elt_build_graph(syntax, variables, count, rules, e->tier, &e->graph);
     if (status != ELT_OK)
         return status;
     e->outputs = e->graph.result_count;
@@ -68,8 +68,9 @@ static elt_status translate(const elt_syntax *syntax, const elt_variable *variab
     return has_memory ? ELT_OK : elt_fail(ELT_ERROR_MEMORY, "out of memory");
 }
 
-elt_status elt_expr_compile(const char *text, const elt_variable variables[], size_t variable_count,
-                            elt_tier tier, elt_expr **expr) {
+elt_status elt_expr_compile_as(elt_promotion rules, const char *text,
+                               const elt_variable variables[], size_t variable_count, elt_tier tier,
+                               elt_expr **expr) {
     if (!expr)
         return elt_fail(ELT_ERROR_ARGUMENT, "expr is a null pointer");
     *expr = NULL;
@@ -82,7 +83,7 @@ elt_status elt_expr_compile(const char *text, const elt_variable variables[], si
     status = check_arguments(variables, variable_count, tier);
     if (status == ELT_OK && e) {
         e->tier = tier;
-        status = translate(&syntax, variables, (int)variable_count, e);
+        status = translate(&syntax, variables, (int)variable_count, rules, e);
     } else if (status == ELT_OK) {
         status = elt_fail(ELT_ERROR_MEMORY, "out of memory");
     }
@@ -92,6 +93,12 @@ elt_status elt_expr_compile(const char *text, const elt_variable variables[], si
     else
         elt_expr_free(e);
     return status;
+}
+
+elt_status elt_expr_compile(const char *text, const elt_variable variables[], size_t variable_count,
+                            elt_tier tier, elt_expr **expr) {
+    const elt_promotion rules = {ELT_AS_IN_C, ELT_F64};
+    return elt_expr_compile_as(rules, text, variables, variable_count, tier, expr);
 }
 
 elt_status elt_expr_result_dtype(const elt_expr *expr, size_t index, elt_dtype *dtype) {
@@ -112,6 +119,7 @@ void elt_expr_free(elt_expr *expr) {
         free(expr->roles[k]);
     }
     free(expr->graph.nodes);
+    free(expr->graph.large);
     free(expr->steps);
     free(expr->links);
     free(expr->spreads);

@@ -17,9 +17,12 @@ typedef struct {
     int count;
 } listing;
 
-static void print_constant(FILE *to, const elt_node *node) {
-    elt_c128 z;
-    elt_cast(1, node->dtype, node->constant, ELT_C128, &z);
+static void print_constant(FILE *to, const elt_graph *graph, const elt_node *node) {
+    elt_c128 z = {0, 0};
+    if (node->dtype == ELT_NUMBER)
+        z.re = elt_whole_to_double(&graph->large[node->constant[0]].whole);
+    else
+        elt_cast(1, node->dtype, node->constant, ELT_C128, &z);
     if (z.im == 0)
         fprintf(to, "%.9g", z.re);
     else
@@ -29,7 +32,7 @@ static void print_constant(FILE *to, const elt_node *node) {
 static void print_value(const listing *l, int index) {
     const elt_node *node = &l->e->graph.nodes[index];
     if (node->kind == NODE_CONSTANT)
-        print_constant(l->to, node);
+        print_constant(l->to, &l->e->graph, node);
     else if (node->kind == NODE_INPUT)
         fputs(l->e->operands[l->e->outputs + node->variable].name, l->to);
     else
@@ -63,11 +66,12 @@ static void print_line(listing *l, const elt_step *step, const elt_variant *v, i
     const elt_node *node = &l->e->graph.nodes[first];
     const char *variant = v ? v->def.name : step->chain ? step->chain->name : "-";
     l->numbers[first] = ++l->count;
-    fprintf(l->to, "%-24s %-5s %-5s %%%d", variant, elt_dtype_entry(node->dtype)->name,
+    fprintf(l->to, "%-24s %-5s %-5s %%%d", variant,
+            node->dtype == ELT_NUMBER ? "whole" : elt_dtype_entry(node->dtype)->name,
             node->is_uniform ? "once" : "", l->count);
     if (second)
         fprintf(l->to, ", %%%d", l->numbers[second] = ++l->count);
-    print_call(l, node, v ? v->def.op : step->chain ? node->op : ELT_OP_CAST);
+    print_call(l, node, v ? v->def.op : node->op ? node->op : ELT_OP_CAST);
     if (v)
         print_table(l, v);
     fputc('\n', l->to);

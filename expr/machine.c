@@ -84,6 +84,21 @@ static elt_status run_kernels(const elt_step *step, elt_binding b, char *const *
     return status || !b.second ? status : run_kernel(step, b.second, places, n, second, NULL);
 }
 
+static elt_status run_exact(const elt_expr *e, const elt_step *step, char *const *places,
+                            size_t n) {
+    const elt_node *node = node_of(e, step);
+    const void *in[ELT_MAX_INPUTS];
+    elt_dtype dtypes[ELT_MAX_INPUTS];
+    for (int i = 0; i < ELT_MAX_INPUTS; i++) {
+        in[i] = places[step->in[i]];
+        dtypes[i] = e->graph.nodes[node->arguments[i]].dtype;
+    }
+    if (node->kind == NODE_NUMBER)
+        return elt_work_out(node->op, dtypes, in, node->dtype, places[step->out[0]]);
+    elt_run_integer_loop(node->op, n, in, node->dtype, places[step->out[0]]);
+    return ELT_OK;
+}
+
 elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, char *const *places,
                         size_t n) {
     const elt_step *step = &e->steps[at];
@@ -99,6 +114,8 @@ elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, 
     else if (step->kind == STEP_CAST)
         elt_cast(n, (node->arguments[0] ? &e->graph.nodes[node->arguments[0]] : node)->dtype, from,
                  node->dtype, to);
+    else if (step->kind == STEP_EXACT)
+        return run_exact(e, step, places, n);
     else
         return run_kernels(step, bindings[at], places, n);
     return ELT_OK;

@@ -58,6 +58,8 @@ static void take_notes(orderer *o) {
 static elt_step step_for(const orderer *o, int index) {
     const elt_node *node = &o->nodes[index];
     const int partner = o->notes[index].partner;
+    if (node->kind == NODE_NUMBER || node->kind == NODE_INTEGERS)
+        return (elt_step){STEP_EXACT, .nodes = {index}};
     if (node->kind != NODE_CALL) /* a uniform input is copied to its cell */
         return (elt_step){node->kind == NODE_SPREAD ? STEP_SPREAD : STEP_CAST, .nodes = {index}};
     if (partner && node->op == ELT_OP_SIN)

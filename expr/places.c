@@ -31,12 +31,18 @@ static size_t bytes_of(const placer *p, const elt_step *step, int index) {
 
 /* ---- Fixed places ---- */
 
+static int cells_of(const elt_node *node) {
+    return node->dtype == ELT_NUMBER ? (int)((sizeof(elt_number) - 1) / sizeof(elt_c128)) + 1 : 1;
+}
+
 static void give_cell(placer *p, int index) {
     elt_expr *e = p->e;
     if (!index || !node_of(p, index)->is_uniform || p->homes[index].place)
         return;
-    memcpy(&e->cells[e->cell_count], node_of(p, index)->constant, sizeof *e->cells);
-    p->homes[index].place = elt_cell_place(e, e->cell_count++);
+    if (node_of(p, index)->kind == NODE_CONSTANT)
+        elt_copy_constant(&e->graph, node_of(p, index), &e->cells[e->cell_count]);
+    p->homes[index].place = elt_cell_place(e, e->cell_count);
+    e->cell_count += cells_of(node_of(p, index));
 }
 
 static void note_step(placer *p, int at) {
@@ -198,7 +204,10 @@ bool elt_place_steps(elt_expr *e) {
     const size_t links = count * MOST_LINKS_OF_STEP;
     e->links = malloc(links * sizeof *e->links);
     e->spreads = malloc(count * sizeof *e->spreads);
-    e->cells = malloc(count * sizeof *e->cells);
+    size_t cells = 1;
+    for (size_t i = 1; i < count; i++)
+        cells += cells_of(&e->graph.nodes[i]);
+    e->cells = calloc(cells, sizeof *e->cells);
     placer p = {e, calloc(count, sizeof *p.homes), malloc(count * sizeof *p.free_slots),
                 .next_link = e->links, calloc(links, sizeof *p.is_brief)};
     const bool has_memory =

@@ -1,7 +1,8 @@
 /* A compiled expression: steps that each compute one node, or two, for a block of elements.
  *
  * Steps name their arrays by place. Place 0 is none. Then come the call's tensors, outputs first;
- * cells, which hold one element each; and slots, which hold a block and are used again and again.
+ * cells, which hold one element each, or part of an elt_number; and slots, which hold a block and
+ * are used again and again.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ typedef struct {
         STEP_KERNEL,
         STEP_SIN_AND_COS, /* by the kernel of sincos if that gives the same bits */
         STEP_LINKED,      /* part of a chain */
+        STEP_EXACT,       /* see exact.h */
         STEP_CAST,
         STEP_SPREAD
     } kind;

@@ -79,6 +79,20 @@ bool elt_read_number(elt_token t, elt_c128 *value, elt_dtype *dtype) {
     return !*end;
 }
 
+elt_whole elt_read_whole(elt_token t) {
+    const char *hex = elt_after_prefix(t.at, "0x");
+    const elt_whole base = elt_whole_of(hex ? 16 : 10, false);
+    elt_whole all = elt_whole_of(0, false);
+    for (const char *c = hex ? hex : t.at; c < t.at + t.length; c++) {
+        if (*c == '_')
+            continue;
+        const int value = is_digit(*c) ? *c - '0' : elt_ascii_lower(*c) - 'a' + 10;
+        const elt_whole digit = elt_whole_of(value, false), high = elt_whole_product(&base, &all);
+        all = elt_whole_sum(&high, &digit);
+    }
+    return all;
+}
+
 elt_status elt_fail_at(elt_status status, const char *text, const char *at) {
     int line = 1, column = 1;
     for (const char *c = text; c < at; c++) {

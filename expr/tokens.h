@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "elemtune.h"
+#include "expr/whole.h"
 
 typedef struct {
     enum { TOKEN_END, TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_SYMBOL } kind;
@@ -20,6 +21,9 @@ bool elt_token_is(elt_token t, const char *text);
 /* False if Python would not take it. The dtype is ELT_I64 for a whole number, ELT_C128 for an
  * imaginary one, and else ELT_F64. */
 bool elt_read_number(elt_token t, elt_c128 *value, elt_dtype *dtype);
+
+/* Of a token that elt_read_number found to be whole. */
+elt_whole elt_read_whole(elt_token t);
 
 /* Puts the place `at` of the text before the last error: "column 7: ...". */
 elt_status elt_fail_at(elt_status status, const char *text, const char *at);

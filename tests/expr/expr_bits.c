@@ -85,12 +85,22 @@ static value *partner_of(const value *v, bool takes_complex, char **text) {
     const double number = ONE_OF(1, 3, -7, 10, 25) / 10.0;
     *text = format_text("(%.1f)", number);
     value *filled = new_value(NULL, v->dtype);
-    const float rounded = (float)number;
+    const float single = (float)number;
     const bool is_double = v->dtype == ELT_F64 || v->dtype == ELT_C128;
     for (size_t i = 0; i < trial.n; i++)
         memcpy((char *)filled->data + i * bytes_of(widened(v->dtype)),
-               is_double ? (const void *)&number : &rounded, is_double ? 8 : 4);
+               is_double ? (const void *)&number : &single, is_double ? 8 : 4);
     return filled;
+}
+
+/* What a comparison with a number sees of a 16-bit value, and of that number. */
+static value *rounded(const value *v) {
+    value *result = new_value(NULL, v->dtype);
+    void *narrow = allocate(trial.n, bytes_of(v->dtype));
+    elt_cast(trial.n, widened(v->dtype), v->data, v->dtype, narrow);
+    elt_cast(trial.n, v->dtype, narrow, widened(v->dtype), result->data);
+    free(narrow);
+    return result;
 }
 
 static void add_binary(void) {
@@ -116,10 +126,15 @@ static void add_binary(void) {
     char *text;
     value *a = pick(false, all[k].takes_complex), *b = partner_of(a, all[k].takes_complex, &text);
     const elt_dtype dtype = all[k].compares ? ELT_BOOL : promoted(a->dtype, b->dtype);
+    const char *name = a->text;
+    if (all[k].compares && !b->text) {
+        a = rounded(a);
+        b = rounded(b);
+    }
     if (below(2))
-        apply(format_text(all[k].format, a->text, text), all[k].op, dtype, a, b, NULL, NULL);
+        apply(format_text(all[k].format, name, text), all[k].op, dtype, a, b, NULL, NULL);
     else
-        apply(format_text(all[k].format, text, a->text), all[k].op, dtype, b, a, NULL, NULL);
+        apply(format_text(all[k].format, text, name), all[k].op, dtype, b, a, NULL, NULL);
     free(text);
 }
 

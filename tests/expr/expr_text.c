@@ -74,7 +74,7 @@ static void numbers_take_the_dtype_of_arrays(void **state) {
     expect("k / 2", ELT_F64, 1.5);
     expect("where(f > 0, 1, 0)", ELT_F64, 1);
     expect("i * 0.5", ELT_F64, 1.5);
-    expect("i * f", ELT_F32, 9);
+    expect("i * f", ELT_F64, 9);
     expect("i**2.0", ELT_F64, 9);
     expect("abs(i)", ELT_I32, 3);
     expect("(f * f)**(1 / 2) * f**-1", ELT_F32, 3 * (1 / 3.0F));

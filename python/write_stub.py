@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from elemtune._ops.op import Description
+    from elemtune._calls.descriptions import Description
 
 HEAD = """\
 # Written by the build, from the ops' descriptions.

@@ -46,9 +46,9 @@ def _contenders(program: Program, values: Values) -> dict[str, Call]:
 def _costs(harness: Harness) -> str:
     elemtune, native = (importlib.import_module(m) for m in ("elemtune", "elemtune._native"))
     long, short = WITH_FUNCTIONS["Black-Scholes"], WITH_FUNCTIONS["GELU"]
-    variables = [(k, "f32", 0) for k in long.arrays] + [(k, "f64", 2) for k in long.numbers]
+    variables = [(k, ("f32", 0)) for k in long.arrays] + [(k, ("f64", 2)) for k in long.numbers]
     compiling, *calling = harness.best_times(
-        [partial(native.compile_formula, long.text, tuple(variables), "accurate")]
+        [partial(native.compile_formula, long.text, tuple(variables), None, "accurate")]
         + [partial(elemtune.evaluate, p.text, _values(p, "f32", 10)) for p in (short, long)]
     )
 

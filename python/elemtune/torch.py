@@ -1,7 +1,5 @@
 """Importing this registers each op with PyTorch as torch.ops.elemtune.NAME, with its gradient."""
 
-from elemtune._ops.op import _by_number
-from elemtune._torch.operators import register as _register
+from elemtune._torch.operators import register_all as _register_all
 
-for _number in list(_by_number):
-    _register(_number)
+_register_all()

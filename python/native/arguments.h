@@ -2,20 +2,25 @@
 #pragma once
 
 #include <Python.h>
-#include <dlpack/dlpack.h>
 
-#include "elemtune.h"
+#include "expr/promotion.h"
 
 /* Raises the runtime's last error. */
 PyObject *raise_error(elt_status status);
 PyObject *none_or_error(elt_status status);
 
+/* The same, given elt_spoilt_runs as it was before the run. An exception that did not come before
+ * all writing has the attribute may_have_written. */
+PyObject *result_of_run(elt_status status, unsigned spoilt_before);
+
 /* Takes over the item. On any failure the list becomes NULL, and stays so. */
 void append(PyObject **list, PyObject *item);
 
-/* From a capsule, which is only borrowed, and whether its 16-bit integers are really bfloat16. Its
- * flags are added to `flags`. Like the converters, this returns 0 on failure. */
-int read_capsule(PyObject *pair, DLTensor *tensor, uint64_t *flags);
+PyObject *dtype_names(const elt_dtype *dtypes, size_t count);
 
+/* The converters return 0 on failure. */
 int to_tier(PyObject *object, void *tier);
-int to_dtype(PyObject *name, void *dtype);
+int to_count(PyObject *object, void *count);
+int to_dtype(PyObject *name, void *dtype);           /* None leaves it as it is */
+int to_type(PyObject *pair, void *target);           /* of a dtype and an elt_variable_kind */
+int to_rules(PyObject *default_float, void *target); /* PyTorch's; or None, for NumPy's rules */

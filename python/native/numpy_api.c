@@ -26,23 +26,3 @@ PyObject *numpy_array_type(PyObject *module, PyObject *unused) {
     (void)module, (void)unused;
     return Py_NewRef(bind_numpy() ? (PyObject *)&PyArray_Type : Py_None);
 }
-
-static const struct {
-    elt_dtype dtype;
-    int type_number;
-} shared[] = {{ELT_F64, NPY_DOUBLE},   {ELT_F32, NPY_FLOAT},  {ELT_BOOL, NPY_BOOL},
-              {ELT_C128, NPY_CDOUBLE}, {ELT_C64, NPY_CFLOAT}, {ELT_F16, NPY_HALF}};
-
-elt_dtype dtype_from_numpy(const PyArray_Descr *dtype) {
-    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
-        if (shared[i].type_number == dtype->type_num && PyArray_ISNBO(dtype->byteorder))
-            return shared[i].dtype;
-    return ELT_DTYPE_NONE;
-}
-
-int numpy_type_number(elt_dtype dtype) {
-    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
-        if (shared[i].dtype == dtype)
-            return shared[i].type_number;
-    return -1;
-}

@@ -27,7 +27,3 @@ bool bind_numpy(void);
 
 /* The module's call that gives numpy.ndarray if bind_numpy() is true, and otherwise None. */
 PyObject *numpy_array_type(PyObject *module, PyObject *unused);
-
-/* For NumPy's own floats and bool; other dtypes give ELT_DTYPE_NONE or -1. */
-elt_dtype dtype_from_numpy(const PyArray_Descr *dtype);
-int numpy_type_number(elt_dtype dtype);

@@ -41,6 +41,17 @@ elt_status elt_load_table_memory(const void *json, size_t length) {
     return elt_fail(status, "the table in memory: %s", elt_last_error());
 }
 
+elt_status elt_find_tables_again(void) {
+    elt_layers found;
+    elt_notes ignored = {.length = 0};
+    elt_lock();
+    const elt_status status = elt_locate_tables(&found, &ignored);
+    if (status == ELT_OK)
+        elt_adopt_tables(&found);
+    elt_unlock();
+    return status;
+}
+
 static elt_status find_pin(elt_op op, elt_dtype dtype, const char *name, const elt_variant **pin) {
     const char *op_name = elt_op_info(op)->name, *dtype_name = elt_dtype_info(dtype)->name;
     if (elt_after_prefix(name, "cuda-") && elt_load_cuda() != ELT_OK)

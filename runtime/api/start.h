@@ -10,6 +10,9 @@ void elt_start(void);
  * the rows of `op`, which may be ELT_OP_NONE, come before those on other rows. */
 void elt_describe_table(elt_op op, const char **path, const char **notes);
 
+/* Searches the usual places, as at start-up, and adopts what it finds. */
+elt_status elt_find_tables_again(void);
+
 /* ---- For holders of the lock ---- */
 
 /* Takes ownership of the tables, whose paths must live as long as the process. */

@@ -35,6 +35,7 @@ elt_status elt_launch_variant(const elt_variant *v, const elt_call *call, const 
 }
 
 elt_status elt_kernel_failed(const elt_variant *v, elt_status status) {
+    elt_spoilt_runs++;
     return elt_fail(status,
                     "%s on %s: the variant '%s' failed with status %d, and may have written part "
                     "of the output",

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+_Atomic unsigned elt_spoilt_runs;
+
 static _Thread_local char last_error[1024];
 
 const char *elt_last_error(void) { return last_error; }

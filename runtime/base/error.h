@@ -7,6 +7,9 @@
 elt_status elt_fail(elt_status status, const char *format, ...)
     __attribute__((cold, format(printf, 2, 3)));
 
+/* Counts the runs, on any thread, that failed when they may have written part of an output. */
+extern _Atomic unsigned elt_spoilt_runs;
+
 /* Looks an op or a dtype up by name, and fails if it is not registered. */
 elt_status elt_found(const char *kind, const char *name, int32_t (*named)(const char *),
                      int32_t *id);

@@ -36,7 +36,7 @@ def assert_close(got, expected):
 @pytest.mark.parametrize("dtype", FLOATS + INTEGERS)
 @pytest.mark.parametrize("op", TRANSCENDENTAL + CHEAP)
 def test_like_pytorch(op, dtype):
-    x = tensor_of(dtype)
+    x = tensor_of(dtype)[2 * (op == "angle") :]  # without -0.0
     if op == "erfc" and x.is_complex():
         with pytest.raises(TypeError, match="erfc is not defined on c"):
             elemtune.erfc(x)
@@ -114,16 +114,6 @@ def test_replacements_and_fill():
 
 
 class TestWhereWeDiffer:
-    @pytest.mark.parametrize("dtype", [*INTEGERS, "bool", "uint64"])
-    def test_integers_become_float32(self, dtype):
-        x = np.ones(1, dtype)
-        assert elemtune.sin(x).dtype == np.float32
-        assert elemtune.sin(x, out=np.empty(1))[0] == pytest.approx(math.sin(1), abs=2e-16)
-
-    def test_an_integer_beside_a_narrow_float_gives_float32(self):
-        g, y = torch.ones(1, dtype=torch.int8), torch.ones(1, dtype=torch.float16)
-        assert (elemtune.tanh_backward(g, y).dtype, (g * y).dtype) == (torch.float32, torch.float16)
-
     def test_the_angle_of_minus_zero(self):
         x = np.array([-0.0])
         assert (elemtune.angle(x)[0], np.angle(x)[0]) == (0, math.pi)
@@ -134,7 +124,7 @@ class TestWhereWeDiffer:
 
     def test_imag_of_a_real_tensor(self):
         assert elemtune.imag(torch.ones(1)).item() == 0
-        with pytest.raises(RuntimeError):
+        with pytest.raises((TypeError, RuntimeError)):
             torch.imag(torch.ones(1))
 
     def test_parts_are_copies(self):

@@ -96,7 +96,7 @@ def test_conditions(convert):
     chosen = elemtune.where(elemtune.logical_or(is_low, elemtune.isnan(x)), 0, x)
     assert chosen.tolist() == [0, 0, 2] and chosen.dtype == x.dtype
     assert elemtune.where(False, x, 7).tolist() == [7, 7, 7]
-    assert elemtune.where(is_low, 0.1, 0).tolist() == [0.1, 0, 0]
+    assert elemtune.where(is_low, 0.1, 0).tolist() == (is_low * 0.1).tolist()
     assert elemtune.logical_and(is_low, True).tolist() == [True, False, False]
     assert elemtune.isfinite(x, out=x).tolist() == [1, 0, 1]
 

@@ -91,12 +91,13 @@ def jit_trace(layer, x):
 
 WAYS = {
     "eager": lambda layer, x: layer,
-    "jit.trace": jit_trace,
     "export": lambda layer, x: export(layer, x, strict=False),
     "strict export": lambda layer, x: export(layer, x, strict=True),
     "vmap": lambda layer, x: torch.vmap(layer),
     "compile": lambda layer, x: torch.compile(layer, fullgraph=True, backend="aot_eager"),
 }
+if hasattr(torch.jit, "trace"):
+    WAYS["jit.trace"] = jit_trace
 
 
 @pytest.mark.filterwarnings("error::torch.jit.TracerWarning", "error:Dynamo")

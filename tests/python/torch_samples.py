@@ -3,7 +3,6 @@
 import pytest
 import torch
 
-from elemtune import _native
 from elemtune._ops.op import by_name
 
 # Inside the domains, and away from kinks. These broadcast, and each input of clip wins somewhere.
@@ -26,17 +25,16 @@ def sample(op, dtype):
     return inputs, keywords if op.description.bool_inputs else {"value": 1.5}
 
 
-def _takes(op, name):
-    dtypes = ["bool" if is_bool else name for is_bool in op.description.bool_inputs] or [name]
+def _takes(op, dtype):
+    inputs = [torch.ones(1, dtype=torch.bool if b else dtype) for b in op.description.bool_inputs]
     try:
-        return _native.result_dtypes(op.description.number, *dtypes)
+        return op.description.changes_dtype or not inputs or op(*inputs) is not None
     except TypeError:
-        return None
+        return False
 
 
 def _dtypes(op):
-    floats = {"f64": torch.float64, "c128": torch.complex128}
-    return [dtype for name, dtype in floats.items() if _takes(op, name)] or [torch.bool]
+    return [d for d in (torch.float64, torch.complex128) if _takes(op, d)] or [torch.bool]
 
 
 CASES = [

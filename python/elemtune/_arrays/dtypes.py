@@ -1,6 +1,7 @@
-"""The names of dtypes, and the dtype that a Python number takes beside arrays."""
+"""The names of dtypes, and what the native rule of promotion needs to know of an operand."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
+from typing import Any
 
 _LONG_PREFIXES = {"bf": "bfloat", "f": "float", "c": "complex", "i": "int", "u": "uint"}
 
@@ -12,25 +13,27 @@ LONG_NAMES = {"bool": "bool"} | {
 }
 SHORT_NAMES = {long: short for short, long in LONG_NAMES.items()}
 
+ARRAY, SCALAR, NUMBER = range(3)  # elt_variable_kind
+
+# A dtype, as its library has it, and a kind.
+Type = tuple[Any, int]
+
 # As in NumPy, their subclasses do not count: numpy.float64 is one, and has a dtype of its own.
-NUMBERS = frozenset({bool, int, float, complex})
+NUMBERS: dict[type, Type] = {
+    bool: ("bool", NUMBER),
+    int: ("int64", NUMBER),
+    float: ("float64", NUMBER),
+    complex: ("complex128", NUMBER),
+}
 
 
-def is_float(dtype: str) -> bool:
-    return dtype.startswith(("bf", "f", "c"))
+def types_of(values: Iterable[Any]) -> tuple[Type, ...]:
+    return tuple([NUMBERS.get(type(x)) or (x.dtype, ARRAY if x.ndim else SCALAR) for x in values])
 
 
-def weak_dtype(number: type, beside: Collection[str], keeps_integers: bool) -> str:
-    """NumPy 2's rule: a number takes the arrays' precision, unless it is of a higher kind."""
-    shared = next(iter(beside)) if len(set(beside)) == 1 else None
-    has_floats = any(map(is_float, beside))
-    if number is bool and not has_floats:
-        return "bool"
-    if number is int and not has_floats:  # an op that converts integers need not limit this one
-        return shared if keeps_integers and shared and shared != "bool" else "i64"
-    if shared and has_floats and (number is not complex or shared.startswith("c")):
-        return shared
-    is_double = not has_floats or "f64" in beside or "c128" in beside
-    if number is complex:
-        return "c128" if is_double else "c64"
-    return "f64" if is_double else "f32"
+def name_of(dtype: Any) -> str:
+    """elemtune's name for a dtype of NumPy or PyTorch."""
+    name = SHORT_NAMES.get(str(dtype).removeprefix("torch."))
+    if name is None:
+        raise TypeError(f"the dtype {dtype} is not supported")
+    return name

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from elemtune._arrays.dtypes import LONG_NAMES, NUMBERS, SHORT_NAMES
-
-# A DLPack capsule, and whether its 16-bit integers stand for bfloat16.
-Operand = tuple[object, bool]
+from elemtune import _native
+from elemtune._arrays.dtypes import LONG_NAMES, NUMBERS
 
 _SYMBOLIC_NUMBERS = ("SymBool", "SymInt", "SymFloat")  # by name, as an old PyTorch lacks them
 
@@ -21,12 +19,9 @@ class Library(ABC):
     def __init__(self, module: Any) -> None:
         self.module = module
 
-    def name_of(self, dtype: Any) -> str:
-        """elemtune's name for one of this library's dtypes."""
-        name = SHORT_NAMES.get(str(dtype).removeprefix("torch."))
-        if name is None:
-            raise TypeError(f"the dtype {dtype} is not supported")
-        return name
+    def default_float(self) -> Any:
+        """PyTorch's default dtype. None stands for NumPy's rules."""
+        return None
 
     @abstractmethod
     def dtype(self, given: Any) -> Any:
@@ -49,10 +44,18 @@ class Library(ABC):
         """Refuses an array that means more than the numbers in its memory."""
 
     @abstractmethod
-    def reading(self, x: Any) -> Operand: ...
+    def converted(self, x: Any, dtype: Any) -> Any: ...
 
     @abstractmethod
-    def writing(self, out: Any) -> Operand: ...
+    def reading(self, x: Any) -> object:
+        """A checked array, as the native module takes it."""
+
+    def check_out(self, out: Any) -> None:
+        self.check(out)
+
+    def has_memory(self, operands: Sequence[Any]) -> bool:
+        """False for a call that gives only shapes and dtypes. The outputs come first."""
+        return True
 
     def check_not_traced(self) -> None:
         """Refuses a call that something is recording, and would not see."""
@@ -75,8 +78,7 @@ def _refuse_subclass(array_type: type, hook: str, plain: str) -> None:
 class NumPy(Library):
     def __init__(self, module: Any) -> None:
         super().__init__(module)
-        # NumPy shares read-only arrays only through DLPack 1, which it has had since 2.1.
-        self._has_dlpack_1 = module.lib.NumpyVersion(module.__version__) >= "2.1.0"
+        self._is_native = _native.numpy_array_type() is not None  # NumPy 1 needs DLPack
 
     def dtype(self, given: Any) -> Any:
         name = LONG_NAMES.get(given, given) if isinstance(given, str) else given
@@ -98,6 +100,10 @@ class NumPy(Library):
 
     def check(self, x: Any) -> None:
         np, array_type = self.module, type(x)
+        if not x.dtype.isnative:
+            raise BufferError("the array has another byte order than this machine: use astype")
+        if array_type is np.ndarray:
+            return
         if hasattr(x, "mask"):
             raise TypeError("masked arrays are not supported: their masks would be lost")
         # These are the two ways in which a class changes what NumPy's own ufuncs give.
@@ -106,23 +112,17 @@ class NumPy(Library):
             if owner not in (np.ndarray, np.generic, np.memmap):
                 _refuse_subclass(array_type, hook, "numpy.asarray(x)")
 
-    def is_plain(self, array_type: type) -> bool:
-        """Whether it is ndarray or one of NumPy's own scalars, and so needs no check."""
-        is_scalar = issubclass(array_type, self.module.generic) and array_type.__module__ == "numpy"
-        return is_scalar or array_type is self.module.ndarray
-
-    def reading(self, x: Any) -> Operand:
-        if type(x) is not self.module.ndarray:
-            self.check(x)
-            x = self.module.asarray(x)  # a view, as a subclass's own __dlpack__ might copy
-        is_bf16 = x.dtype.kind == "V" and x.dtype.name == "bfloat16"  # of ml_dtypes
-        x = x.view("uint16") if is_bf16 else x
-        return x.__dlpack__(max_version=(1, 0)) if self._has_dlpack_1 else x.__dlpack__(), is_bf16
-
-    def writing(self, out: Any) -> Operand:
+    def check_out(self, out: Any) -> None:
         if not isinstance(out, self.module.ndarray):
             raise TypeError("out must be an array, not a scalar")
-        return self.reading(out)
+        self.check(out)
+
+    def converted(self, x: Any, dtype: Any) -> Any:
+        return self.module.asarray(x, dtype)
+
+    def reading(self, x: Any) -> object:
+        x = self.module.asarray(x)
+        return x if self._is_native else x.__dlpack__()
 
 
 def _is_making_a_graph() -> bool:
@@ -167,6 +167,9 @@ class PyTorch(Library):
     def __init__(self, module: Any) -> None:
         super().__init__(module)
         self._plain_types = (module.Tensor, module.nn.Parameter)
+
+    def default_float(self) -> Any:
+        return self.module.get_default_dtype()
 
     def dtype(self, given: Any) -> Any:
         found = given
@@ -232,17 +235,29 @@ class PyTorch(Library):
                 f"make_fx and torch.export cannot record this call: {_USE_SINGLE_OPS}"
             )
 
-    # DLPack cannot tell that a view's memory is yet to be conjugated or negated.
-    def reading(self, x: Any) -> Operand:
-        self.check(x)
-        resolved = x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x
-        return self.module.utils.dlpack.to_dlpack(resolved), False
-
-    def writing(self, out: Any) -> Operand:
+    def check_out(self, out: Any) -> None:
         self.check(out)
         if out.is_conj() or out.is_neg():
             raise ValueError("out must not be a lazily conjugated or negated view")
-        return self.module.utils.dlpack.to_dlpack(out), False
+        if out.is_inference() and not self.module.is_inference_mode_enabled():
+            raise RuntimeError(
+                "out is an inference tensor, which may change only in inference mode"
+            )
+
+    def has_memory(self, operands: Sequence[Any]) -> bool:
+        return not operands[0].is_meta or any(
+            x.ndim and not x.is_meta for x in operands if type(x) not in NUMBERS
+        )
+
+    def converted(self, x: Any, dtype: Any) -> Any:
+        return x.to(dtype)
+
+    def reading(self, x: Any) -> object:
+        if x.is_conj() or x.is_neg():  # which DLPack cannot tell
+            x = x.resolve_conj().resolve_neg()
+        if x.is_meta:
+            raise ValueError("a meta tensor cannot be mixed with tensors that have memory")
+        return self.module.utils.dlpack.to_dlpack(x)
 
     def mark_written(self, out: Any) -> None:
         if not out.is_inference():  # so that autograd notices if it had saved this tensor

@@ -2,38 +2,32 @@
 
 import sys
 import unicodedata
-from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, NamedTuple
+from types import NoneType
+from typing import Any, Protocol
 
 from elemtune import _native
-from elemtune._arrays.dtypes import SHORT_NAMES
-from elemtune._arrays.libraries import Library, NumPy
-from elemtune._arrays.results import common_library, new_result, write
-from elemtune._ops.op import Tier
+from elemtune._arrays.dtypes import ARRAY, NUMBERS, SHORT_NAMES, name_of, types_of
+from elemtune._arrays.libraries import Library
+from elemtune._arrays.results import (
+    Tier,
+    check_operands,
+    find_library,
+    new_result,
+    with_numbers,
+    write,
+)
+from elemtune._formulas.scope import look_up
 
-_ARRAY, _SCALAR, _NUMBER = range(3)  # elt_variable_kind
-_NUMBER_DTYPES = {bool: "bool", int: "i64", float: "f64", complex: "c128"}
 _CALLER = "a formula"
 
 
-class _Plan(NamedTuple):
-    program: object
-    library: Library
-    result_dtypes: list[Any]
-    arrays: list[int]  # which of the values
+class Variables(Protocol):
+    """A mapping, or a DataFrame."""
 
-
-class _Shortcut(NamedTuple):
-    """What the native module needs to repeat a call on plain NumPy arrays by itself."""
-
-    program: object
-    types: tuple[type, ...]  # of the results, and then of the values
-    dtypes: tuple[Any, ...]  # None for a Python number
-    dtype_of: str  # the attribute's name
-    empty: Callable[..., Any]
+    def __getitem__(self, name: str, /) -> Any: ...
 
 
 def picker(keys: Sequence[Any]) -> Callable[[Any], tuple[Any, ...]]:
@@ -52,110 +46,127 @@ class Formula:
         self.names = [unicodedata.normalize("NFKC", name) for name in self._spellings]  # as Python
         self._places = dict(zip(self.names, (place for _, place in variables), strict=True))
         self.pick = picker(self.names)
-        self._plans: dict[tuple[object, ...], _Plan] = {}
-        self.shortcuts: tuple[_Shortcut, ...] = ()
+        self._programs: dict[tuple[object, ...], tuple[object, list[Any]]] = {}
+        self.shortcuts: tuple[object, ...] = ()  # those of the programs that are for NumPy
 
-    def look_up(self, scope: Mapping[str, Any]) -> tuple[Any, ...]:
-        try:
-            return self.pick(scope)
-        except KeyError:
-            name = next(name for name in self.names if name not in scope)
-            raise NameError(f"{self._places[name]} {name!r} is not defined") from None
+    def undefined(self, error: KeyError) -> Exception:
+        name = next((name for name in self.names if (name,) == error.args), None)
+        return error if name is None else NameError(f"{self._places[name]} {name!r} is not defined")
 
-    def _compile(self, kinds: Sequence[tuple[str, int]]) -> tuple[object, list[str]]:
-        variables = [(name, *kind) for name, kind in zip(self._spellings, kinds, strict=True)]
-        return _native.compile_formula(self._text, tuple(variables), self._tier)
+    def _compile(
+        self, types: Sequence[tuple[str, int]], default_float: Any
+    ) -> tuple[object, list[str]]:
+        variables = tuple(zip(self._spellings, types, strict=True))
+        default = default_float and name_of(default_float)
+        return _native.compile_formula(self._text, variables, default, self._tier)
 
     def explain(self, dtypes: str | Mapping[str, Any], n: int) -> str:
-        given = self.look_up(
-            dict.fromkeys(self.names, dtypes) if isinstance(dtypes, str) else dtypes
-        )
-        kinds = [
-            (SHORT_NAMES.get(x, x), _ARRAY) if isinstance(x, str) else _kind_of(name, x)
-            for name, x in zip(self.names, given, strict=True)
+        try:
+            given = self.pick(
+                dict.fromkeys(self.names, dtypes) if isinstance(dtypes, str) else dtypes
+            )
+        except KeyError as error:
+            raise self.undefined(error) from None
+        library, values = self._read([0 if isinstance(x, str) else x for x in given], ())
+        types = [
+            (SHORT_NAMES.get(x, x), ARRAY) if isinstance(x, str) else (name_of(dtype), kind)
+            for x, (dtype, kind) in zip(given, types_of(values), strict=True)
         ]
-        return _native.explain_formula(self._compile(kinds)[0], n)
+        return _native.explain_formula(
+            self._compile(types, library and library.default_float())[0], n
+        )
 
-    def _make_plan(self, values: Sequence[Any], outs: Sequence[Any]) -> _Plan:
-        kinds = [_kind_of(name, x) for name, x in zip(self.names, values, strict=True)]
-        program, dtypes = self._compile(kinds)
-        arrays = [i for i, (_, kind) in enumerate(kinds) if kind != _NUMBER]
-        types = [type(x) for x in (*(values[i] for i in arrays), *outs) if x is not None]
-        numpy = sys.modules.get("numpy")
-        library = common_library(_CALLER, types or [numpy.ndarray if numpy else float])
-        plan = _Plan(program, library, [library.dtype(d) for d in dtypes], arrays)
-        if isinstance(library, NumPy) and all(map(library.is_plain, types)):
-            all_types = (*[library.module.ndarray] * len(dtypes), *map(type, values))
-            all_dtypes = (*plan.result_dtypes, *(getattr(x, "dtype", None) for x in values))
-            empty = library.module.empty
-            self.shortcuts += (_Shortcut(program, all_types, all_dtypes, "dtype", empty),)
-        return plan
+    def _read(
+        self, values: Sequence[Any], outs: Sequence[Any]
+    ) -> tuple[Library | None, Sequence[Any]]:
+        """The values as arrays or numbers, and their library if there is an array."""
+        values = _without_series(self.names, values)
+        types = tuple(map(type, (*values, *outs)))
+        for name, t in zip(self.names, types, strict=False):
+            if t not in NUMBERS:
+                find_library(f"the variable {name!r}", (t,), 1)
+        if all(t in NUMBERS or t is NoneType for t in types):
+            return None, values
+        library, scalars = find_library(_CALLER, types, len(values))
+        return library, with_numbers(values, scalars) if scalars else values
 
     def __call__(self, values: Sequence[Any], out: Any) -> Any:
         """The long way."""
         outs = () if out is None else out if isinstance(out, tuple) else (out,)
-        dtypes = [getattr(x, "dtype", None) for x in values]
-        key = (*map(type, values), *dtypes, *map(type, outs))
-        plan = self._plans.get(key)
-        if plan is None:
-            plan = self._plans[key] = self._make_plan(values, outs)
+        library, values = self._read(values, outs)
+        if library is None:
+            library, _ = find_library(
+                _CALLER, (getattr(sys.modules.get("numpy"), "ndarray", float),), 1
+            )
+        key = default_float, types = library.default_float(), types_of(values)
+        if key not in self._programs:
+            program, names = self._compile([(name_of(d), kind) for d, kind in types], default_float)
+            self._programs[key] = program, [*map(library.dtype, names)]
+        program, dtypes = self._programs[key]
+        if outs and len(outs) != len(dtypes):
+            raise TypeError(f"the formula has {len(dtypes)} results, and out has {len(outs)}")
+
+        arrays = check_operands(library, values, outs) or [library.element(0, dtypes[0])]
+        results = [
+            new_result(_CALLER, library, arrays, dtype) if given is None else given
+            for given, dtype in zip(outs or [None] * len(dtypes), dtypes, strict=True)
+        ]
         try:
-            results = _run(plan, values, outs)
-        except OverflowError:  # of an integer past 64 bits, which would become a float anyway
-            return self([x * 1.0 if type(x) is int else x for x in values], out)
+            write(library, _native.run_formula, program, results, values, outs)
+        except OverflowError:
+            return self._with_large_integers(values, out)
+        if default_float is None and program not in self.shortcuts:
+            self.shortcuts += (program,)
         return results[0] if len(results) == 1 else tuple(results)
 
+    def _with_large_integers(self, values: Sequence[Any], out: Any) -> Any:
+        """A variable holds 64 bits, but a number in the text as many as a float."""
+        start = "".join(
+            f"{spelling} = {x:#x}; "
+            for spelling, x in zip(self._spellings, values, strict=True)
+            if type(x) is int and abs(float(x)) >= 2**63
+        )
+        formula = formula_of(start + self._text, self._tier)
+        return formula(formula.pick(dict(zip(self.names, values, strict=True))), out)
 
-def _kind_of(name: str, value: Any) -> tuple[str, int]:
-    if type(value) in _NUMBER_DTYPES:
-        return _NUMBER_DTYPES[type(value)], _NUMBER
-    library = common_library(f"the variable {name!r}", [type(value)])
-    is_scalar = isinstance(library, NumPy) and isinstance(value, library.module.generic)
-    return library.name_of(value.dtype), _SCALAR if is_scalar else _ARRAY
 
-
-def _run(plan: _Plan, values: Sequence[Any], outs: Sequence[Any]) -> list[Any]:
-    program, library, dtypes, arrays = plan
-    if outs and len(outs) != len(dtypes):
-        raise TypeError(f"the formula has {len(dtypes)} results, and out has {len(outs)}")
-    library.check_not_traced()
-    read = list(values)
-    for i in arrays:
-        read[i] = library.reading(values[i])
-    shapers = [x for x in (*(values[i] for i in arrays), *outs) if x is not None]
-    shapers = shapers or [library.element(0, dtypes[0])]
-    results = [
-        new_result(_CALLER, library, shapers, dtype) if out is None else out
-        for out, dtype in zip(outs or [None] * len(dtypes), dtypes, strict=True)
-    ]
-    write(library, outs, _native.run_formula, program, (*map(library.writing, results), *read))
-    return results
+def _without_series(names: Sequence[str], values: Sequence[Any]) -> Sequence[Any]:
+    """Each of pandas' Series becomes its array, unless that would lose some of its meaning."""
+    series_type = getattr(sys.modules.get("pandas"), "Series", ())
+    series = {name: x for name, x in zip(names, values, strict=True) if isinstance(x, series_type)}
+    for name, x in series.items():
+        first = next(iter(series))
+        if not isinstance(x.dtype, sys.modules["numpy"].dtype):
+            raise TypeError(
+                f"the variable {name!r} has pandas' dtype {x.dtype}: convert it, as with"
+                " .to_numpy(float, na_value=numpy.nan)"
+            )
+        if not x.index.equals(series[first].index):
+            raise ValueError(
+                f"the Series {first!r} and {name!r} have different indexes: align them, or pass"
+                " .to_numpy() to pair them by position"
+            )
+    return [x.to_numpy() if isinstance(x, series_type) else x for x in values] if series else values
 
 
 formula_of = lru_cache(maxsize=256)(Formula)
 
 
 def evaluate(
-    text: str,
-    local_dict: Mapping[str, Any] | None = None,
-    *,
-    out: Any = None,
-    tier: Tier = "accurate",
+    text: str, local_dict: Variables | None = None, *, out: Any = None, tier: Tier = "accurate"
 ) -> Any:
     """Computes a formula in one pass, as in evaluate("exp(-0.5 * ((x - mu) / sigma)**2)").
 
-    Names come from `local_dict`, or else from the caller's locals and globals. Formulas that are
-    joined by commas give a tuple, and take one as `out`.
+    Names come from `local_dict`, which may be a DataFrame, or else from the caller's scope.
+    Formulas that are joined by commas give a tuple, and take one as `out`.
     """
     formula = formula_of(text, tier)
     try:
         if local_dict is None:
-            caller = sys._getframe(1)
-            near, far = caller.f_locals, caller.f_globals
-            values = tuple([near[name] if name in near else far[name] for name in formula.names])
+            values = look_up(formula.names, sys._getframe(1))
         else:
             values = formula.pick(local_dict)
-    except KeyError:
-        values = formula.look_up(ChainMap(near, far) if local_dict is None else local_dict)
+    except KeyError as error:
+        raise formula.undefined(error) from None
     result = _native.run_again(formula.shortcuts, values, out)
     return formula(values, out) if result is None else result

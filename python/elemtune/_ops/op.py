@@ -2,31 +2,16 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
-from operator import attrgetter
-from types import NoneType
-from typing import Any, Literal, NamedTuple, SupportsComplex, SupportsFloat
+from typing import Any
 
 from elemtune import _native
-from elemtune._arrays.dtypes import NUMBERS, weak_dtype
-from elemtune._arrays.libraries import Library, Operand, is_watched, library_of
-from elemtune._arrays.results import common_library, new_result, write
-
-Tier = Literal["accurate", "fast", "reproducible"]
-
-_dtype_of = attrgetter("dtype")
-
-
-class Description(NamedTuple):
-    number: int
-    name: str
-    is_builtin: bool
-    bool_inputs: list[bool]  # for each input, whether it is bool whatever the others are
-    bool_outputs: list[bool]
-    params: list[tuple[str, float]]  # with their defaults
-    keeps_integers: bool
-    changes_dtype: bool
+from elemtune._arrays.libraries import is_watched
+from elemtune._arrays.results import Tier as Tier
+from elemtune._arrays.results import find_library, with_numbers
+from elemtune._calls import direct
+from elemtune._calls.descriptions import Description, by_number, is_plain_number, read_descriptions
 
 
 class Traced(ABC):
@@ -50,11 +35,7 @@ class Op:
         self._inputs, self._outputs = len(description.bool_inputs), len(description.bool_outputs)
         self._number = description.number
         self._ndarray: type | None = None  # known once NumPy has been met
-        self._defaults = dict(description.params)
         self._no_outs = (None,) * self._outputs
-        self._library: Callable[..., Library | None] = cache(self._find_library)
-        self._input_dtypes: Callable[..., list[str]] = cache(self._find_input_dtypes)
-        self._result_dtypes: Callable[..., list[Any]] = cache(self._find_result_dtypes)
 
     def __repr__(self) -> str:
         return f"elemtune.{self.__name__}"
@@ -100,53 +81,7 @@ class Op:
             raise TypeError(f"{self.__name__}: out must be a tuple of {self._outputs}")
         return outs
 
-    def _find_library(self, *types: type) -> Library | None:
-        """Given the types of the inputs, and then of the outputs. None if an input is traced."""
-        inputs, outs = types[: self._inputs], types[self._inputs :]
-        if any(issubclass(t, Traced) for t in inputs) and set(outs) == {NoneType}:
-            return None
-        self._ndarray = _native.numpy_array_type()
-        arrays = [t for t in inputs if t not in NUMBERS] + [t for t in outs if t is not NoneType]
-        return common_library(self.__name__, arrays or types)
-
-    def _param_values(self, given: Mapping[str, Any]) -> tuple[float, ...]:
-        values = dict(self._defaults)
-        for name, value in given.items():
-            if name not in values:
-                known = ", ".join([*values, "out", "tier"])
-                raise TypeError(f"{self.__name__} has no keyword {name!r}, only {known}")
-            if value is None:
-                continue
-            if not _is_plain_number(value) or _is_complex(value):
-                kind = type(value).__name__
-                raise TypeError(f"{self.__name__}: {name} must be a real number, not {kind}")
-            values[name] = value
-        return tuple(values.values())
-
     # ---- Making the call ----
-
-    def _find_input_dtypes(self, library: Library, *kinds: Any) -> list[str]:
-        """Each kind is an array's dtype, or the type of a Python number."""
-        op = self.description
-        names = [None if isinstance(kind, type) else library.name_of(kind) for kind in kinds]
-        beside = [n for n, is_bool in zip(names, op.bool_inputs, strict=True) if n and not is_bool]
-        return [
-            name or weak_dtype(kind, [] if is_bool else beside, op.keeps_integers)
-            for name, kind, is_bool in zip(names, kinds, op.bool_inputs, strict=True)
-        ]
-
-    def _find_result_dtypes(self, library: Library, *dtypes: Any) -> list[Any]:
-        names = _native.result_dtypes(self.description.number, *map(library.name_of, dtypes))
-        return [library.dtype(name) for name in names]
-
-    def _as_arrays(self, library: Library, inputs: Sequence[Any], outs: Sequence[Any]) -> list[Any]:
-        """The inputs, with each Python number as a 0-d array."""
-        kinds = [type(x) if type(x) in NUMBERS else x.dtype for x in inputs]
-        beside = next(x for x in (*inputs, *outs) if hasattr(x, "dtype"))
-        return [
-            library.number(x, library.dtype(dtype), beside) if type(x) in NUMBERS else x
-            for x, dtype in zip(inputs, self._input_dtypes(library, *kinds), strict=True)
-        ]
 
     def _apply(
         self,
@@ -154,53 +89,30 @@ class Op:
         out: Any,
         tier: Tier,
         params: Mapping[str, Any],
-        asked_dtype: object = None,
+        dtype: object = None,
     ) -> Any:
         outs = self._no_outs if out is None else self._given_outputs(out)
-        if is_watched((*inputs, *outs)):
+        operands = (*inputs, *outs)
+        if is_watched(operands):
             from elemtune._torch.calls import call
 
-            return call(self, inputs, outs, tier, params, asked_dtype)
-        types = tuple(map(type, (*inputs, *outs)))
-        library = self._library(*types)
-        if library is None:
-            cast = {} if asked_dtype is None else {"dtype": asked_dtype}
+            return call(self.description, inputs, outs, tier, params, dtype)
+        types = tuple(map(type, operands))
+        if out is None and _has_traced(types):
             traced = next(x for x in inputs if isinstance(x, Traced))
-            return traced._record(self, inputs, {**params, **cast})
-        library.check_not_traced()
-        if not NUMBERS.isdisjoint(types):
-            inputs = self._as_arrays(library, inputs, outs)
-        read = tuple(map(library.reading, inputs))
-        results = list(outs)
-        for i, given in enumerate(outs):
-            if asked_dtype is not None:
-                dtype = self._asked_dtype(library, asked_dtype, given)
-            elif given is None:
-                dtype = self._result_dtypes(library, *map(_dtype_of, inputs))[i]
-            if given is None:
-                results[i] = new_result(self.__name__, library, (*inputs, *outs), dtype)
-        values = self._param_values(params) if params or self._defaults else ()
-        self._run(library, read, results, outs, values, tier)
-        return results[0] if self._outputs == 1 else tuple(results)
+            return traced._record(
+                self, inputs, params if dtype is None else {**params, "dtype": dtype}
+            )
+        library, scalars = find_library(self.__name__, types, self._inputs)
+        if scalars:
+            return self._apply(with_numbers(inputs, scalars), out, tier, params, dtype)
+        self._ndarray = self._ndarray or _native.numpy_array_type()
+        return direct.call(self.description, library, inputs, outs, tier, params, dtype)
 
-    def _asked_dtype(self, library: Library, asked: object, out: Any) -> Any:
-        dtype = library.dtype(asked)
-        library.name_of(dtype)  # which refuses those that have no name here
-        if out is not None and out.dtype != dtype:
-            raise TypeError(f"{self.__name__}: dtype is {dtype}, but out has {out.dtype}")
-        return dtype
 
-    def _run(
-        self,
-        library: Library,
-        read: tuple[Operand, ...],
-        results: Sequence[Any],
-        given: Sequence[Any],
-        params: tuple[float, ...],
-        tier: Tier,
-    ) -> None:
-        written, stream = tuple(map(library.writing, results)), library.stream(results[0])
-        write(library, given, _native.apply, self._number, read, written, params, tier, stream)
+@cache
+def _has_traced(types: tuple[type, ...]) -> bool:
+    return any(issubclass(t, Traced) for t in types)
 
 
 class Conversion(Op):
@@ -224,35 +136,14 @@ class Fill(Op):
     """Sets every element of `out` to `value`, which the array's own library converts."""
 
     def __call__(self, out: Any, value: Any, /) -> Any:  # type: ignore[override]
-        if not _is_plain_number(value):
+        if not is_plain_number(value):
             raise TypeError(f"{self.__name__} needs a number, not {type(value).__name__}")
         if is_watched((out,)):
             from elemtune._torch.calls import fill
 
-            return fill(self, out, value)
-        library = common_library(self.__name__, [type(out)])
-        library.check_not_traced()
-        read = library.reading(library.element(value, out.dtype))
-        self._run(library, (read,), [out], [out], (), "accurate")
-        return out
-
-
-def _is_plain_number(value: Any) -> bool:
-    """A 0-d array is one, unless its library finds a unit or a gradient, which would be lost."""
-    if type(value) in NUMBERS:
-        return True
-    if library := library_of(type(value)):
-        library.check(value)
-        return not value.shape
-    is_foreign_array = hasattr(value, "__array_ufunc__") or getattr(value, "shape", None)
-    return isinstance(value, SupportsFloat | SupportsComplex) and not is_foreign_array
-
-
-def _is_complex(value: Any) -> bool:
-    """NumPy's complex scalars would become floats with only a warning."""
-    if type(value) in NUMBERS:  # torch.compile cannot look for the dtype of a number that varies
-        return type(value) is complex
-    return isinstance(value, complex) or "complex" in str(getattr(value, "dtype", ""))
+            return fill(self.description, out, value)
+        library, _ = find_library(self.__name__, (type(out),), 0)
+        return direct.fill(self.description, library, out, value)
 
 
 # ---- The registry ----
@@ -271,8 +162,8 @@ def _named(name: str) -> object:
 
 def read_registry() -> None:
     """Brings `by_name` up to date. A plugin's op takes the name of a built-in one, in any case."""
-    for row in _native.ops():
-        op = Description(*row)
+    read_descriptions()
+    for op in by_number.values():
         kind = Conversion if op.changes_dtype else Fill if len(op.bool_inputs) == 0 else Op
         _by_number.setdefault(op.number, kind(op))
     ops = list(_by_number.values())

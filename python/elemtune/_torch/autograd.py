@@ -6,7 +6,7 @@ from functools import cache, reduce
 from operator import add
 from typing import Any
 
-from elemtune._ops.op import Description
+from elemtune._calls.descriptions import Description
 from elemtune._torch import gradients
 from elemtune._torch.mending import Formula, Ops
 from elemtune._torch.single_level import Function, below_autograd

@@ -1,19 +1,23 @@
 """A call such as elemtune.sin(t) that PyTorch must see, made through torch.ops.elemtune.
 
-torch.compile traces this file, so it has no caches and calls nothing native.
+torch.compile traces this file, so it reaches caches and native code only through functions that
+are marked as constant.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import elemtune.torch  # noqa: F401
-from elemtune._arrays.dtypes import NUMBERS
-from elemtune._arrays.libraries import PyTorch
-from elemtune._ops.op import Op, Tier
-from elemtune._torch.operators import register, torch
+from elemtune._arrays.dtypes import NUMBERS, types_of
+from elemtune._arrays.results import Tier
+from elemtune._calls import direct
+from elemtune._calls.descriptions import Description, param_values
+from elemtune._torch.operators import in_work_dtype, register, tensors, torch
 
-_tensors = PyTorch(torch)
-_SYMBOLS = {torch.SymBool: bool, torch.SymInt: int, torch.SymFloat: float}
+_SYMBOLS = {
+    torch.SymBool: False,
+    torch.SymInt: 0,
+    torch.SymFloat: 0.0,
+}  # and numbers of their types
 
 # What tracers put in the place of a plain tensor.
 _PLAIN = (
@@ -24,52 +28,29 @@ _PLAIN = (
 )
 
 
-def _overload(op: Op, operands: Sequence[Any]) -> Any:
+def _overload(op: Description, operands: Sequence[Any]) -> Any:
     for x in operands:
         if isinstance(x, torch.Tensor):
             if type(x) not in _PLAIN:
-                _tensors.check_subclass(type(x))
-            _tensors.check_dense(x)
-    name = register(op.description.number)
+                tensors.check_subclass(type(x))
+            tensors.check_dense(x)
+    name = register(op.number)
     if name is None:
-        raise RuntimeError(f"PyTorch cannot record {op.__name__}: it cannot use the plugin's names")
+        raise RuntimeError(f"PyTorch cannot record {op.name}: it cannot use the plugin's names")
     return getattr(torch.ops.elemtune, name).default
 
 
-def _as_tensors(op: Op, inputs: Sequence[Any], beside: Any) -> list[Any]:
-    kinds = [
-        x.dtype if isinstance(x, torch.Tensor) else _SYMBOLS.get(type(x), type(x)) for x in inputs
-    ]
-    return [
-        x if isinstance(x, torch.Tensor) else _tensors.number(x, _tensors.dtype(dtype), beside)
-        for x, dtype in zip(inputs, op._find_input_dtypes(_tensors, *kinds), strict=True)
-    ]
+def _dtypes(number: int, default_float: Any, types: Any, outs: Any) -> tuple[Any, ...]:
+    """The dtype that the op works in, and then those of its results."""
+    plan = direct.plan_for(number, tensors, default_float, types, outs)
+    return plan.work, *plan.results
 
 
-def _is_float(x: Any) -> bool:
-    return bool(x.is_floating_point() or x.is_complex())
-
-
-def _for_out(op: Op, inputs: Sequence[Any], out: Any) -> list[Any]:
-    """Integers are worked on in f64 if out is; and a gradient may need what out overwrites."""
-    is_double = out.dtype in (torch.float64, torch.complex128) and not op.description.keeps_integers
-    return [
-        x.double() if is_double and not (is_bool or _is_float(x)) else x.clone() if x is out else x
-        for x, is_bool in zip(inputs, op.description.bool_inputs, strict=True)
-    ]
-
-
-def _check_fits(op: Op, result: Any, out: Any) -> None:
-    """PyTorch would let any float take any integer."""
-    might_round = _is_float(out) and not _is_float(result) and result.dtype != torch.bool
-    if torch.promote_types(result.dtype, out.dtype) != out.dtype or (
-        might_round and out.dtype.to_real().itemsize < min(2 * result.dtype.itemsize, 8)
-    ):
-        raise TypeError(f"{op.__name__}: {result.dtype} does not cast safely to out's {out.dtype}")
+vars(_dtypes)["_dynamo_marked_constant"] = True  # as `register` is
 
 
 def call(
-    op: Op,
+    op: Description,
     inputs: Sequence[Any],
     outs: Sequence[Any],
     tier: Tier,
@@ -78,25 +59,29 @@ def call(
 ) -> Any:
     operands = [*inputs, *outs]
     overload = _overload(op, operands)
-    op._param_values(params)  # which refuses unknown names, and tensors that have gradients
+    param_values(op, params)  # which refuses unknown names, and tensors that have gradients
     keywords = {name: float(value) for name, value in params.items() if value is not None}
-    inputs = _as_tensors(op, inputs, next(x for x in operands if isinstance(x, torch.Tensor)))
-    if op.description.changes_dtype:
-        asked = outs[0].dtype if dtype is None else dtype
-        keywords["dtype"] = op._asked_dtype(_tensors, asked, outs[0])
-    for out in outs:
-        inputs = inputs if out is None else _for_out(op, inputs, out)
+    types = types_of([_SYMBOLS.get(type(x), x) for x in inputs])
+    wanted = direct.wanted_dtypes(op, tensors, outs, dtype)
+    work, *dtypes = _dtypes(op.number, torch.get_default_dtype(), types, wanted)
+    if op.changes_dtype:
+        keywords["dtype"] = dtypes[0]
 
-    results = overload(*inputs, **keywords, tier=tier)
-    pairs = list(zip(results if len(outs) > 1 else [results], outs, strict=True))
-    for result, out in pairs:
-        if out is not None:
-            _check_fits(op, result, out)
-    written = [result if out is None else out.copy_(result) for result, out in pairs]
+    beside = next(x for x in operands if isinstance(x, torch.Tensor))
+    inputs = direct.as_arrays(op, tensors, inputs, work, beside)
+    for out in outs:  # a gradient may need what out overwrites
+        inputs = [x.clone() if x is out else x for x in inputs]
+    results = overload(*in_work_dtype(op, inputs, work, dtypes[0]), **keywords, tier=tier)
+    written = [
+        result.to(dtype) if out is None else out.copy_(result)
+        for result, dtype, out in zip(
+            results if len(outs) > 1 else [results], dtypes, outs, strict=True
+        )
+    ]
     return tuple(written) if len(outs) > 1 else written[0]
 
 
-def fill(op: Op, out: Any, value: Any) -> Any:
+def fill(op: Description, out: Any, value: Any) -> Any:
     if type(value) not in NUMBERS and hasattr(value, "item"):  # a scalar of NumPy or PyTorch
         value = value.item()
     return out.copy_(_overload(op, [out])(out, value=value))

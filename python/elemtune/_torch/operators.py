@@ -7,8 +7,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from elemtune._arrays.dtypes import ARRAY, SCALAR, types_of
 from elemtune._arrays.libraries import PyTorch, has_operators
-from elemtune._ops.op import Description, Op, Tier, _by_number
+from elemtune._arrays.results import Tier
+from elemtune._calls import direct
+from elemtune._calls.descriptions import Description, by_number
 from elemtune._torch.autograd import autograd_kernel
 
 torch: Any = importlib.import_module("torch")  # so that checking our types never reads PyTorch's
@@ -16,14 +19,7 @@ if not has_operators(torch):
     raise ImportError(f"elemtune.torch needs PyTorch 2.8 or later, not {torch.__version__}")
 
 
-class _BelowAutograd(PyTorch):
-    """By the time that a kernel runs, the dispatcher has dealt with all that a tensor means."""
-
-    def check(self, x: Any) -> None:
-        return
-
-
-_tensors = _BelowAutograd(torch)
+tensors = PyTorch(torch)
 _namespace = torch.library.Library("elemtune", "DEF")
 _lock = threading.Lock()
 _names: dict[int, str | None] = {}  # by the op's number
@@ -31,7 +27,7 @@ _names: dict[int, str | None] = {}  # by the op's number
 
 def _name(op: Description) -> str:
     """Gradients and saved graphs name the built-in ops, so a plugin cannot take those names."""
-    builtins = {o.__name__ for o in _by_number.values() if o.description.is_builtin}
+    builtins = {other.name for other in by_number.values() if other.is_builtin}
     return f"plugin_{op.name}" if op.name in builtins and not op.is_builtin else op.name
 
 
@@ -57,11 +53,21 @@ def _schema(op: Description) -> str:
     return f"({', '.join(arguments)}) -> ({results})"
 
 
-def _empty_results(op: Op, inputs: Sequence[Any], dtype: Any) -> list[Any]:
+def _plan(op: Description, types: Any, dtype: Any) -> direct.Plan:
+    outs = (dtype,) * len(op.bool_outputs)
+    return direct.plan_for(op.number, tensors, torch.get_default_dtype(), types, outs)
+
+
+def in_work_dtype(op: Description, inputs: Sequence[Any], work: Any, result: Any) -> list[Any]:
+    """Inputs on which the operator does what was planned, whichever of them are 0-d."""
+    return [
+        x if is_bool or x.dtype == result else x.to(work)
+        for x, is_bool in zip(inputs, op.bool_inputs, strict=True)
+    ]
+
+
+def _empty_results(inputs: Sequence[Any], dtypes: Sequence[Any]) -> list[Any]:
     """Real and fake tensors share this, as compiled code relies on the strides that it foresaw."""
-    if not op.description.bool_inputs:
-        dtype = inputs[0].dtype
-    dtypes = [dtype] if dtype else op._result_dtypes(_tensors, *(x.dtype for x in inputs))
     like = inputs[0]
     if len(inputs) > 1:
         whole = torch.broadcast_tensors(*inputs)[0]
@@ -73,53 +79,76 @@ def _one_or_tuple(results: Sequence[Any]) -> Any:
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def _fake(op: Op, /, *inputs: Any, dtype: Any = None, **_: Any) -> Any:
-    return _one_or_tuple(_empty_results(op, inputs, dtype))
+def _fake(op: Description, /, *inputs: Any, dtype: Any = None, **_: Any) -> Any:
+    dtypes = _plan(op, types_of(inputs), dtype).results if op.bool_inputs else [inputs[0].dtype]
+    return _one_or_tuple(_empty_results(inputs, dtypes))
 
 
 def _kernel(
-    op: Op, /, *inputs: Any, dtype: Any = None, tier: Tier = "accurate", **params: Any
+    op: Description, /, *inputs: Any, dtype: Any = None, tier: Tier = "accurate", **params: Any
 ) -> Any:
-    results = _empty_results(op, inputs, dtype)
-    if not op.description.bool_inputs:
-        inputs = (_tensors.element(params.pop("value"), results[0].dtype),)
-    read = tuple(map(_tensors.reading, inputs))
-    op._run(_tensors, read, results, (), op._param_values(params), tier)
+    """By now the dispatcher has dealt with all that a tensor means, so none is checked."""
+    if not op.bool_inputs:
+        return direct.write_value(op, tensors, torch.empty_like(inputs[0]), params["value"], ())
+    plan = _plan(op, types_of(inputs), dtype)
+    results = _empty_results(inputs, plan.results)
+    direct.run(op, tensors, plan, inputs, results, (), tier, params)
     return _one_or_tuple(results)
 
 
 def _batched(
-    overload: Callable[..., Any], _: Any, dims: Sequence[int | None], /, *inputs: Any, **params: Any
+    op: Description,
+    overload: Callable[..., Any],
+    _: Any,
+    dims: Sequence[int | None],
+    /,
+    *inputs: Any,
+    **params: Any,
 ) -> tuple[Any, int]:
     """Each batch goes in front of all other dimensions, and broadcasting does the rest."""
-    rank = max(x.ndim - (dim is not None) for x, dim in zip(inputs, dims, strict=True))
+    ranks = [x.ndim - (dim is not None) for x, dim in zip(inputs, dims, strict=True)]
     aligned = [
-        x if dim is None else x.movedim(dim, 0)[(slice(None), *[None] * (rank + 1 - x.ndim))]
+        x if dim is None else x.movedim(dim, 0)[(slice(None), *[None] * (max(ranks) + 1 - x.ndim))]
         for x, dim in zip(inputs, dims, strict=True)
     ]
-    return overload(*aligned, **params), 0
+    if len(inputs) == 1:
+        return overload(*aligned, **params), 0
+    types = tuple(
+        (x.dtype, ARRAY if rank else SCALAR) for x, rank in zip(inputs, ranks, strict=True)
+    )
+    plan = _plan(op, types, None)  # a batch of 0-d tensors is as weak as each of them
+    results = overload(*in_work_dtype(op, aligned, plan.work, plan.results[0]), **params)
+    return (results.to(plan.results[0]) if len(plan.results) == 1 else results), 0
 
 
-def _define(op: Op) -> str:
-    name = _name(op.description)
-    _namespace.define(name + _schema(op.description), tags=[torch.Tag.pt2_compliant_tag])
+def _define(op: Description) -> str:
+    name = _name(op)
+    _namespace.define(name + _schema(op), tags=[torch.Tag.pt2_compliant_tag])
     overload = getattr(torch.ops.elemtune, name).default
     for device in ("CPU", "CUDA"):
         _namespace.impl(name, partial(_kernel, op), device)
-    _namespace.impl(name, autograd_kernel(op.description, overload), "Autograd", with_keyset=True)
+    _namespace.impl(name, autograd_kernel(op, overload), "Autograd", with_keyset=True)
     torch.library.register_fake(overload, partial(_fake, op), lib=_namespace)
-    torch.library.register_vmap(overload, partial(_batched, overload), lib=_namespace)
+    torch.library.register_vmap(overload, partial(_batched, op, overload), lib=_namespace)
     return name
 
 
 def register(number: int) -> str | None:
     """The op's name in torch.ops.elemtune, or None if it can have none."""
-    op = _by_number[number]
+    op = by_number[number]
     with _lock:
         if number not in _names:
-            _names[number] = _define(op) if _has_usable_names(op.description) else None
+            _names[number] = _define(op) if _has_usable_names(op) else None
         return _names[number]
 
 
 # torch.compile runs it instead of tracing it. The decorator that does this would load the compiler.
 vars(register)["_dynamo_marked_constant"] = True
+
+
+def register_all() -> None:
+    for number in list(by_number):
+        register(number)
+
+
+register_all()  # as gradients call other operators

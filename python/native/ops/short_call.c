@@ -1,12 +1,13 @@
-/* A built-in op on plain NumPy arrays that need no broadcasting and no promotion. All else, errors
- * included, is left to the long way in _ops.py, which explains them. */
-#include "python/native/ops/short_call.h"
+/* A built-in op on plain NumPy arrays that need no broadcasting and no conversion. All else, errors
+ * included, is left to the long way, which explains them. */
+#include "python/native/ops/ops.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#include "python/native/numpy_api.h"
+#include "python/native/operands.h"
+#include "runtime/arrays/cast.h"
 #include "runtime/arrays/operands.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
@@ -14,82 +15,63 @@
 /* A call on fewer elements is over before another thread could take the GIL. */
 enum { FEWEST_TO_RELEASE_GIL = 512 };
 
-typedef union {
-    float f32;
-    double f64;
-} number;
-
-static const PyArrayObject *plain_array(PyObject *given) {
-    return PyArray_CheckExact(given) ? (const PyArrayObject *)given : NULL;
-}
+static bool is_number(const operand *x) { return x->type.kind == ELT_VARIABLE_NUMBER; }
 
 /* Whether it has this dtype and the shape of `like`, and its elements lie evenly apart. */
-static bool read_array(const PyArrayObject *x, const PyArrayObject *like, elt_dtype dtype,
-                       Py_ssize_t bytes, int64_t *stride) {
-    if (!x || dtype_from_numpy(PyArray_DESCR(x)) != dtype ||
-        PyArray_NDIM(x) != PyArray_NDIM(like) || !PyArray_ISALIGNED(x))
-        return false;
-    for (int i = 0; i < PyArray_NDIM(x); i++)
-        if (PyArray_DIM(x, i) != PyArray_DIM(like, i))
-            return false;
-    if (PyArray_IS_C_CONTIGUOUS(x))
-        return true;
-    *stride = PyArray_STRIDE(x, 0) / bytes;
-    return PyArray_NDIM(x) == 1 && PyArray_STRIDE(x, 0) % bytes == 0;
+static bool as_row(const operand *x, const operand *like, elt_dtype dtype, int64_t *stride) {
+    *stride = x->is_in_c_order ? 1 : x->strides[0];
+    return x->type.dtype == dtype && have_one_shape(x, like) &&
+           (x->is_in_c_order || x->managed.dl_tensor.ndim == 1);
 }
 
-/* Whether it is a real Python number that NumPy would round to this dtype without a word. */
-static bool read_number(PyObject *given, elt_dtype dtype, number *rounded) {
-    int overflow = 0;
-    const bool is_int = PyLong_CheckExact(given);
-    if (!is_int && !PyFloat_CheckExact(given))
-        return false;
-    const double x =
-        is_int ? (double)PyLong_AsLongLongAndOverflow(given, &overflow) : PyFloat_AsDouble(given);
+/* Whether it is a real number that NumPy would round to this dtype without a word. */
+static bool round_number(operand *x, elt_dtype dtype) {
+    double value = x->element.re;
+    if (x->type.dtype == ELT_I64)
+        elt_cast(1, ELT_I64, &x->element, ELT_F64, &value);
     if (dtype == ELT_F32)
-        rounded->f32 = (float)x;
+        memcpy(&x->element, &(float){(float)value}, sizeof(float));
     else
-        rounded->f64 = x;
-    return !overflow && (dtype == ELT_F64 || (dtype == ELT_F32 && fabs(x) <= FLT_MAX));
+        x->element.re = value;
+    return (x->type.dtype == ELT_F64 || x->type.dtype == ELT_I64) &&
+           (dtype == ELT_F64 || (dtype == ELT_F32 && fabs(value) <= FLT_MAX));
 }
 
-/* The first array of floats among the inputs. */
-static const PyArrayObject *leading_array(PyObject *operands, uint32_t inputs) {
-    for (uint32_t i = 0; i < inputs; i++) {
-        const PyArrayObject *x = plain_array(PyTuple_GetItem(operands, i));
-        const elt_dtype dtype = x ? dtype_from_numpy(PyArray_DESCR(x)) : ELT_DTYPE_NONE;
-        if (dtype != ELT_DTYPE_NONE && dtype != ELT_BOOL)
-            return x;
+/* Gives the first array of floats, whose dtype all numbers take; or NULL. */
+static const operand *read_inputs(PyObject *given, uint32_t count, operand *in) {
+    const operand *like = NULL;
+    for (uint32_t i = count; i-- > 0;) {
+        if (!read_plain_operand(PyTuple_GetItem(given, i), &in[i]))
+            return NULL;
+        if (!is_number(&in[i]) && elt_is_float(elt_dtype_entry(in[i].type.dtype)))
+            like = &in[i];
     }
-    return NULL;
+    return like;
 }
 
-static bool read_inputs(PyObject *operands, const PyArrayObject *like, const elt_signature *s,
-                        number *numbers, elt_call *call) {
+static bool set_inputs(operand *in, const operand *like, const elt_signature *s, elt_call *call) {
     for (uint32_t i = 0; i < s->inputs; i++) {
-        PyObject *given = PyTuple_GetItem(operands, i);
-        const PyArrayObject *x = plain_array(given);
-        elt_input *in = elt_input_of(call, i);
-        *in = x ? (elt_input){PyArray_DATA(x), s->in[i], 1} : (elt_input){&numbers[i], s->in[i], 0};
-        if (!(x ? read_array(x, like, in->dtype, s->in_bytes[i], &in->stride)
-                : read_number(given, in->dtype, &numbers[i])))
+        elt_input *input = elt_input_of(call, i);
+        *input = (elt_input){in[i].managed.dl_tensor.data, s->in[i], 0};
+        if (!(is_number(&in[i]) ? round_number(&in[i], s->in[i])
+                                : as_row(&in[i], like, s->in[i], &input->stride)))
             return false;
     }
     return true;
 }
 
-static bool read_output(PyObject *out, const PyArrayObject *like, const elt_signature *s,
-                        elt_call *call) {
-    const PyArrayObject *y = plain_array(out);
-    if (!read_array(y, like, s->out[0], s->out_bytes[0], &call->out.stride))
+static bool set_output(PyObject *given, const operand *like, elt_dtype dtype, elt_call *call) {
+    operand y;
+    if (!read_plain_operand(given, &y) || y.is_read_only ||
+        !as_row(&y, like, dtype, &call->out.stride))
         return false;
-    call->out.data = PyArray_DATA(y);
-    call->out.dtype = s->out[0];
+    const DLTensor *t = &y.managed.dl_tensor;
+    call->out.data = t->data;
+    call->out.dtype = dtype;
     call->n = 1;
-    for (int i = 0; i < PyArray_NDIM(y); i++)
-        call->n *= (size_t)PyArray_DIM(y, i);
-    /* The flags are negative for a broadcast view that warns when it is written. */
-    return PyArray_FLAGS(y) > 0 && PyArray_ISWRITEABLE(y);
+    for (int i = 0; i < t->ndim; i++)
+        call->n *= (size_t)t->shape[i];
+    return true;
 }
 
 static bool read_tier(PyObject *given, elt_tier *tier) {
@@ -115,7 +97,7 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
     elt_call call = ELT_CALL_INIT;
     call.op = (elt_op)PyLong_AsLong(args[OP]);
     const elt_op_def *op = elt_op_info(call.op);
-    if (!bind_numpy() || !op || !elt_is_builtin_op(call.op) || op->outputs != 1 ||
+    if (!op || !elt_is_builtin_op(call.op) || op->outputs != 1 ||
         !read_tier(args[TIER], &call.tier))
         Py_RETURN_NONE;
 
@@ -125,19 +107,16 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
         out = PyTuple_GetItem(args[OPERANDS], op->inputs);
     else if (given != op->inputs)
         Py_RETURN_NONE;
-    const PyArrayObject *like = leading_array(args[OPERANDS], op->inputs);
+    operand in[ELT_MAX_INPUTS];
+    const operand *like = read_inputs(args[OPERANDS], op->inputs, in);
     if (!like)
         Py_RETURN_NONE;
-    const elt_signature *s =
-        &elt_planned_cell(&elt_cpu, call.op, dtype_from_numpy(PyArray_DESCR(like)))->signature;
-    number numbers[ELT_MAX_INPUTS];
-    if (!read_inputs(args[OPERANDS], like, s, numbers, &call))
+    const elt_signature *s = &elt_planned_cell(&elt_cpu, call.op, like->type.dtype)->signature;
+    if (!set_inputs(in, like, s, &call))
         Py_RETURN_NONE;
 
-    PyObject *result = out != Py_None ? Py_NewRef(out)
-                                      : PyArray_SimpleNew(PyArray_NDIM(like), PyArray_DIMS(like),
-                                                          numpy_type_number(s->out[0]));
-    if (!result || (read_output(result, like, s, &call) && run(&call)))
+    PyObject *result = out == Py_None ? new_array_like(like, s->out[0]) : Py_NewRef(out);
+    if (!result || (set_output(result, like, s->out[0], &call) && run(&call)))
         return result;
     Py_DECREF(result);
     Py_RETURN_NONE;

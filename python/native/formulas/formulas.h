@@ -3,10 +3,21 @@
 
 #include <Python.h>
 
+#include "expr/promotion.h"
+
 PyObject *variables_of(PyObject *module, PyObject *args);
 PyObject *compile_formula(PyObject *module, PyObject *args);
 PyObject *explain_formula(PyObject *module, PyObject *args);
 PyObject *run_formula(PyObject *module, PyObject *args);
 PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count);
 
-int to_expr(PyObject *capsule, void *expr);
+/* A compiled formula, with what it takes and gives. */
+typedef struct {
+    elt_expr *expr;
+    int inputs, outputs;
+    elt_type types[ELT_EXPR_MAX_VARIABLES];
+    elt_dtype results[ELT_EXPR_MAX_OUTPUTS];
+} program;
+
+/* From the capsule that compile_formula gave. */
+int to_program(PyObject *capsule, void *target);

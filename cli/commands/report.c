@@ -15,8 +15,8 @@ static bool read_measurements(const char *table_path, const char *output, json_t
     }
     const bool fine = measurements_read(path, measurements);
     if (fine && !*measurements)
-        cli_error("warning: %s is missing, so there are no charts for that table's entries; "
-                  "'elemtune tune --fresh' measures them",
+        cli_error("warning: %s is missing or empty, so there are no charts for that table's "
+                  "entries; 'elemtune tune --fresh' measures them",
                   path);
     return fine;
 }

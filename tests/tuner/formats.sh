@@ -40,7 +40,12 @@ expect 2 "$elemtune" report
 shows "no table is in use"
 sed 's/"version":1/"version":2/' t.measurements >ours.measurements
 expect 2 "$elemtune" report ours.json
-shows 'its "version" is not one that'
+shows 'its "version" is not the number 1'
+sed 's/"op":"first"/&,"device":"gpu"/' t.json >mistyped.json
+: >mistyped.measurements
+expect 0 "$elemtune" report mistyped.json
+shows "is missing or empty"
+shows "This entry does not serve: its device does not exist."
 
 # A report takes any table that can be read, and does without an overview that would be vast.
 table_of() {

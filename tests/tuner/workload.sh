@@ -30,7 +30,9 @@ shows "passing over third on f32, which is not registered"
 : >empty.jsonl
 head -c 70 calls.jsonl >cut.jsonl
 sed '2s/"version": 1/"version": 2/' calls.jsonl >new.jsonl
-for case in "empty.jsonl:it is empty" "cut.jsonl:record 1" "new.jsonl:record 2: its \"version\"" \
+echo "[$(head -1 calls.jsonl)]" >array.jsonl
+for case in "empty.jsonl:it is empty" "cut.jsonl:record 1" "array.jsonl:it is an array" \
+    "new.jsonl:record 2: its \"version\"" \
     "t.json:not a workload" "absent:No such file"; do
     expect 2 tune --workload "${case%%:*}" --output none.json
     shows "${case#*:}"

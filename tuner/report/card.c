@@ -59,11 +59,11 @@ headline card_headline(const card *c) {
     while (c->served.at[band].from > IN_CACHE_LENGTH)
         band--;
     const double ns = in_cache_ns(c, c->served.at[band].variant);
+    if (c->served.fault)
+        return (headline){.ns = ns};
     if (c->served.keeps_default)
         return (headline){1, 1, ns};
-    const double gain = json_number_at(c->cell, "gain");
-    return gain > 0 && !c->served.fault ? (headline){gain, json_number_at(c->cell, "best_gain"), ns}
-                                        : (headline){.ns = ns};
+    return (headline){json_number_at(c->cell, "gain"), json_number_at(c->cell, "best_gain"), ns};
 }
 
 /* A copy that moves as many bytes as the op does. */
@@ -153,7 +153,7 @@ static void write_variant(FILE *page, const card *c, const json_t *variant) {
 static void write_outcome(FILE *page, const card *c) {
     const headline h = card_headline(c);
     if (c->served.fault)
-        html(page, "<p class=bad>This entry does not serve: %s %s.</p>\n", c->served.faulty_variant,
+        html(page, "<p class=bad>This entry does not serve: %s %s.</p>\n", c->served.culprit,
              c->served.fault);
     else if (c->served.keeps_default)
         fputs("<p>Nothing beat the default, so its variants serve.</p>\n", page);

@@ -99,7 +99,7 @@ static void write_gain(const report *r) {
     const elt_table_entry *best_at = NULL;
     for (const card *c = r->cards; c < r->cards + r->count; c++) {
         const headline h = card_headline(c);
-        kept_default += c->served.keeps_default;
+        kept_default += c->served.keeps_default && !c->served.fault;
         known += h.gain > 0;
         log_sum += h.gain > 0 ? log(h.gain) : 0;
         if (h.best_gain > best && !c->served.keeps_default) {

@@ -41,14 +41,19 @@ static void ask_the_runtime(const elt_table_entry *entry, served_bands *served, 
     elt_tier tier;
     elt_device device;
     elt_plan plan;
-    if (!op || !dtype || !elt_tier_named(entry->tier, &tier) ||
-        !elt_target_device(entry->device, &device))
+    const bool has_tier = elt_tier_named(entry->tier, &tier);
+    if (!has_tier || !elt_target_device(entry->device, &device)) {
+        served->culprit = has_tier ? "its device" : "its tier";
+        served->fault = "does not exist";
+        return;
+    }
+    if (!op || !dtype)
         return;
     if (untuned->count == 0 && elt_default_plan_on(device, op, dtype, tier, &plan))
         *untuned = defaults_of(&plan);
     const elt_entry_fault fault = elt_plan_from_entry(device, op, dtype, tier, entry, &plan);
     if (fault.why && elt_variant_named(op, dtype, fault.variant)) { /* not for want of a --plugin */
-        served->faulty_variant = fault.variant;
+        served->culprit = fault.variant;
         served->fault = fault.why;
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
     bool keeps_default; /* every band said so */
 
     /* Why this machine passes the entry over, with the plugins that are loaded; or NULL. */
-    const char *faulty_variant, *fault;
+    const char *culprit, *fault;
 } served_bands;
 
 /* The default is known from `measured`, which is the entry's cell or NULL, or else if the table is

@@ -144,7 +144,7 @@ static const char *fault_in(const json_t *measurements) {
     if (strcasecmp(json_text_at(context, "format"), RESULTS_FORMAT) != 0)
         return "elemtune did not write it";
     if (json_number_at(context, "version") != RESULTS_VERSION)
-        return "its \"version\" is not one that this elemtune reads";
+        return "its \"version\" is not the number 1, which this elemtune reads";
     for (size_t i = 0; i < LIST_COUNT; i++)
         if (!json_is_array(json_object_get(measurements, lists[i])))
             return "it needs the arrays \"benchmarks\" and \"cells\"";

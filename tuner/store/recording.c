@@ -129,6 +129,8 @@ static bool add_row(reader *in, json_t *row) {
 }
 
 static bool add_record(reader *in, json_t *record) {
+    if (!json_is_object(record))
+        return refuse(in, "it is an array, and a workload has one object on each line");
     if (!json_lower_keys(record))
         return refuse(in, JSON_KEY_TWICE);
     const json_t *calls = json_object_get(record, "calls");
@@ -136,7 +138,7 @@ static bool add_record(reader *in, json_t *record) {
         return refuse(in, "it is not a workload, as its \"format\" is not \"" RECORD_FORMAT
                           "\"; record one with ELEMTUNE_RECORD=FILE");
     if (json_number_at(record, "version") != RECORD_VERSION)
-        return refuse(in, "its \"version\" is not one that this elemtune reads; record it again");
+        return refuse(in, "its \"version\" is not the number 1, which this elemtune reads");
     if (!json_is_array(calls))
         return refuse(in, "\"calls\" must be an array");
     warn_of_unknown_key(in, record, (const char *const[]){"format", "version", "calls", NULL});

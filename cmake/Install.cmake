@@ -1,8 +1,17 @@
-# What is installed, and the .deb and tarball that CPack makes of it.
+# What is installed, by pip too, and the .deb and tarball that CPack makes of it.
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/elemtune)
 
-install(TARGETS elemtune elemtune_static elemtune_headers EXPORT elemtune)
+# The loader searches neither the build folder nor a Python package, so programs are told the way.
+set(run_path [[-Wl,-rpath,${libdir}]])
+if(SKBUILD)
+  set(installed_run_path ${run_path})
+  # A wheel holds each symbolic link as a copy, and has no jansson to link statically with.
+  set_property(TARGET elemtune PROPERTY VERSION)
+else()
+  install(TARGETS elemtune_static EXPORT elemtune)
+endif()
+install(TARGETS elemtune elemtune_headers EXPORT elemtune)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY tables/ DESTINATION ${CMAKE_INSTALL_DATADIR}/elemtune/tables
         FILES_MATCHING PATTERN *.json)
@@ -27,11 +36,10 @@ function(write_pkg_config file pc_libdir pc_includedir pc_run_path)
 endfunction()
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE to_include)
-write_pkg_config(elemtune.pc.installed [[${pcfiledir}/..]] "\${pcfiledir}/${to_include}" "")
+write_pkg_config(elemtune.pc.installed [[${pcfiledir}/..]] "\${pcfiledir}/${to_include}" "${installed_run_path}")
 install(FILES ${PROJECT_BINARY_DIR}/elemtune.pc.installed RENAME elemtune.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-# The loader does not search the build folder, so programs that link there are told the way.
-write_pkg_config(elemtune.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_SOURCE_DIR}/include [[-Wl,-rpath,${libdir}]])
+write_pkg_config(elemtune.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_SOURCE_DIR}/include ${run_path})
 
 install(FILES LICENSE TYPE DOC)
 
@@ -48,7 +56,7 @@ if(ELEMTUNE_BUILD_COMMAND AND NOT CMAKE_CROSSCOMPILING)
   install(FILES ${PROJECT_BINARY_DIR}/elemtune.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL AND NOT ELEMTUNE_HOST_ONLY)
+if(PROJECT_IS_TOP_LEVEL AND NOT ELEMTUNE_HOST_ONLY AND NOT SKBUILD)
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_PACKAGE_CONTACT "The elemtune authors")
   set(CPACK_STRIP_FILES ON)

@@ -1,4 +1,4 @@
-# Built only by pip. The runtime is linked in, so the package needs no installed libelemtune.
+# Built only by pip, which puts all that cmake/Install.cmake installs into the package's folder too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.c)
 if(SKBUILD_SABI_COMPONENT)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter NumPy ${SKBUILD_SABI_COMPONENT})
@@ -11,15 +11,10 @@ target_compile_options(_native PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>) # which ve
 target_include_directories(_native SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR} ${Python_NumPy_INCLUDE_DIRS})
 target_link_libraries(_native PRIVATE elemtune_internal)
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(_native PROPERTIES INSTALL_RPATH $ORIGIN/${CMAKE_INSTALL_LIBDIR}) # for the CUDA module
 
-install(TARGETS _native DESTINATION elemtune COMPONENT python)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/tables/ DESTINATION elemtune/share/elemtune/tables
-        COMPONENT python FILES_MATCHING PATTERN *.json PATTERN *.schema.json EXCLUDE)
-install(FILES elemtune_start.pth DESTINATION . COMPONENT python)
-if(TARGET elemtune_cuda)
-  install(TARGETS elemtune_cuda DESTINATION elemtune COMPONENT python)
-endif()
+install(TARGETS _native DESTINATION .)
+install(FILES _elemtune_command.py elemtune_start.pth DESTINATION ${SKBUILD_PLATLIB_DIR})
 
 # The ops' types are read from the module just built, so a cross build goes without them.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -29,5 +24,5 @@ if(NOT CMAKE_CROSSCOMPILING)
                      COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py
                              $<TARGET_FILE_DIR:_native> ${stub})
   add_custom_target(python_stub ALL DEPENDS ${stub})
-  install(FILES ${stub} DESTINATION elemtune COMPONENT python)
+  install(FILES ${stub} DESTINATION .)
 endif()

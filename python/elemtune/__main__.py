@@ -1,6 +1,7 @@
 """Runs a Python program unchanged, with elemtune's kernels under NumPy's ufuncs."""
 
 import importlib.util
+import os
 import sys
 
 from elemtune import _native, accelerate
@@ -11,6 +12,7 @@ Usage: python [OPTION...] -m elemtune SCRIPT [ARG...]      run a script with ele
        python [OPTION...] -m elemtune -m MODULE [ARG...]   run a module in the same way
        python [OPTION...] -m elemtune -c CODE [ARG...]     run some code, or with - standard input
        python -m elemtune --list                           list the loops that are taken here
+       python -m elemtune --prefix                         print where the C library is installed
 Python's own options, such as -u, go before `-m elemtune`."""
 
 
@@ -35,6 +37,9 @@ def main() -> int:
             return 0
         case ["--list"]:
             return _list_loops()
+        case ["--prefix"]:
+            print(os.path.dirname(__file__))
+            return 0
         case _:
             print(USAGE, file=sys.stderr)
             return 2

@@ -1,14 +1,13 @@
-"""Makes this machine's table, by running the elemtune command."""
+"""Makes this machine's table, by running the package's own elemtune command."""
 
 import os
-import shutil
 import subprocess
 import sys
 import warnings
 
 from elemtune import _native
 
-_INSTALL = "install it from the source with: ./bootstrap build && sudo cmake --install build"
+_COMMAND = os.path.join(os.path.dirname(__file__), "bin", "elemtune")
 _A_VARIANT_WAS_LEFT_OUT = 1  # the command's exit code; the table is good
 
 
@@ -17,11 +16,10 @@ def tune(**options: object) -> None:
 
     The keywords are the command's options: tune(op=["sin", "exp"], budget=20, fresh=True).
     """
-    command = shutil.which("elemtune")
-    if command is None:
-        raise FileNotFoundError(f"the elemtune command is not on PATH; {_INSTALL}")
+    if not os.path.exists(_COMMAND):
+        raise FileNotFoundError("no command: install again, without ELEMTUNE_BUILD_COMMAND=OFF")
     arguments = [word for name, value in options.items() for word in _words(name, value)]
-    code, last_line = _run_and_show([command, "tune", *arguments])
+    code, last_line = _run_and_show([_COMMAND, "tune", *arguments])
     if code == _A_VARIANT_WAS_LEFT_OUT:
         warnings.warn("a faulty variant was left out of the table", RuntimeWarning, stacklevel=2)
     elif code != 0:

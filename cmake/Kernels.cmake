@@ -48,6 +48,9 @@ function(write_unit family name header target)
 @no_exceptions@@includes@#include EMITTER
 EMIT_@emit@(@unit@, @revision@, @rows@)
 ]])
+  if(emit STREQUAL ROWS AND precision GREATER_EQUAL 24) # formulas compute in no narrower dtype
+    set(math_rows "${math_rows}X(elt_kernels_<isa>_${unit}, ${group}, \"${header}\", ${rows})\n" PARENT_SCOPE)
+  endif()
   set(units ${units} ${unit} PARENT_SCOPE)
   set(groups ${groups} ${group} PARENT_SCOPE)
   set(group_${group} "${group_${group}}#include \"${unit}.c\" /* NOLINT */\n" PARENT_SCOPE)
@@ -88,6 +91,7 @@ function(write_units)
   endforeach()
   set(kernel_units ${units} PARENT_SCOPE)
   set(kernel_groups ${groups} PARENT_SCOPE)
+  set(math_rows "${math_rows}" PARENT_SCOPE)
 endfunction()
 write_units()
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/machine.h"
 #include "runtime/arrays/walk.h"
 #include "runtime/base/error.h"
 #include "runtime/base/threads.h"
@@ -20,8 +19,10 @@ enum {
 typedef struct {
     const elt_expr *e;
     elt_binding *bindings;
+    const elt_formula_variant *compiled; /* or NULL */
     size_t slot_length;
     bool prefetches;
+    uint32_t streamed; /* the outputs that may bypass the caches, as bits */
     elt_walk walk;
 } run;
 
@@ -41,7 +42,10 @@ static bool is_uncached(const elt_expr *e, size_t n) { return n > UNCACHED_BYTES
  * Memory is read only while the steps use it or ask for it, and meanwhile little else gets done. So
  * on long arrays each kernel starts with a burst of prefetches, and blocks are so short that those
  * bursts cover the next one. */
-size_t elt_block_length(const elt_expr *e, elt_blocking blocking, size_t n) {
+size_t elt_block_length(const elt_expr *e, const elt_formula_variant *compiled,
+                        elt_blocking blocking, size_t n) {
+    if (elt_is_one_part(e, compiled) && !e->tally) /* ops are recorded by the block */
+        return n;
     size_t bytes = blocking.block_bytes;
     if (is_uncached(e, n) && !e->is_one_chain) {
         const size_t covered = BURST_BYTES * e->kernel_steps * e->widest / e->traffic;
@@ -61,15 +65,37 @@ int32_t elt_block_threads(const elt_expr *e, elt_blocking blocking, size_t n, in
                                      calls_limit);
 }
 
-/* An output waits in a buffer if a later step reads the input whose memory it has. */
-static elt_access least_access(const elt_expr *e, const elt_layout *layout, int tensor) {
+elt_status elt_bind_blocks(const elt_expr *e, elt_blocking blocking, size_t n,
+                           elt_binding *bindings) {
+    return elt_bind_steps(e, least(n, length_within(e, blocking.block_bytes)), bindings);
+}
+
+/* The last step that reads an input which has the output's memory, or -1. */
+static int last_read_under(const elt_expr *e, const elt_layout *layout, int output) {
+    int last = -1;
+    for (int k = e->outputs; k < e->tensors; k++)
+        if (layout->data[k] == layout->data[output] && e->operands[k].step > last)
+            last = e->operands[k].step;
+    return last;
+}
+
+/* An output waits in a buffer if a later step reads the input whose memory it has. One loop reads
+ * all before it writes anything. */
+static elt_access least_access(const run *r, const elt_layout *layout, int tensor) {
+    const elt_expr *e = r->e;
     if (tensor >= e->outputs)
         return e->operands[tensor].step < 0 ? ELT_UNREAD : ELT_IN_PLACE;
-    for (int k = e->outputs; k < e->tensors; k++)
-        if (layout->data[k] == layout->data[tensor] &&
-            e->operands[k].step > e->operands[tensor].step)
-            return ELT_PACKED;
-    return ELT_IN_PLACE;
+    const bool waits = last_read_under(e, layout, tensor) > e->operands[tensor].step;
+    return waits && !elt_is_one_part(e, r->compiled) ? ELT_PACKED : ELT_IN_PLACE;
+}
+
+/* In place each line has just been read, and a streaming store to it is slower than a plain one. */
+static uint32_t streamable_outputs(const run *r, const elt_layout *layout) {
+    uint32_t outputs = 0;
+    for (int k = 0; k < r->e->outputs; k++)
+        if (r->walk.operands[k].access == ELT_IN_PLACE && last_read_under(r->e, layout, k) < 0)
+            outputs |= 1U << k;
+    return outputs;
 }
 
 static void plan(run *r, elt_tensors *t, elt_blocking blocking) {
@@ -78,14 +104,18 @@ static void plan(run *r, elt_tensors *t, elt_blocking blocking) {
         r->walk.operands[k] =
             (elt_walk_operand){.dtype = e->operands[k].dtype,
                                .bytes = (int32_t)elt_dtype_entry(e->operands[k].dtype)->bytes,
-                               .access = least_access(e, &t->layout, k)};
+                               .access = least_access(r, &t->layout, k)};
     const elt_walk_limits limits = {.room = ROOM,
                                     .step_bytes = (int64_t)(e->slot_count * e->widest),
                                     .longest = (int64_t)length_within(e, blocking.block_bytes),
-                                    .longest_direct = (int64_t)elt_block_length(e, blocking, t->n)};
+                                    .longest_direct =
+                                        (int64_t)elt_block_length(e, r->compiled, blocking, t->n)};
     elt_plan_walk(&r->walk, &t->layout, &limits);
-    r->slot_length = least((size_t)r->walk.tiling.area, (size_t)limits.longest);
-    r->prefetches = is_uncached(e, t->n);
+    r->slot_length = elt_is_one_part(e, r->compiled)
+                         ? 1
+                         : least((size_t)r->walk.tiling.area, (size_t)limits.longest);
+    r->prefetches = r->compiled ? r->compiled->prefetches : is_uncached(e, t->n);
+    r->streamed = r->compiled && r->compiled->streams ? streamable_outputs(r, &t->layout) : 0;
 }
 
 /* ---- Running ---- */
@@ -130,13 +160,19 @@ static elt_status run_block(const run *r, char *const *places, size_t count) {
     const elt_expr *e = r->e;
     if (elt_is_recording())
         elt_record_steps(e, r->bindings, count);
+    const elt_part *part = r->compiled ? r->compiled->parts : NULL;
     elt_status status = ELT_OK;
     size_t kernels = 0;
-    for (int at = e->uniform_steps; at < e->step_count && status == ELT_OK;
-         at += e->steps[at].length) {
+    for (int at = e->uniform_steps; at < e->step_count && status == ELT_OK;) {
+        if (part && part->quick && part->first == at) {
+            elt_run_part(e, part, places, count, r->prefetches, r->streamed);
+            at = part++->end;
+            continue;
+        }
         if (r->prefetches && r->bindings[at].first)
             prefetch(r, places, count, kernels++);
         status = elt_run_step(e, at, r->bindings, places, count);
+        at += e->steps[at].length;
     }
     return status;
 }
@@ -163,6 +199,8 @@ static elt_status run_range(const void *job, size_t first, size_t count) {
     for (size_t n; status == ELT_OK && (n = elt_load_tile(&walker)) > 0;)
         if ((status = run_block(r, places, n)) == ELT_OK)
             elt_store_tile(&walker);
+    if (r->streamed)
+        atomic_thread_fence(memory_order_seq_cst); /* other threads may now read them */
     free(memory);
     return status;
 }
@@ -175,8 +213,11 @@ elt_status elt_run_in_blocks(const elt_expr *e, elt_tensors *t, elt_blocking blo
     r.bindings = e->step_count <= FEW_STEPS ? few : malloc(e->step_count * sizeof *few);
     if (!r.bindings)
         return elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    if (e->tally)
+        elt_record_run(e->tally, t->n);
+    elt_status status = elt_bind_blocks(e, blocking, t->n, r.bindings);
+    r.compiled = status ? NULL : elt_compiled_variant(e, r.bindings, t->n);
     plan(&r, t, blocking);
-    elt_status status = elt_bind_steps(e, r.slot_length, r.bindings);
     if (status == ELT_OK)
         status = elt_parallel(elt_block_threads(e, blocking, t->n, calls_limit), r.walk.tiling.end,
                               run_range, &r);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "expr/program.h"
+#include "expr/compiled.h"
+#include "expr/record.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/registry/registry.h"
@@ -64,7 +65,7 @@ static elt_status translate(const elt_syntax *syntax, const elt_variable *variab
     bool has_memory = true;
     for (int k = 0; k < e->tensors; k++)
         has_memory &= describe_operand(e, k, k < e->outputs ? NULL : &variables[k - e->outputs]);
-    has_memory = has_memory && elt_order_steps(e) && elt_place_steps(e);
+    has_memory = has_memory && elt_order_steps(e) && elt_place_steps(e) && elt_find_compiled(e);
     return has_memory ? ELT_OK : elt_fail(ELT_ERROR_MEMORY, "out of memory");
 }
 
@@ -88,6 +89,8 @@ elt_status elt_expr_compile_as(elt_promotion rules, const char *text,
         status = elt_fail(ELT_ERROR_MEMORY, "out of memory");
     }
     free(syntax.terms);
+    if (status == ELT_OK && elt_is_recording())
+        e->tally = elt_formula_tally(text, variables, variable_count, rules, tier);
     if (status == ELT_OK)
         *expr = e;
     else
@@ -124,5 +127,6 @@ void elt_expr_free(elt_expr *expr) {
     free(expr->links);
     free(expr->spreads);
     free(expr->cells);
+    free(expr->first_bindings);
     free(expr);
 }

@@ -1,20 +1,22 @@
 /* A program's steps, for people. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "expr/blocks.h"
-#include "expr/machine.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/base/lock.h"
 #include "runtime/dispatch/dispatch.h"
+#include "runtime/table/kernel_store.h"
 
 typedef struct {
     const elt_expr *e;
     FILE *to;
     int *numbers; /* of the nodes that steps have computed, from 1 */
     int count;
+    const elt_formula_variant *compiled; /* or NULL */
 } listing;
 
 static void print_constant(FILE *to, const elt_graph *graph, const elt_node *node) {
@@ -61,10 +63,20 @@ static void print_table(const listing *l, const elt_variant *v) {
         fprintf(l->to, ", by %s", plan.table);
 }
 
+static bool is_compiled(const listing *l, const elt_step *step) {
+    const elt_part *part = l->compiled ? l->compiled->parts : &(const elt_part){0};
+    while (part->quick && part->end <= step - l->e->steps)
+        part++;
+    return part->quick && part->first <= step - l->e->steps;
+}
+
 static void print_line(listing *l, const elt_step *step, const elt_variant *v, int first,
                        int second) {
     const elt_node *node = &l->e->graph.nodes[first];
-    const char *variant = v ? v->def.name : step->chain ? step->chain->name : "-";
+    const char *variant = is_compiled(l, step) ? l->compiled->name
+                          : v                  ? v->def.name
+                          : step->chain        ? step->chain->name
+                                               : "-";
     l->numbers[first] = ++l->count;
     fprintf(l->to, "%-24s %-5s %-5s %%%d", variant,
             node->dtype == ELT_NUMBER ? "whole" : elt_dtype_entry(node->dtype)->name,
@@ -91,6 +103,32 @@ static void print_steps(listing *l, const elt_binding *bindings) {
         fprintf(l->to, "%s%%%d", i ? ", " : "Gives ", l->numbers[l->e->graph.results[i]]);
 }
 
+/* The last note only says that nothing was found, unless the store is turned off. */
+static void print_store_notes(FILE *to, const char *notes) {
+    char store[PATH_MAX];
+    const int length = (int)strcspn(notes, "\n");
+    if (notes[length] && !notes[length + 1] && elt_store_for_table(NULL, store))
+        fputs(" It is interpreted until 'elemtune tune' has seen it.", to);
+    else
+        fprintf(to, " It is interpreted: %.*s.", length, notes);
+}
+
+static void print_why_interpreted(const listing *l, const elt_binding *bindings) {
+    const elt_expr *e = l->e;
+    const int changed = e->compiled ? elt_changed_step(e, bindings) : -1;
+    elt_notes notes = {0};
+    if (changed >= 0)
+        fprintf(l->to,
+                " It is interpreted: the algorithm of %s is no longer the one that was tuned for.",
+                elt_op_entry(e->graph.nodes[e->steps[changed].nodes[0]].op)->name);
+    else if (e->compiled)
+        fputs(" It is interpreted: the tuner found nothing faster for this length.", l->to);
+    else if (elt_stored_variants(e, &notes))
+        fputs(" It is interpreted: it was tuned only after this program first used it.", l->to);
+    else
+        print_store_notes(l->to, notes.text);
+}
+
 elt_status elt_expr_explain(const elt_expr *expr, size_t n, int32_t threads, char **text) {
     if (!expr || !text)
         return elt_fail(ELT_ERROR_ARGUMENT, "%s is a null pointer", expr ? "text" : "expr");
@@ -98,20 +136,24 @@ elt_status elt_expr_explain(const elt_expr *expr, size_t n, int32_t threads, cha
         return elt_fail(ELT_ERROR_ARGUMENT, "threads must be 0 or more, not %d", threads);
     ELT_IN_DEFAULT_MODE();
     const elt_blocking blocking = elt_table_blocking();
-    const size_t block = elt_block_length(expr, blocking, n);
     threads = elt_block_threads(expr, blocking, n, threads);
 
     size_t length;
     *text = NULL;
     elt_binding *bindings = malloc(expr->step_count * sizeof *bindings);
-    listing l = {expr, open_memstream(text, &length), calloc(expr->graph.end, sizeof *l.numbers),
-                 0};
-    elt_status status =
-        bindings && l.to && l.numbers ? elt_bind_steps(expr, block, bindings) : ELT_ERROR_MEMORY;
+    listing l = {expr, open_memstream(text, &length), calloc(expr->graph.end, sizeof *l.numbers), 0,
+                 NULL};
+    elt_status status = bindings && l.to && l.numbers ? elt_bind_blocks(expr, blocking, n, bindings)
+                                                      : ELT_ERROR_MEMORY;
     if (status == ELT_OK) {
+        l.compiled = elt_compiled_variant(expr, bindings, n);
+        const size_t block = elt_block_length(expr, l.compiled, blocking, n);
         print_steps(&l, bindings);
-        fprintf(l.to, ", in blocks of %zu elements on %d thread%s.\n", block, threads,
+        fprintf(l.to, ", in blocks of %zu elements on %d thread%s.", block, threads,
                 threads == 1 ? "" : "s");
+        if (!l.compiled)
+            print_why_interpreted(&l, bindings);
+        fputc('\n', l.to);
     }
     if (l.to && (ferror(l.to) | fclose(l.to) || !*text))
         status = ELT_ERROR_MEMORY;

@@ -4,6 +4,7 @@
 
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/kernel.h"
+#include "runtime/arrays/tiles.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/dispatch/record.h"
 
@@ -57,31 +58,39 @@ elt_status elt_bind_steps(const elt_expr *e, size_t n, elt_binding *bindings) {
 
 /* ---- Running ---- */
 
-static const void *params_of(const elt_step *step, const elt_variant *v, char *const *places,
-                             elt_params_copy *copy) {
-    const elt_cell *cell = &elt_cpu.cells[v->def.op][v->def.dtype];
+const void *elt_step_params(const elt_expr *e, int at, char *const *places, elt_params_copy *copy) {
+    const elt_step *step = &e->steps[at];
+    const elt_node *node = node_of(e, step);
+    const elt_cell *cell = &elt_cpu.cells[node->op][node->kernel_dtype];
     if (!cell->signature.params_bytes)
         return cell->default_params;
     memcpy(copy, cell->default_params, cell->signature.params_bytes);
     for (int i = 0; i < ELT_MAX_PARAMS; i++)
         if (step->in[ELT_MAX_INPUTS + i])
             memcpy(&copy->named.values[i], places[step->in[ELT_MAX_INPUTS + i]], sizeof(double));
-    return elt_kernel_params(v->def.op, v->def.dtype, copy, copy);
+    return elt_kernel_params(node->op, node->kernel_dtype, copy, copy);
 }
 
-static elt_status run_kernel(const elt_step *step, const elt_variant *v, char *const *places,
-                             size_t n, void *first, void *second) {
+uint32_t elt_aligned_outputs(const elt_expr *e, char *const *places, size_t at, uint32_t outputs) {
+    for (int k = 0; outputs >> k; k++) {
+        const size_t bytes = elt_dtype_entry(e->operands[k].dtype)->bytes;
+        if ((uintptr_t)(places[elt_tensor_place(k)] + at * bytes) % ELT_LINE_BYTES)
+            outputs &= ~(1U << k);
+    }
+    return outputs;
+}
+
+static elt_status run_kernels(const elt_expr *e, int at, elt_binding b, char *const *places,
+                              size_t n) {
+    const elt_step *step = &e->steps[at];
+    char *second = places[step->out[1]];
     elt_params_copy params;
-    const elt_arrays x = {.in = {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
-                          .out = {first, second},
-                          .params = params_of(step, v, places, &params)};
-    return elt_run_or_explain(v, n, &x);
-}
-
-static elt_status run_kernels(const elt_step *step, elt_binding b, char *const *places, size_t n) {
-    char *first = places[step->out[0]], *second = places[step->out[1]];
-    const elt_status status = run_kernel(step, b.first, places, n, first, b.second ? NULL : second);
-    return status || !b.second ? status : run_kernel(step, b.second, places, n, second, NULL);
+    elt_arrays x = {.in = {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
+                    .out = {places[step->out[0]], b.second ? NULL : second},
+                    .params = elt_step_params(e, at, places, &params)};
+    const elt_status status = elt_run_or_explain(b.first, n, &x);
+    x.out[0] = second;
+    return status || !b.second ? status : elt_run_or_explain(b.second, n, &x);
 }
 
 static elt_status run_exact(const elt_expr *e, const elt_step *step, char *const *places,
@@ -117,7 +126,7 @@ elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, 
     else if (step->kind == STEP_EXACT)
         return run_exact(e, step, places, n);
     else
-        return run_kernels(step, bindings[at], places, n);
+        return run_kernels(e, at, bindings[at], places, n);
     return ELT_OK;
 }
 

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "expr/program.h"
-#include "runtime/registry/registry.h"
-
-/* The variants of a step. Only sin and cos that run apart have a second. */
-typedef struct {
-    const elt_variant *first, *second;
-} elt_binding;
+#include "runtime/registry/signature.h"
 
 /* What the table, pins and defaults now choose for each step, on blocks of n elements. */
 elt_status elt_bind_steps(const elt_expr *e, size_t n, elt_binding *bindings);
+
+/* The params that a step's kernel gets, which may lie in `copy`. */
+const void *elt_step_params(const elt_expr *e, int at, char *const *places, elt_params_copy *copy);
+
+/* Of a set of outputs, as bits, those in which element `at` starts a cache line. */
+uint32_t elt_aligned_outputs(const elt_expr *e, char *const *places, size_t at, uint32_t outputs);
 
 /* Runs the step on n elements, and with it the rest of its chain. */
 elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, char *const *places,

@@ -9,6 +9,7 @@
 #include "expr/graph.h"
 #include "runtime/arrays/layout.h"
 #include "variants/chain/chain.h"
+#include "variants/formula/part.h"
 
 _Static_assert(ELT_EXPR_MAX_VARIABLES + ELT_EXPR_MAX_OUTPUTS <= ELT_MAX_OPERANDS,
                "a layout must hold all of an expression's tensors");
@@ -28,6 +29,11 @@ typedef struct {
     uint16_t in[ELT_MAX_ARGUMENTS], out[ELT_MAX_OUTPUTS];
     int first_link, length; /* the first step of a chain runs all `length`; for others that is 1 */
 } elt_step;
+
+/* The variants of a step. Only sin and cos that run apart have a second. */
+typedef struct {
+    const elt_variant *first, *second;
+} elt_binding;
 
 /* A slot that holds a cell's element over and over, for a step that takes only arrays. */
 typedef struct {
@@ -63,10 +69,17 @@ struct elt_expr {
     size_t traffic;      /* the bytes of one element of each array */
     size_t kernel_steps; /* in a block */
     size_t work; /* of one element, in bytes that a plain copy moves meanwhile, very roughly */
+
+    /* See compiled.h. */
+    const elt_formula_variant *compiled;           /* from the kernel store, or NULL */
+    elt_binding *first_bindings;                   /* of the steps, as the program was made */
+    uint16_t input_places[ELT_EXPR_MAX_VARIABLES]; /* in the order in which steps first read them */
+
+    struct elt_tally *tally; /* of its runs, under ELEMTUNE_RECORD; or NULL */
 };
 
 static inline int elt_tensor_place(int tensor) { return 1 + tensor; }
-static inline int elt_cell_place(const elt_expr *e, int cell) { return 1 + e->tensors + cell; }
+static inline int elt_cell_place(const elt_expr *e, int index) { return 1 + e->tensors + index; }
 static inline int elt_slot_place(const elt_expr *e, int slot) {
     return elt_cell_place(e, e->cell_count) + slot;
 }

@@ -36,3 +36,10 @@ void sample_trials(const runner *r, trial *trials, size_t count, size_t rounds, 
 /* Google Benchmark looks the machine over on first use. Call this before there are children, to
  * spare each of them that. */
 void start_sampling(void);
+
+/* One byte of each cache line is the quickest reader there can be, so it hides none of the wait for
+ * an output that was streamed. */
+static inline void read_every_line(const volatile char *data, size_t bytes) {
+    enum { CACHE_LINE = 64 };
+    _Pragma("GCC unroll 4") for (size_t at = 0; at < bytes; at += CACHE_LINE)(void) data[at];
+}

@@ -16,6 +16,8 @@ target_include_directories(elemtune_runtime SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR}
 target_link_libraries(elemtune_runtime PRIVATE ${dependencies})
 set_source_files_properties(base/strided.c convert/hops.c PROPERTIES
                             COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/expr/compiled.c PROPERTY COMPILE_DEFINITIONS
+             FORMULA_REVISION=${ELEMTUNE_FORMULA_REVISION})
 set(data_under_prefix ${CMAKE_INSTALL_DATADIR})
 if(IS_ABSOLUTE ${data_under_prefix})
   set(data_under_prefix share)

@@ -26,3 +26,10 @@ char *format_text(const char *format, ...) {
         out_of_memory();
     return text;
 }
+
+FILE *open_text(char **text, size_t *bytes) {
+    FILE *file = open_memstream(text, bytes);
+    if (!file)
+        out_of_memory();
+    return file;
+}

@@ -4,3 +4,4 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_IN
            OUTPUT_VARIABLE include_from_bin)
 set_property(SOURCE compile/compile.c PROPERTY COMPILE_DEFINITIONS
              INCLUDE_FROM_BIN="${include_from_bin}" SOURCE_INCLUDE="${PROJECT_SOURCE_DIR}/include")
+set_property(SOURCE formulas/parts.c PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})

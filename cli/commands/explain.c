@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "cli/options.h"
-#include "expr/syntax.h"
 #include "runtime/api/start.h"
 #include "runtime/base/threads.h"
 #include "runtime/dispatch/policy.h"
@@ -11,6 +10,7 @@
 #include "support/memory.h"
 #include "tuner/backends/device.h"
 #include "tuner/backends/dispatched.h"
+#include "tuner/formulas/formula.h"
 
 /* A path may be any bytes, but JSON must be UTF-8. */
 static json_t *text_json(const char *text, size_t length) {
@@ -78,29 +78,14 @@ static bool is_formula(const char *text) {
     return elt_op_named(text) == ELT_OP_NONE && strpbrk(text, "()+-*/<>=&|~,");
 }
 
-/* Each of its variables is an array of the one dtype. */
-static elt_status compile(const char *text, entry_key key, elt_expr **expr) {
-    elt_syntax syntax;
-    elt_status status = elt_parse(text, &syntax);
-    if (status != ELT_OK)
-        return status;
-    elt_variable variables[ELT_EXPR_MAX_VARIABLES];
-    for (int i = 0; i < syntax.name_count; i++)
-        variables[i] =
-            (elt_variable){format_text("%.*s", syntax.names[i].length, syntax.names[i].at),
-                           key.dtype, ELT_VARIABLE_ARRAY};
-    status = elt_expr_compile(text, variables, (size_t)syntax.name_count, key.tier, expr);
-    for (int i = 0; i < syntax.name_count; i++)
-        free((char *)variables[i].name);
-    free(syntax.terms);
-    return status;
-}
-
 static exit_code explain_formula(const char *text, entry_key key, size_t n, int32_t threads) {
     elt_expr *expr = NULL;
     char *steps = NULL;
-    const bool fine =
-        compile(text, key, &expr) == ELT_OK && elt_expr_explain(expr, n, threads, &steps) == ELT_OK;
+    formula f;
+    const bool fine = formula_of_arrays(text, key.dtype, key.tier, &f) == ELT_OK &&
+                      formula_compile(&f, &expr) == ELT_OK &&
+                      elt_expr_explain(expr, n, threads, &steps) == ELT_OK;
+    formula_release(&f);
     for (char *rest = steps, *line; (line = strsep(&rest, "\n")) && *line;)
         puts(make_plain(line));
     free(steps);

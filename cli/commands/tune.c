@@ -8,16 +8,21 @@
 #include "cli/options.h"
 #include "measure/machine/machine.h"
 #include "measure/shim.h"
+#include "runtime/api/start.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/settings.h"
 #include "runtime/dispatch/policy.h"
 #include "runtime/registry/rules.h"
 #include "runtime/table/locate.h"
 #include "support/file.h"
-#include "support/memory.h"
+#include "support/list.h"
+#include "tuner/formulas/library.h"
 #include "tuner/store/layers.h"
 #include "tuner/store/table_file.h"
+#include "tuner/tune/formulas.h"
 #include "tuner/tune/run.h"
+
+#define OPS_SHARE 0.25 /* of the budget for a workload that has formulas */
 
 static bool parse_shard(const char *option, const char *value, void *target) {
     char *slash, *end = NULL;
@@ -89,11 +94,90 @@ static void say_how_to_use(const char *path, bool chosen_by_user) {
     elt_layers_free(&now);
 }
 
+/* ---- Formulas ---- */
+
+typedef struct {
+    const char **texts;
+    size_t count;
+} formula_texts;
+
+static bool parse_formula(const char *option, const char *value, void *target) {
+    formula_texts *given = target;
+    given->texts = make_room(given->texts, given->count, sizeof *given->texts);
+    return parse_text(option, value, &given->texts[given->count++]);
+}
+
+/* A formula's loops have the algorithms that programs will get from their tables. */
+static void use_tables_of_programs(const char *output, bool is_given) {
+    elt_layers now;
+    elt_lock();
+    elt_locate_tables(&now, &(elt_notes){0});
+    const bool is_elsewhere = is_given && layers_position(&now, output) == now.count;
+    elt_adopt_tables(&now);
+    elt_unlock();
+    if (is_elsewhere)
+        elt_load_table(output); /* without it, those stay */
+}
+
+static exit_code tune_texts(const tune_request *request, formula_texts given) {
+    if (request->workload || request->cells.some_ops || request->shard.count > 1 ||
+        request->backend.kind != ELT_DEVICE_CPU)
+        return cli_error("--formula goes with none of --workload, --op, --shard and --device");
+    if (!request->cells.some_dtypes)
+        return cli_error("--formula needs the dtype of its arrays, as in --dtype f32");
+    formula *formulas = NULL;
+    size_t count = 0;
+    exit_code code = EXIT_FINE;
+    for (size_t i = 0; i < given.count; i++)
+        for (elt_dtype dtype = 1; dtype < elt_dtype_end() && code == EXIT_FINE; dtype++) {
+            if (!request->cells.dtypes[dtype])
+                continue;
+            formulas = make_room(formulas, count, sizeof *formulas);
+            if (formula_of_arrays(given.texts[i], dtype, request->tier, &formulas[count++]))
+                code = cli_error("%s", elt_last_error());
+        }
+    if (code == EXIT_FINE)
+        code = tune_formulas(request, formulas, count);
+    while (count > 0)
+        formula_release(&formulas[--count]);
+    free(formulas);
+    return code;
+}
+
+/* Shards would each have another table, and so other algorithms. */
+static bool has_formulas_to_tune(const tune_request *r) {
+    return r->workload && r->workload->formula_count > 0 && !r->cells.some_ops &&
+           r->shard.count == 1 && r->backend.kind == ELT_DEVICE_CPU;
+}
+
+/* The ops come first, as they settle the algorithms, but formulas have far more to gain. */
+static exit_code tune_ops_and_formulas(const tune_request *request, bool output_is_given) {
+    const bool has_formulas = has_formulas_to_tune(request);
+    tune_request of_ops = *request;
+    if (has_formulas && formula_compiler())
+        of_ops.limits.deadline = shim_now() + OPS_SHARE * (request->limits.deadline - shim_now());
+    show_machine(&request->backend);
+    const bool has_ops = !has_formulas || request->workload->has_calls;
+    const exit_code code = has_ops ? tune(&of_ops) : EXIT_FINE;
+    if (has_ops && code == EXIT_FINE)
+        say_how_to_use(request->output, output_is_given);
+    if (!has_formulas || code == EXIT_USAGE || isolation_caught_signal())
+        return code;
+    fflush(stdout);
+    use_tables_of_programs(request->output, output_is_given);
+    const exit_code formulas_code =
+        tune_formulas(request, request->workload->formulas, request->workload->formula_count);
+    return code == EXIT_FINDING ? code : formulas_code;
+}
+
+/* ---- The command ---- */
+
 static exit_code run(int argc, char **argv) {
     const double start = shim_now();
     tune_request request = {.shard = {1, 1}};
     measure_options measuring = {0};
     const char *output = NULL, *workload = NULL;
+    formula_texts formulas = {0};
     const cli_option options[] = {
         SELECTION_OPTIONS(&request.cells),
         {"tier", "TIER", "only this tier (default: accurate, and fast where it has kernels)",
@@ -101,8 +185,10 @@ static exit_code run(int argc, char **argv) {
         {"output", "FILE", "the table, or a folder for it (default: where the library looks)",
          parse_text, &output},
         {"fresh", NULL, "also measure entries that are up to date", parse_switch, &request.fresh},
-        {"workload", "FILE", "tune for the calls that ELEMTUNE_RECORD recorded", parse_text,
-         &workload},
+        {"workload", "FILE", "tune for the calls and formulas that ELEMTUNE_RECORD recorded",
+         parse_text, &workload},
+        {"formula", "TEXT", "compile this formula, on arrays of each --dtype; may be repeated",
+         parse_formula, &formulas},
         {"shard", "I/N", "do only the I-th of N parts of the work", parse_shard, &request.shard},
         MEASURE_OPTIONS(&measuring),
         {0}};
@@ -118,12 +204,13 @@ static exit_code run(int argc, char **argv) {
         request.workload = recorded;
         request.output = path;
         request.layers = output || elt_get_settings()->table ? NULL : elt_tables_in_use();
-        show_machine(&request.backend);
         isolation_catch_signals();
-        code = tune(&request);
+        if (formulas.count > 0 && output)
+            use_tables_of_programs(path, true);
+        code = formulas.count > 0 ? tune_texts(&request, formulas)
+                                  : tune_ops_and_formulas(&request, output);
     }
-    if (code == EXIT_FINE)
-        say_how_to_use(path, output);
+    free(formulas.texts);
     recording_free(recorded);
 
     /* Ending by the signal tells a shell or a batch system what happened. */
@@ -139,6 +226,7 @@ const command tune_command = {
     "tune", "", "Check and measure the variants, and write this machine's table",
     "Entries that are missing, or whose kernels have changed, are measured, the most valuable\n"
     "first; the others stay. So after an interruption or an upgrade, just run it again.\n"
+    "Formulas are compiled by $CC, or else cc, and go into the kernel store.\n"
     "Exits with 1 if a variant was wrong, crashed or hung; it is left out of the table.\n"
     "A combination of a sweep that only misses the bound does not count, if another passes.",
     run};

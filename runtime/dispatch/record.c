@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -19,7 +18,7 @@
 #include "runtime/base/threads.h"
 #include "runtime/registry/rules.h"
 
-enum { OCTAVES = 64 };
+enum { OCTAVES = 64, MOST_TALLIES = 4096 };
 
 /* How long calls wait to be saved. The wait grows, to keep a service's file small. */
 enum { FIRST_WAIT_MS = 500, LONGEST_WAIT_MS = 60000, WAIT_GROWS_BY_ONE_IN = 16 };
@@ -34,6 +33,13 @@ typedef struct {
     counter at[ELT_MAX_OPS][ELT_MAX_DTYPES][ELT_DEVICE_COUNT][ELT_TIER_COUNT][OCTAVES];
 } all_counters;
 
+struct elt_tally {
+    const char *list;
+    json_t *description;
+    elt_tally *next;
+    counter at[OCTAVES];
+};
+
 static all_counters *counters;     /* mapped, so that only the pages of cells in use take memory */
 static char record_path[PATH_MAX]; /* absolute, as the program may change folder */
 
@@ -43,26 +49,50 @@ static pthread_mutex_t saving = PTHREAD_MUTEX_INITIALIZER;
 
 /* These are under that mutex. */
 static bool has_saved, has_exited;
-static json_t *unwritten_rows; /* kept after a failed write, for the next */
+static json_t *unwritten; /* the next record, which is kept after a failed write */
+static elt_tally *tallies;
 
 bool elt_is_recording(void) { return counters != NULL; }
 
 /* ---- Saving ---- */
 
-/* Moves a counter's calls into a row. */
-static void take_rows(json_t *rows, elt_op op, elt_dtype dtype, elt_device device, elt_tier tier) {
+/* Moves each counter's calls into a row that starts with the keys of `head`. Releases that. */
+static void take_rows(json_t *rows, json_t *head, counter *octaves) {
     for (int octave = 0; octave < OCTAVES; octave++) {
-        counter *c = &counters->at[op][dtype][device][tier][octave];
+        counter *c = &octaves[octave];
         if (c->calls == 0)
             continue;
         const json_int_t calls = (json_int_t)atomic_exchange(&c->calls, 0);
         const json_int_t elements = (json_int_t)atomic_exchange(&c->elements, 0);
-        json_array_append_new(rows, json_pack("{ss ss ss ss sI sI sI}", "op", elt_op_info(op)->name,
-                                              "dtype", elt_dtype_info(dtype)->name, "device",
-                                              elt_device_name(device), "tier", elt_tier_name(tier),
-                                              "from", (json_int_t)1 << octave, "calls", calls,
-                                              "elements", elements));
+        json_t *row = json_copy(head);
+        json_object_update_new(row, json_pack("{sI sI sI}", "from", (json_int_t)1 << octave,
+                                              "calls", calls, "elements", elements));
+        json_array_append_new(rows, row);
     }
+    json_decref(head);
+}
+
+static void take_cell(json_t *rows, elt_op op, elt_dtype dtype) {
+    for (elt_device device = ELT_DEVICE_CPU; (int)device < ELT_DEVICE_COUNT; device++)
+        for (elt_tier tier = ELT_TIER_ACCURATE; (int)tier < ELT_TIER_COUNT; tier++)
+            take_rows(rows,
+                      json_pack("{ss ss ss ss}", "op", elt_op_info(op)->name, "dtype",
+                                elt_dtype_info(dtype)->name, "device", elt_device_name(device),
+                                "tier", elt_tier_name(tier)),
+                      counters->at[op][dtype][device][tier]);
+}
+
+static void take_tally(json_t *record, elt_tally *t) {
+    json_t *lengths = json_array();
+    take_rows(lengths, json_object(), t->at);
+    if (json_array_size(lengths) > 0) {
+        json_t *entry = json_copy(t->description);
+        json_object_set(entry, "lengths", lengths);
+        if (!json_object_get(record, t->list))
+            json_object_set_new(record, t->list, json_array());
+        json_array_append_new(json_object_get(record, t->list), entry);
+    }
+    json_decref(lengths);
 }
 
 static int open_record(const char *path) {
@@ -83,26 +113,31 @@ static bool append_line(char *line) {
     return close(file) == 0 && written;
 }
 
+static void forget_unwritten(void) {
+    json_decref(unwritten);
+    unwritten = NULL;
+}
+
 static void save(void) {
-    json_t *rows = unwritten_rows = unwritten_rows ? unwritten_rows : json_array();
+    enum { KEYS_OF_EMPTY_RECORD = 3 };
+    if (!unwritten)
+        unwritten = json_pack("{ss si s[]}", "format", "elemtune-workload", "version", 1, "calls");
+    json_t *rows = json_object_get(unwritten, "calls");
     for (elt_op op = 1; op < elt_op_end(); op++)
         for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++)
             if (counters->is_used[op][dtype] && !elt_is_shadowed(op))
-                for (int device = 0; device < ELT_DEVICE_COUNT; device++)
-                    for (int tier = 0; tier < ELT_TIER_COUNT; tier++)
-                        take_rows(rows, op, dtype, (elt_device)device, (elt_tier)tier);
-    if (has_saved && json_array_size(rows) == 0)
+                take_cell(rows, op, dtype);
+    for (elt_tally *t = tallies; t; t = t->next)
+        take_tally(unwritten, t);
+    if (has_saved && !json_array_size(rows) && json_object_size(unwritten) == KEYS_OF_EMPTY_RECORD)
         return;
-    json_t *record =
-        json_pack("{ss si sO}", "format", "elemtune-workload", "version", 1, "calls", rows);
-    char *line = json_dumps(record, JSON_COMPACT);
+    char *line = json_dumps(unwritten, JSON_COMPACT);
     if (line && append_line(line))
-        json_array_clear(rows);
+        forget_unwritten();
     else
         elt_log("ELEMTUNE_RECORD: the calls could not be written");
     has_saved = true;
     free(line);
-    json_decref(record);
 }
 
 static void hold_saving(void) { pthread_mutex_lock(&saving); }
@@ -130,20 +165,46 @@ static void *save_later(void *unused) {
 
 /* ---- Counting ---- */
 
-void elt_record_call(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n) {
-    counter *c = &counters->at[op][dtype][device][tier][OCTAVES - 1 - __builtin_clzll(n)];
-    if (!counters->is_used[op][dtype])
-        counters->is_used[op][dtype] = true;
+static void count(counter *octaves, size_t n) {
+    counter *c = &octaves[OCTAVES - 1 - __builtin_clzll(n)];
     c->elements += n;
     c->calls++;
     if (!save_is_due && !atomic_exchange(&save_is_due, true) && !elt_start_thread(save_later))
         elt_log("ELEMTUNE_RECORD: no thread could be started, so calls are saved only at exit");
 }
 
+void elt_record_call(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n) {
+    if (!counters->is_used[op][dtype])
+        counters->is_used[op][dtype] = true;
+    count(counters->at[op][dtype][device][tier], n);
+}
+
+void elt_record_run(elt_tally *tally, size_t n) { count(tally->at, n); }
+
+elt_tally *elt_tally_for(const char *list, json_t *description) {
+    hold_saving();
+    elt_tally **link = &tallies;
+    size_t passed = 0;
+    for (; *link && !json_equal((*link)->description, description); link = &(*link)->next)
+        passed++;
+    if (!*link && description && passed < MOST_TALLIES && (*link = calloc(1, sizeof **link))) {
+        (*link)->list = list;
+        (*link)->description = json_incref(description);
+    }
+    elt_tally *found = *link;
+    release_saving();
+    json_decref(description);
+    if (!found)
+        elt_log_line("ELEMTUNE_RECORD: one of the %s is left out", list);
+    return found;
+}
+
 /* The parent reports the calls made before the fork, and its waiting thread is not copied. */
 static void start_afresh(void) {
     madvise(counters, sizeof *counters, MADV_DONTNEED);
-    json_array_clear(unwritten_rows);
+    for (elt_tally *t = tallies; t; t = t->next)
+        memset(t->at, 0, sizeof t->at);
+    forget_unwritten();
     save_is_due = has_saved = false;
     wait_ms = FIRST_WAIT_MS;
     release_saving();

@@ -3,6 +3,7 @@
  * last calls, and we need no handler for any signal. */
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 
 #include "elemtune.h"
@@ -13,3 +14,11 @@ bool elt_is_recording(void);
 
 /* `dtype` is the one that the kernel works in, and n is at least 1. */
 void elt_record_call(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n);
+
+/* Counts the runs of something that is no cell, such as a formula. */
+typedef struct elt_tally elt_tally;
+
+/* Takes the description, which may be NULL. A record has it in the array `list`, with the counts
+ * added as "lengths". Equal ones share a tally, which is never freed. NULL if there can be none. */
+elt_tally *elt_tally_for(const char *list, json_t *description);
+void elt_record_run(elt_tally *tally, size_t n);

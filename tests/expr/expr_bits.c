@@ -1,5 +1,5 @@
 /* Random expressions, in random blocks, threads and layouts, against single calls on whole arrays.
- */
+ * Given a number and a seed, it runs so many of them as compiled loops, each in a random way. */
 #include <dlpack/dlpack.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,10 +8,12 @@
 #include "runtime/arrays/cast.h"
 #include "support/memory.h"
 #include "support/random.h"
+#include "tests/expr/with_loops.h"
 #include "tests/runtime/support.h"
 
 enum { TRIALS = 1500, VARIABLES = 4, MOST_VALUES = 200, MOST_OUTPUTS = 3, LONGEST_TEXT = 500 };
 
+static int compiled_trials;
 static random_source source = {17};
 static size_t below(size_t limit) { return random_below(&source, limit); }
 #define ONE_OF(...) ((const int[]){__VA_ARGS__})[below(sizeof((int[]){__VA_ARGS__}) / sizeof(int))]
@@ -288,9 +290,16 @@ static bool may_take(const tensor *in, const tensor *const *taken, elt_dtype dty
            in != taken[1];
 }
 
+static void give_loops(elt_expr *expr) {
+    formula_loops loops = loops_plan(expr);
+    if (loops.way_count > 1)
+        expr->compiled = compiled_in_way(&loops, 1 + below(loops.way_count - 1));
+    loops_release(&loops);
+}
+
 static void run_and_check(const elt_variable *variables, const tensor *in) {
     const value *results[MOST_OUTPUTS] = {&trial.values[trial.count - 1]};
-    const size_t count = 1 + below(2) * below(MOST_OUTPUTS);
+    const size_t count = compiled_trials ? MOST_OUTPUTS : 1 + below(2) * below(MOST_OUTPUTS);
     for (size_t k = 1; k < MOST_OUTPUTS; k++)
         results[k] = pick(below(5) == 0, true);
     char *text = format_text(count == 1   ? "%s"
@@ -299,6 +308,8 @@ static void run_and_check(const elt_variable *variables, const tensor *in) {
                              results[0]->text, results[1]->text, results[2]->text);
     elt_expr *expr;
     assert_ok(elt_expr_compile(text, variables, VARIABLES, trial.tier, &expr));
+    if (compiled_trials)
+        give_loops(expr);
 
     tensor fresh[MOST_OUTPUTS];
     const tensor *out[MOST_OUTPUTS] = {NULL};
@@ -325,7 +336,7 @@ static void run_and_check(const elt_variable *variables, const tensor *in) {
 
 static void run_trial(void) {
     trial.rows = ONE_OF(1, 1, 2, 9);
-    trial.columns = below(40) ? ONE_OF(1, 3, 37, 64, 300) : 4500 / trial.rows;
+    trial.columns = !compiled_trials && below(40) ? ONE_OF(1, 3, 37, 64, 300) : 4500 / trial.rows;
     trial.n = (size_t)(trial.rows * trial.columns);
     trial.tier = ONE_OF(ELT_TIER_ACCURATE, ELT_TIER_FAST,
                         elt_get_settings()->widest_isa ? ELT_TIER_REPRODUCIBLE : ELT_TIER_FAST);
@@ -360,11 +371,15 @@ static void run_trial(void) {
 static void the_bits_are_those_of_single_calls(void **state) {
     (void)state;
     assert_ok(elt_init());
-    for (int i = 0; i < TRIALS; i++)
+    for (int i = 0; i < (compiled_trials ? compiled_trials : TRIALS); i++)
         run_trial();
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 2) {
+        compiled_trials = (int)strtol(argv[1], NULL, 10);
+        source.state = strtoull(argv[2], NULL, 10);
+    }
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_bits_are_those_of_single_calls)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,8 +10,7 @@
 #define SAMPLE_NS 30e3
 enum {
     LEAST_CAPACITY = 1 << 16,
-    ONE_CALL_BYTES = 4 << 20, /* a call on this much is a long enough sample for any kernel */
-    CACHE_LINE = 64,
+    ONE_CALL_BYTES = 4 << 20,    /* a call on this much is a long enough sample for any kernel */
     READ_BACK_FROM_BYTES = 1024, /* on less, the read would be all overhead */
     SPOT_LENGTH = 251,
     SPOT_COUNT = 8
@@ -32,13 +31,9 @@ static size_t footprint(const trial *t) {
     return trial_length(t) * arrays_element_bytes(arrays.op, arrays.dtype);
 }
 
-/* One byte of each line is the quickest reader there can be, so it hides none of the wait. */
 static void read_outputs(size_t n) {
-    for (uint32_t i = 0; i < arrays.signature.outputs; i++) {
-        const volatile char *out = arrays.x.out[i];
-        const size_t bytes = n * arrays.signature.out_bytes[i];
-        _Pragma("GCC unroll 4") for (size_t at = 0; at < bytes; at += CACHE_LINE)(void) out[at];
-    }
+    for (uint32_t i = 0; i < arrays.signature.outputs; i++)
+        read_every_line(arrays.x.out[i], n * arrays.signature.out_bytes[i]);
 }
 
 static void call(const elt_variant *v, op_problem p, int32_t threads, size_t times) {

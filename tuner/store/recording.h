@@ -1,11 +1,14 @@
 /* What a program called, as the runtime writes it under ELEMTUNE_RECORD. */
 #pragma once
 
-#include "tuner/search/usage.h"
+#include "tuner/formulas/formula.h"
 #include "tuner/space/variant_list.h"
 
 typedef struct {
     usage *cells[ELT_MAX_OPS][ELT_MAX_DTYPES][ELT_TIER_COUNT]; /* NULL where it made no call */
+    bool has_calls;
+    formula *formulas;
+    size_t formula_count;
 } recording;
 
 /* Sums the rows for one device. Whatever is passed over gets a warning. NULL, after saying why, if

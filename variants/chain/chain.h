@@ -8,27 +8,33 @@
 #include "elemtune/plugin.h"
 
 /* X(OP, what it makes of the accumulator a, or of a and the operand b) */
-#define ELT_UNARY_LINKS(X) \
-    X(ABS, v_abs(a))       \
-    X(NEGATIVE, -a)        \
-    X(SQUARE, (a * a))     \
-    X(RECIPROCAL, 1 / a)   \
-    X(SQRT, v_sqrt(a))     \
-    X(LOGICAL_NOT, -a)
+#define ELT_UNARY_ARITHMETIC(X) \
+    X(ABS, v_abs(a))            \
+    X(NEGATIVE, -a)             \
+    X(SQUARE, (a * a))          \
+    X(RECIPROCAL, 1 / a)        \
+    X(SQRT, v_sqrt(a))
 
+#define ELT_BINARY_ARITHMETIC(X)          \
+    X(ADD, a + b)                         \
+    X(SUBTRACT, a - b)                    \
+    X(MULTIPLY, (a * b))                  \
+    X(DIVIDE, a / b)                      \
+    X(MAXIMUM, maximum_exact(a, b).value) \
+    X(MINIMUM, minimum_exact(a, b).value)
+
+#define ELT_COMPARISONS(X)                \
+    X(LESS, as_mask(v_lt(a, b)))          \
+    X(LESS_EQUAL, as_mask(v_le(a, b)))    \
+    X(GREATER, as_mask(v_gt(a, b)))       \
+    X(GREATER_EQUAL, as_mask(v_ge(a, b))) \
+    X(EQUAL, as_mask(v_eq(a, b)))         \
+    X(NOT_EQUAL, as_mask(v_ne(a, b)))
+
+#define ELT_UNARY_LINKS(X) ELT_UNARY_ARITHMETIC(X) X(LOGICAL_NOT, -a)
 #define ELT_BINARY_LINKS(X)                         \
-    X(ADD, a + b)                                   \
-    X(SUBTRACT, a - b)                              \
-    X(MULTIPLY, (a * b))                            \
-    X(DIVIDE, a / b)                                \
-    X(MAXIMUM, maximum_exact(a, b).value)           \
-    X(MINIMUM, minimum_exact(a, b).value)           \
-    X(LESS, as_mask(v_lt(a, b)))                    \
-    X(LESS_EQUAL, as_mask(v_le(a, b)))              \
-    X(GREATER, as_mask(v_gt(a, b)))                 \
-    X(GREATER_EQUAL, as_mask(v_ge(a, b)))           \
-    X(EQUAL, as_mask(v_eq(a, b)))                   \
-    X(NOT_EQUAL, as_mask(v_ne(a, b)))               \
+    ELT_BINARY_ARITHMETIC(X)                        \
+    ELT_COMPARISONS(X)                              \
     X(LOGICAL_AND, v_real((v_bits(a) & v_bits(b)))) \
     X(LOGICAL_OR, v_real(v_bits(a) | v_bits(b)))
 

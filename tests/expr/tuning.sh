@@ -1,0 +1,62 @@
+# The whole path of a compiled formula: record, tune and run.
+. "$(dirname "$0")/../test.sh"
+elemtune=$1 program=$2
+export XDG_DATA_HOME="$work/data" XDG_CACHE_HOME="$work/cache"
+store=$work/data/elemtune/kernels
+"$elemtune" explain add f32 100 | grep -q scalar && skip "no vector ISA"
+
+expect 0 env ELEMTUNE_RECORD=workload.jsonl "$program"
+lacks compiled
+shows "interpreted until 'elemtune tune'"
+grep ^bits printed >interpreted
+grep -q '"name":"rate","dtype":"f64","kind":"number"' workload.jsonl || fail "no variables"
+
+expect 0 env CC=no-such-compiler "$elemtune" tune --workload workload.jsonl --memory 1
+shows "No C compiler"
+shows "Tuned 7 entries"
+[ ! -e "$store" ] || fail "it made a store"
+
+cat workload.jsonl workload.jsonl >twice.jsonl
+expect 0 "$elemtune" tune --workload twice.jsonl --memory 1
+shows "[1/2] '# */"
+shows "Measured gain on the workload's formulas"
+[ ! -e planted ] || fail "the text reached a shell"
+expect 0 "$elemtune" tune --workload twice.jsonl --memory 1
+shows "Formulas already in the kernel store: 2"
+
+expect 0 "$program"
+shows compiled
+grep ^bits printed | cmp - interpreted || fail "the bits differ"
+expect 0 env ELEMTUNE_KERNELS=none "$program"
+lacks compiled
+shows "turns the kernel store off"
+
+for file in "$store"/*; do truncate -s 999 "$file"; done
+expect 0 "$program"
+lacks compiled
+shows damaged
+grep ^bits printed | cmp - interpreted || fail "the bits differ"
+
+# A program finds what was tuned under other names, and with its variables in another order.
+expect 0 "$elemtune" tune --formula '(a + 1) * (a + 2) * (a + 3) + a' --dtype f32 --memory 1
+shows "Measured gain over the interpreter"
+expect 0 "$program"
+shows compiled
+
+expect 2 "$elemtune" tune --formula 'exp(a' --dtype f32
+shows "column 6"
+expect 2 "$elemtune" tune --formula 'exp(a)'
+shows "needs the dtype"
+expect 2 env CC=false "$elemtune" tune --formula 'a * b' --dtype f32
+shows "the compiler exited with 1"
+sed 's/"kind":"number"/"kind":"matrix"/' workload.jsonl >faulty.jsonl
+expect 2 "$elemtune" tune --workload faulty.jsonl
+shows '"kind" must be array, scalar or number'
+
+# A compiler that contracts products with sums changes the bits.
+printf '#!/bin/sh\nexec cc "$@" -ffp-contract=fast\n' >contracting
+chmod +x contracting
+expect 1 env CC="$work/contracting" "$elemtune" tune --formula 'a * b + c' --dtype f64 --memory 1
+shows "stays interpreted"
+expect 0 "$elemtune" explain 'a * b + c' f64 1000
+lacks compiled

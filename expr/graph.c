@@ -99,7 +99,9 @@ static value worked_out(elt_builder *b, elt_op op, const value *in) {
     }
     if (!elt_works_out(op))
         return !floats && leaves_wholes_alone(op) ? in[0] : (value){0};
-    const bool gives_bool = elt_op_entry(op)->out[0] == ELT_AS_BOOL || bools == ELT_MAX_INPUTS;
+    const bool chooses = op == ELT_OP_MAXIMUM || op == ELT_OP_MINIMUM || input_count(op) == 3;
+    const bool gives_bool =
+        elt_op_entry(op)->out[0] == ELT_AS_BOOL || (chooses && bools == input_count(op));
     const bool is_arithmetic = op == ELT_OP_NEGATIVE || op == ELT_OP_ADD || op == ELT_OP_SUBTRACT ||
                                op == ELT_OP_MULTIPLY || op == ELT_OP_DIVIDE;
     const bool takes_floats = gives_bool || (is_arithmetic && is_constant) ||

@@ -13,7 +13,7 @@ typedef struct {
 } elt_whole;
 
 elt_whole elt_whole_of(uint64_t magnitude, bool is_negative);
-elt_whole elt_whole_of_double(double finite_and_whole);
+elt_whole elt_whole_of_double(double x); /* which is finite and whole */
 
 elt_whole elt_whole_negated(elt_whole a);
 elt_whole elt_whole_sum(const elt_whole *a, const elt_whole *b);

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import operator
+import random
 
 import ml_dtypes
 import numpy as np
@@ -174,6 +175,58 @@ def test_a_formula_has_the_dtype_that_its_host_gives(host, name):
         is_wider = 0 < step_of(theirs.dtype) > 1e-6 or (host is torch and has_integers)
         if name != "sinc" and not is_wider:
             assert agree(ours, theirs, 16), inputs
+
+
+FORMS = ["({} + {})", "({} - {})", "({} * {})", "({} / 4)", "(-{})", "abs({})", "({}**2)"]
+FORMS += ["({} < {})", "({} == {})", "maximum({}, {})", "where({} > {}, {}, {})"]
+
+
+def random_formula(source, depth):
+    if depth == 0:
+        return source.choice("abcd")
+    parts = (random_formula(source, source.randrange(depth)) for _ in range(4))
+    return source.choice(FORMS).format(*parts)
+
+
+def random_operand(source, host):
+    """Its values are so plain that no dtype rounds what a short formula makes of them."""
+    if source.random() < 0.25:
+        return source.choice([True, 2, -1, 0.5, 2.0])
+    dtype = source.choice([*INTEGERS, "int64", *FLOATS[host is np : 5] * 2])
+    x = np.array([source.randrange(3) for _ in range(6)], dtype.replace("bfloat", "float"))
+    x = torch.from_numpy(x).to(getattr(torch, dtype)) if host is torch else x
+    return source.choice([x, x, x[:2, None], x[0]])
+
+
+def keeping_numbers(function):
+    """In a formula, a function of Python's numbers gives one, where NumPy's gives a scalar."""
+
+    def call(*inputs):
+        result = function(*inputs)
+        return result if any(hasattr(x, "dtype") for x in inputs) else result.item()
+
+    return call
+
+
+@pytest.mark.parametrize("host", [np, torch])
+def test_random_formulas_give_what_their_host_does(host):
+    source, compared = random.Random(2), 0
+    functions = {name: keeping_numbers(getattr(host, name)) for name in ("where", "maximum", "sin")}
+    for _ in range(4000):
+        names = {name: random_operand(source, host) for name in "abcd"}
+        text = source.choice(["{}", "{}", "sin({})"]).format(random_formula(source, 3))
+        theirs = their_result(lambda *given: host.asarray(eval(*given)), (text, functions, names))
+        if theirs is None or not theirs.ndim:
+            continue
+        try:
+            ours = elemtune.evaluate(text, names)
+        except TypeError as error:
+            assert "integer arithmetic" in str(error) or "not defined on c" in str(error), text
+            continue
+        assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape), (text, names)
+        assert agree(ours, theirs, 4), (text, names)
+        compared += 1
+    assert compared > 1000
 
 
 def outcome(call, *inputs):

@@ -4,6 +4,7 @@
 
 #include <Python.h>
 #include <stdbool.h>
+#include <stdio.h> /* which NumPy's headers need, and the limited Python.h leaves out */
 
 #include "elemtune.h"
 

@@ -5,6 +5,7 @@
 #include "python/native/numpy/ufunc_loops.h"
 #include "python/native/numpy_api.h"
 #include "python/native/ops/ops.h"
+#include "python/native/torch_api.h"
 #include "runtime/api/start.h"
 #include "runtime/base/settings.h"
 
@@ -51,6 +52,7 @@ static PyMethodDef functions[] = {
     {"run_again", (PyCFunction)(void (*)(void))run_again, METH_FASTCALL, NULL},
     {"explain_formula", explain_formula, METH_VARARGS, NULL},
     {"numpy_array_type", numpy_array_type, METH_NOARGS, NULL},
+    {"bind_pytorch", bind_pytorch, METH_O, NULL},
     {"short_call", (PyCFunction)(void (*)(void))short_call, METH_FASTCALL, NULL},
     {"widest_isa", widest_isa, METH_NOARGS, NULL},
     {"find_tables", find_tables, METH_NOARGS, NULL},

@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "python/native/torch_api.h"
+
 enum { CODE_BOOL = 6, FLAG_READ_ONLY = 1 }; /* from later releases of DLPack than the oldest */
 
 static const struct {
@@ -31,9 +33,11 @@ static bool is_bfloat16(PyArray_Descr *descr) {
     return bfloat16 != NULL;
 }
 
-static elt_dtype dtype_of(PyArray_Descr *descr) {
+static inline elt_dtype dtype_of(PyArray_Descr *descr) {
     if (!PyArray_ISNBO(descr->byteorder))
         return ELT_DTYPE_NONE;
+    if (descr->type_num == NPY_DOUBLE || descr->type_num == NPY_FLOAT) /* spare them the search */
+        return descr->type_num == NPY_DOUBLE ? ELT_F64 : ELT_F32;
     for (elt_dtype dtype = ELT_F16; dtype <= ELT_U64; dtype++)
         if (formats[dtype].type_number == descr->type_num)
             return dtype;
@@ -44,8 +48,8 @@ static elt_dtype dtype_of(PyArray_Descr *descr) {
 
 PyObject *new_array_like(const operand *like, elt_dtype dtype) {
     const DLTensor *t = &like->managed.dl_tensor;
-    return PyArray_SimpleNew(t->ndim, t->shape,
-                             dtype == ELT_BF16 ? bfloat16->type_num : formats[dtype].type_number);
+    const int type_number = dtype == ELT_BF16 ? bfloat16->type_num : formats[dtype].type_number;
+    return PyArray_SimpleNewFromDescr(t->ndim, t->shape, PyArray_DescrFromType(type_number));
 }
 
 /* ---- Reading ---- */
@@ -55,12 +59,13 @@ static bool start_element(operand *o, elt_dtype dtype, elt_variable_kind kind) {
     o->managed.dl_tensor = (DLTensor){&o->element, {kDLCPU, 0}, .dtype = type};
     o->type = (elt_type){dtype, kind};
     o->is_in_c_order = o->is_read_only = true;
+    o->tensor = NULL;
     if (!dtype)
         PyErr_SetString(PyExc_TypeError, "the array's dtype is not supported");
     return dtype != ELT_DTYPE_NONE;
 }
 
-static bool read_array(PyArrayObject *x, operand *o) {
+static inline bool read_array(PyArrayObject *x, operand *o) {
     DLTensor *t = &o->managed.dl_tensor;
     const elt_dtype dtype = dtype_of(PyArray_DESCR(x));
     if (!start_element(o, dtype, PyArray_NDIM(x) ? ELT_VARIABLE_ARRAY : ELT_VARIABLE_SCALAR))
@@ -68,10 +73,12 @@ static bool read_array(PyArrayObject *x, operand *o) {
     t->data = PyArray_DATA(x);
     t->ndim = PyArray_NDIM(x);
     t->shape = PyArray_DIMS(x);
-    t->strides = o->strides;
     o->is_in_c_order = PyArray_IS_C_CONTIGUOUS(x);
     /* The flags are negative for a broadcast view that warns when it is written. */
     o->is_read_only = PyArray_FLAGS(x) < 0 || !PyArray_ISWRITEABLE(x);
+    if (o->is_in_c_order)
+        return true;
+    t->strides = o->strides;
     const int64_t bytes = 1 << formats[dtype].log_bytes;
     bool are_whole = true;
     for (int i = 0; i < t->ndim; i++) {
@@ -121,7 +128,7 @@ static bool read_operand(PyObject *given, operand *o) {
     const bool may_be_numpys = !PyCapsule_CheckExact(given) && bind_numpy();
     if (may_be_numpys && PyArray_Check(given))
         return read_array((PyArrayObject *)given, o);
-    if (may_be_numpys && PyArray_CheckAnyScalarExact(given))
+    if (may_be_numpys && PyArray_IsScalar(given, Generic))
         return read_scalar(given, o);
     const DLManagedTensor *tensor = PyCapsule_GetPointer(given, "dltensor");
     if (tensor)
@@ -140,23 +147,31 @@ bool read_operands(PyObject *tuple, int count, operand *all) {
 }
 
 bool read_plain_operand(PyObject *given, operand *o) {
-    if (!bind_numpy() ||
-        !(PyArray_CheckExact(given) || number_dtype(given) || PyArray_CheckAnyScalarExact(given)))
+    const bool has_numpy = bind_numpy(), is_array = has_numpy && PyArray_CheckExact(given);
+    if (!is_array && !number_dtype(given) && !(has_numpy && PyArray_CheckAnyScalarExact(given)))
         return false;
-    if (read_operand(given, o))
+    if (is_array ? read_array((PyArrayObject *)given, o) : read_operand(given, o))
         return true;
     PyErr_Clear();
     return false;
 }
 
-/* ---- Several ---- */
-
-bool have_one_shape(const operand *a, const operand *b) {
-    const DLTensor *x = &a->managed.dl_tensor, *y = &b->managed.dl_tensor;
-    bool same = x->ndim == y->ndim;
-    for (int i = 0; same && i < x->ndim; i++)
-        same = x->shape[i] == y->shape[i];
-    return same;
+bool read_plain_tensor(PyObject *given, operand *o) {
+    DLTensor *t = &o->managed.dl_tensor;
+    if (!view_plain_tensor(given, t) || t->byte_offset || (t->ndim && !t->strides))
+        return false;
+    elt_dtype dtype = ELT_BOOL; /* the short way has no use for integers */
+    while (dtype &&
+           (formats[dtype].code != t->dtype.code || 8 << formats[dtype].log_bytes != t->dtype.bits))
+        dtype--;
+    o->type = (elt_type){dtype, t->ndim ? ELT_VARIABLE_ARRAY : ELT_VARIABLE_SCALAR};
+    o->tensor = given;
+    o->is_read_only = false;
+    o->is_in_c_order = true;
+    int64_t compact = 1;
+    for (int i = t->ndim; i-- > 0; compact *= t->shape[i])
+        o->is_in_c_order &= t->strides[i] == compact || t->shape[i] == 1;
+    return dtype != ELT_DTYPE_NONE;
 }
 
 uint64_t list_tensors(const operand *all, int count, int outputs, const DLManagedTensor **tensors) {

@@ -1,9 +1,11 @@
-"""The native short way for plain NumPy arrays gives what the long way gives."""
+"""The native short way for plain arrays and tensors gives what the long way gives."""
 
+import itertools
 import sys
 
 import numpy as np
 import pytest
+import torch
 
 import elemtune
 from elemtune._ops.op import Op, by_name
@@ -58,10 +60,52 @@ def test_out_and_its_errors():
     assert elemtune.sin(x, x) is x
 
 
-def test_a_short_call_runs_one_python_function():
-    x, called = np.ones(10), []
-    elemtune.sin(x)
+def functions_called(op, *inputs):
+    called = []
+    op(*inputs)
     sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code.co_name))
-    elemtune.sin(x)
+    op(*inputs)
     sys.setprofile(None)
-    assert called == ["__call__"]
+    return called
+
+
+def test_a_short_call_runs_few_python_functions():
+    assert functions_called(elemtune.sin, np.ones(10)) == ["__call__"]
+    assert "_apply" not in functions_called(elemtune.add, 2, torch.ones(2, 5))
+
+
+def tensor_outcome(op, inputs):
+    try:
+        y = op(*inputs)
+    except (TypeError, ValueError) as error:
+        return type(error), str(error)
+    return y.dtype, y.shape, y.stride(), y.device, y.requires_grad, y.is_meta or repr(y.tolist())
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "half", "float", "double", "cfloat", "int", "bool"])
+def test_every_op_on_tensors(dtype):
+    x = (torch.linspace(0, 0.9, 12) * (1 + 1j if dtype == "cfloat" else 1)).to(
+        getattr(torch, dtype)
+    )
+    table = x.reshape(3, 4)
+    views = [x, x[1::2], x[:0], x[3], table, table.T, table[:, :1], x.conj(), x.to("meta")]
+    views += [x.conj().imag] if x.is_complex() else []
+    for op in by_name.values():
+        described = op.description
+        if type(op) is Op and len(described.bool_outputs) == 1:
+            for view, last in itertools.product(views, [None, 0.1, 2**53 + 2**29 + 1]):
+                inputs = [view != 0 if b else view for b in described.bool_inputs]
+                if last:
+                    inputs[1:] = [last] * len(inputs[1:])
+                long_way = [torch.nn.Parameter(v, False) if v is view else v for v in inputs]
+                assert tensor_outcome(op, long_way) == tensor_outcome(op, inputs), (op, view)
+
+
+def test_the_short_way_is_no_way_round_a_refusal():
+    t, x = torch.ones(2), np.ones(2, np.float32)
+    elemtune.add(t, t), elemtune.add(x, x)
+    for inputs in (t, x), (x, t), (t, t, x), (x, x, t), (t.to_sparse(), 1), (t.to_mkldnn(), 1):
+        with pytest.raises(TypeError, match=r"cannot mix|must be dense"):
+            elemtune.add(*inputs)
+    assert elemtune.add(t, t, t) is t and t._version == 1
+    assert elemtune.add(t, t.clone().requires_grad_()).requires_grad

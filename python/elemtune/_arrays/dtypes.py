@@ -28,7 +28,10 @@ NUMBERS: dict[type, Type] = {
 
 
 def types_of(values: Iterable[Any]) -> tuple[Type, ...]:
-    return tuple([NUMBERS.get(type(x)) or (x.dtype, ARRAY if x.ndim else SCALAR) for x in values])
+    types: tuple[Type, ...] = ()
+    for x in values:  # a comprehension would cost a call
+        types += (NUMBERS.get(type(x)) or (x.dtype, ARRAY if x.ndim else SCALAR),)
+    return types
 
 
 def name_of(dtype: Any) -> str:

@@ -18,6 +18,7 @@ _USE_SINGLE_OPS = "call single ops (on PyTorch 2.8 or later), or use a torch.lib
 class Library(ABC):
     def __init__(self, module: Any) -> None:
         self.module = module
+        self.short_type: type | None = None  # of the arrays that the native short way takes
 
     def default_float(self) -> Any:
         """PyTorch's default dtype. None stands for NumPy's rules."""
@@ -47,15 +48,14 @@ class Library(ABC):
     def converted(self, x: Any, dtype: Any) -> Any: ...
 
     @abstractmethod
-    def reading(self, x: Any) -> object:
-        """A checked array, as the native module takes it."""
+    def readings(self, operands: tuple[Any, ...]) -> tuple[object, ...] | None:
+        """Checked operands, with the outputs first, as the native module takes them.
+
+        None for a call that gives only shapes and dtypes.
+        """
 
     def check_out(self, out: Any) -> None:
         self.check(out)
-
-    def has_memory(self, operands: Sequence[Any]) -> bool:
-        """False for a call that gives only shapes and dtypes. The outputs come first."""
-        return True
 
     def check_not_traced(self) -> None:
         """Refuses a call that something is recording, and would not see."""
@@ -78,7 +78,7 @@ def _refuse_subclass(array_type: type, hook: str, plain: str) -> None:
 class NumPy(Library):
     def __init__(self, module: Any) -> None:
         super().__init__(module)
-        self._is_native = _native.numpy_array_type() is not None  # NumPy 1 needs DLPack
+        self.short_type = _native.numpy_array_type()
 
     def dtype(self, given: Any) -> Any:
         name = LONG_NAMES.get(given, given) if isinstance(given, str) else given
@@ -120,12 +120,17 @@ class NumPy(Library):
     def converted(self, x: Any, dtype: Any) -> Any:
         return self.module.asarray(x, dtype)
 
-    def reading(self, x: Any) -> object:
-        x = self.module.asarray(x)
-        return x if self._is_native else x.__dlpack__()
+    def readings(self, operands: tuple[Any, ...]) -> tuple[object, ...]:
+        if self.short_type:
+            return operands
+        asarray = self.module.asarray  # of NumPy 1
+        return tuple([x if type(x) in NUMBERS else asarray(x).__dlpack__() for x in operands])
 
 
-def _is_making_a_graph() -> bool:
+def _is_making_a_graph(torch: Any) -> bool:
+    """make_fx always works through a mode, and those are quicker to count than to search."""
+    if not (torch._C._len_torch_function_stack() or torch._C._len_torch_dispatch_stack()):
+        return False
     proxies = sys.modules.get("torch.fx.experimental.proxy_tensor")
     return bool(proxies and proxies.get_innermost_proxy_mode())
 
@@ -134,6 +139,19 @@ def has_operators(torch: Any) -> bool:
     """Whether this PyTorch is new enough for torch.ops.elemtune."""
     major, minor, *_ = torch.version.__version__.split(".")
     return (int(major), int(minor)) >= (2, 8)
+
+
+def is_recording(torch: Any) -> Any:
+    """Whether PyTorch must see calls on any tensors. torch.compile stops at the first test."""
+    native = torch._C
+    return (
+        torch.compiler.is_dynamo_compiling()
+        or torch.autograd.forward_ad._current_level >= 0
+        or native._are_functorch_transforms_active()
+        or native._is_tracing()
+        or native._len_torch_dispatch_stack()
+        or (native._len_torch_function_stack() and _is_making_a_graph(torch))
+    )
 
 
 def is_watched(operands: Sequence[Any]) -> bool:
@@ -150,23 +168,18 @@ def is_watched(operands: Sequence[Any]) -> bool:
             has_tensor, needs_grad = True, needs_grad or x.requires_grad
         elif not (x is None or type(x) in NUMBERS or type(x).__name__ in _SYMBOLIC_NUMBERS):
             return False
-    if not (has_tensor and has_operators(torch)):
+    if not (has_tensor and hasattr(torch.library, "custom_op")):  # before 2.4, the tests would fail
         return False
-    return bool(
-        torch.compiler.is_dynamo_compiling()
-        or (needs_grad and torch.is_grad_enabled())
-        or torch.autograd.forward_ad._current_level >= 0
-        or torch._C._are_functorch_transforms_active()
-        or torch._C._is_tracing()
-        or torch._C._len_torch_dispatch_stack()
-        or _is_making_a_graph()
-    )
+    is_tracked = needs_grad and torch.is_grad_enabled()
+    return bool((is_tracked or is_recording(torch)) and has_operators(torch))
 
 
 class PyTorch(Library):
     def __init__(self, module: Any) -> None:
         super().__init__(module)
         self._plain_types = (module.Tensor, module.nn.Parameter)
+        self._to_dlpack = module.utils.dlpack.to_dlpack
+        self.short_type = module.Tensor if _native.bind_pytorch(module) else None
 
     def default_float(self) -> Any:
         return self.module.get_default_dtype()
@@ -230,7 +243,7 @@ class PyTorch(Library):
             torch._C._is_fwd_grad_enabled() or torch.is_inference_mode_enabled()
         ):
             raise RuntimeError(f"torch.jit.trace cannot record this call: {_USE_SINGLE_OPS}")
-        if _is_making_a_graph():
+        if _is_making_a_graph(torch):
             raise RuntimeError(
                 f"make_fx and torch.export cannot record this call: {_USE_SINGLE_OPS}"
             )
@@ -244,20 +257,22 @@ class PyTorch(Library):
                 "out is an inference tensor, which may change only in inference mode"
             )
 
-    def has_memory(self, operands: Sequence[Any]) -> bool:
-        return not operands[0].is_meta or any(
-            x.ndim and not x.is_meta for x in operands if type(x) not in NUMBERS
-        )
-
     def converted(self, x: Any, dtype: Any) -> Any:
         return x.to(dtype)
 
-    def reading(self, x: Any) -> object:
-        if x.is_conj() or x.is_neg():  # which DLPack cannot tell
-            x = x.resolve_conj().resolve_neg()
-        if x.is_meta:
-            raise ValueError("a meta tensor cannot be mixed with tensors that have memory")
-        return self.module.utils.dlpack.to_dlpack(x)
+    def readings(self, operands: tuple[Any, ...]) -> tuple[object, ...] | None:
+        if operands[0].is_meta and all(x.is_meta for x in operands if getattr(x, "ndim", 0)):
+            return None
+        read = []
+        for x in operands:
+            if type(x) in NUMBERS:
+                read.append(x)
+            elif x.is_meta:
+                raise ValueError("a meta tensor cannot be mixed with tensors that have memory")
+            else:
+                is_lazy = x.is_conj() or x.is_neg()  # which DLPack cannot tell
+                read.append(self._to_dlpack(x.resolve_conj().resolve_neg() if is_lazy else x))
+        return tuple(read)
 
     def mark_written(self, out: Any) -> None:
         if not out.is_inference():  # so that autograd notices if it had saved this tensor

@@ -49,9 +49,11 @@ def with_numbers(values: Sequence[Any], scalars: Sequence[int]) -> list[Any]:
 def check_operands(library: Library, inputs: Sequence[Any], outs: Sequence[Any]) -> list[Any]:
     """Gives the arrays among them."""
     library.check_not_traced()
-    arrays = [x for x in inputs if type(x) not in NUMBERS]
-    for x in arrays:
-        library.check(x)
+    arrays = []
+    for x in inputs:
+        if type(x) not in NUMBERS:
+            library.check(x)
+            arrays.append(x)
     for out in outs:
         if out is not None:
             library.check_out(out)
@@ -92,10 +94,9 @@ def write(
     *arguments: Any,
 ) -> None:
     """Calls the native `run`, and tells the library if the caller's `outs` changed."""
-    operands = (*results, *inputs)
-    if not library.has_memory(operands):
+    read = library.readings((*results, *inputs))
+    if read is None:
         return
-    read = tuple([x if type(x) in NUMBERS else library.reading(x) for x in operands])
     try:
         run(code, read, *arguments)
     except Exception as error:

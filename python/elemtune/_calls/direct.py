@@ -17,6 +17,7 @@ _FORMULAS = {"multiply": "a * b", "divide": "a / b"}
 class Plan(NamedTuple):
     work: Any  # the dtype of the kernel, and of the numbers that it is given
     results: list[Any]
+    has_numbers: bool
     takes_arrays: bool  # as they are; or else they must be converted to `work`
     unrounded: list[Any]  # the dtypes that the kernel gives, if the results do not hold them
     program: object  # a formula that then does the whole call on the CPU, or None
@@ -39,10 +40,9 @@ def plan_for(
         a, b = (("f64", kind) if kind == NUMBER else (name, kind) for name, kind in named)
         text, variables = _FORMULAS[op.name], (("a", a), ("b", b))
         program, _ = _native.compile_formula(text, variables, default, "accurate")
-    dtype = library.dtype
-    return Plan(
-        dtype(work), [*map(dtype, results)], takes_arrays, [*map(dtype, unrounded)], program
-    )
+    work, has_numbers = library.dtype(work), any(kind == NUMBER for _, kind in types)
+    results, unrounded = ([*map(library.dtype, names)] for names in (results, unrounded))
+    return Plan(work, results, has_numbers, takes_arrays, unrounded, program)
 
 
 def wanted_dtypes(
@@ -50,7 +50,8 @@ def wanted_dtypes(
 ) -> tuple[Any, ...]:
     """For each result, the dtype that `out` or a cast asks for, or else None."""
     if asked is None:
-        return tuple([None if out is None else out.dtype for out in outs])
+        first, last = getattr(outs[0], "dtype", None), getattr(outs[-1], "dtype", None)
+        return (first, last)[: len(outs)]  # there are at most two
     dtype = library.dtype(asked)
     if outs[0] is not None and outs[0].dtype != dtype:
         raise TypeError(f"{op.name}: dtype is {dtype}, but out has {outs[0].dtype}")
@@ -85,12 +86,12 @@ def run(
         inputs = [float(x) if type(x) in NUMBERS else x for x in inputs]
         write(library, _native.run_formula, plan.program, results, inputs, outs)
         return
-    inputs, stream = (
-        as_arrays(op, library, inputs, plan.work, results[0]),
-        library.stream(results[0]),
-    )
+    if plan.has_numbers:
+        inputs = as_arrays(op, library, inputs, plan.work, results[0])
+    stream = 0
     if getattr(results[0], "is_cuda", False):  # where PyTorch takes 0-d tensors of the CPU
         inputs = [x if x.ndim or x.is_cuda else x.to(results[0].device) for x in inputs]
+        stream = library.stream(results[0])
     if not plan.takes_arrays:
         pairs = zip(inputs, op.bool_inputs, strict=True)
         inputs = [x if is_bool else library.converted(x, plan.work) for x, is_bool in pairs]
@@ -115,10 +116,10 @@ def call(
     arrays = check_operands(library, inputs, outs)
     wanted = wanted_dtypes(op, library, outs, dtype)
     plan = plan_for(op.number, library, library.default_float(), types_of(inputs), wanted)
-    results = [
-        new_result(op.name, library, arrays, dtype) if out is None else out
-        for out, dtype in zip(outs, plan.results, strict=True)
-    ]
+    results = [*outs]
+    for k, out in enumerate(outs):
+        if out is None:
+            results[k] = new_result(op.name, library, arrays, plan.results[k])
     run(op, library, plan, inputs, results, outs, tier, params)
     return results[0] if len(results) == 1 else tuple(results)
 

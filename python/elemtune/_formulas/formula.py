@@ -3,7 +3,7 @@
 import sys
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from types import NoneType
 from typing import Any, Protocol
@@ -46,6 +46,7 @@ class Formula:
         self.names = [unicodedata.normalize("NFKC", name) for name in self._spellings]  # as Python
         self._places = dict(zip(self.names, (place for _, place in variables), strict=True))
         self.pick = picker(self.names)
+        self._route = cache(self._find_route)
         self._programs: dict[tuple[object, ...], tuple[object, list[Any]]] = {}
         self.shortcuts: tuple[object, ...] = ()  # those of the programs that are for NumPy
 
@@ -80,15 +81,21 @@ class Formula:
         self, values: Sequence[Any], outs: Sequence[Any]
     ) -> tuple[Library | None, Sequence[Any]]:
         """The values as arrays or numbers, and their library if there is an array."""
-        values = _without_series(self.names, values)
-        types = tuple(map(type, (*values, *outs)))
+        library, scalars, has_series = self._route(*map(type, values), *map(type, outs))
+        if has_series:
+            return self._read(_without_series(self.names, values), outs)
+        return library, with_numbers(values, scalars) if scalars else values
+
+    def _find_route(self, *types: type) -> tuple[Library | None, list[int], bool]:
+        """What find_library gives, and whether there is a Series."""
+        if any(issubclass(t, _series_type()) for t in types[: len(self.names)]):
+            return None, [], True
         for name, t in zip(self.names, types, strict=False):
             if t not in NUMBERS:
                 find_library(f"the variable {name!r}", (t,), 1)
         if all(t in NUMBERS or t is NoneType for t in types):
-            return None, values
-        library, scalars = find_library(_CALLER, types, len(values))
-        return library, with_numbers(values, scalars) if scalars else values
+            return None, [], False
+        return *find_library(_CALLER, types, len(self.names)), False
 
     def __call__(self, values: Sequence[Any], out: Any) -> Any:
         """The long way."""
@@ -99,18 +106,19 @@ class Formula:
                 _CALLER, (getattr(sys.modules.get("numpy"), "ndarray", float),), 1
             )
         key = default_float, types = library.default_float(), types_of(values)
-        if key not in self._programs:
+        found = self._programs.get(key)
+        if found is None:
             program, names = self._compile([(name_of(d), kind) for d, kind in types], default_float)
-            self._programs[key] = program, [*map(library.dtype, names)]
-        program, dtypes = self._programs[key]
+            found = self._programs[key] = program, [*map(library.dtype, names)]
+        program, dtypes = found
         if outs and len(outs) != len(dtypes):
             raise TypeError(f"the formula has {len(dtypes)} results, and out has {len(outs)}")
 
         arrays = check_operands(library, values, outs) or [library.element(0, dtypes[0])]
-        results = [
-            new_result(_CALLER, library, arrays, dtype) if given is None else given
-            for given, dtype in zip(outs or [None] * len(dtypes), dtypes, strict=True)
-        ]
+        results = [*outs] or [None] * len(dtypes)
+        for k, given in enumerate(results):
+            if given is None:
+                results[k] = new_result(_CALLER, library, arrays, dtypes[k])
         try:
             write(library, _native.run_formula, program, results, values, outs)
         except OverflowError:
@@ -130,10 +138,13 @@ class Formula:
         return formula(formula.pick(dict(zip(self.names, values, strict=True))), out)
 
 
+def _series_type() -> Any:
+    return getattr(sys.modules.get("pandas"), "Series", ())
+
+
 def _without_series(names: Sequence[str], values: Sequence[Any]) -> Sequence[Any]:
     """Each of pandas' Series becomes its array, unless that would lose some of its meaning."""
-    series_type = getattr(sys.modules.get("pandas"), "Series", ())
-    series = {name: x for name, x in zip(names, values, strict=True) if isinstance(x, series_type)}
+    series = {n: x for n, x in zip(names, values, strict=True) if isinstance(x, _series_type())}
     for name, x in series.items():
         first = next(iter(series))
         if not isinstance(x.dtype, sys.modules["numpy"].dtype):
@@ -146,7 +157,7 @@ def _without_series(names: Sequence[str], values: Sequence[Any]) -> Sequence[Any
                 f"the Series {first!r} and {name!r} have different indexes: align them, or pass"
                 " .to_numpy() to pair them by position"
             )
-    return [x.to_numpy() if isinstance(x, series_type) else x for x in values] if series else values
+    return [x.to_numpy() if isinstance(x, _series_type()) else x for x in values]
 
 
 formula_of = lru_cache(maxsize=256)(Formula)

@@ -4,14 +4,16 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cache
+from types import NoneType
 from typing import Any
 
 from elemtune import _native
-from elemtune._arrays.libraries import is_watched
+from elemtune._arrays.libraries import Library, NumPy, is_recording, is_watched
 from elemtune._arrays.results import Tier as Tier
 from elemtune._arrays.results import find_library, with_numbers
 from elemtune._calls import direct
 from elemtune._calls.descriptions import Description, by_number, is_plain_number, read_descriptions
+from elemtune._native import short_call
 
 
 class Traced(ABC):
@@ -35,7 +37,9 @@ class Op:
         self._inputs, self._outputs = len(description.bool_inputs), len(description.bool_outputs)
         self._number = description.number
         self._ndarray: type | None = None  # known once NumPy has been met
+        self._tensor: type | None = None  # and PyTorch
         self._no_outs = (None,) * self._outputs
+        self._route = cache(self._find_route)
 
     def __repr__(self) -> str:
         return f"elemtune.{self.__name__}"
@@ -49,14 +53,15 @@ class Op:
     def __call__(
         self, /, *operands: Any, out: Any = None, tier: Tier = "accurate", **params: Any
     ) -> Any:
-        # Testing the type here keeps the native call out of the sight of torch.compile.
-        ndarray = self._ndarray
-        if (
-            operands
-            and not params
-            and (type(operands[0]) is ndarray or type(operands[-1]) is ndarray)
+        # Testing the types here keeps the native call out of the sight of torch.compile.
+        if (operands and not params) and (
+            type(operands[0]) is self._ndarray
+            or (last := type(operands[-1])) is self._ndarray
+            or (
+                self._tensor in (last, type(operands[0])) and not is_recording(sys.modules["torch"])
+            )
         ):
-            result = _native.short_call(self._number, operands, out, tier)
+            result = short_call(self._number, operands, out, tier)
             if result is not None:
                 return result
         if len(operands) != self._inputs:
@@ -97,22 +102,27 @@ class Op:
             from elemtune._torch.calls import call
 
             return call(self.description, inputs, outs, tier, params, dtype)
-        types = tuple(map(type, operands))
-        if out is None and _has_traced(types):
+        route = self._route(*map(type, operands))
+        if route is None:
             traced = next(x for x in inputs if isinstance(x, Traced))
             return traced._record(
                 self, inputs, params if dtype is None else {**params, "dtype": dtype}
             )
-        library, scalars = find_library(self.__name__, types, self._inputs)
+        library, scalars = route
         if scalars:
             return self._apply(with_numbers(inputs, scalars), out, tier, params, dtype)
-        self._ndarray = self._ndarray or _native.numpy_array_type()
         return direct.call(self.description, library, inputs, outs, tier, params, dtype)
 
-
-@cache
-def _has_traced(types: tuple[type, ...]) -> bool:
-    return any(issubclass(t, Traced) for t in types)
+    def _find_route(self, *types: type) -> tuple[Library, list[int]] | None:
+        """What find_library gives, or None for a call that `fuse` traces."""
+        if types[-1] is NoneType and any(issubclass(t, Traced) for t in types[: self._inputs]):
+            return None
+        library, scalars = find_library(self.__name__, types, self._inputs)
+        if isinstance(library, NumPy):
+            self._ndarray = library.short_type
+        else:
+            self._tensor = library.short_type
+        return library, scalars
 
 
 class Conversion(Op):

@@ -13,11 +13,8 @@ from elemtune._calls import direct
 from elemtune._calls.descriptions import Description, param_values
 from elemtune._torch.operators import in_work_dtype, register, tensors, torch
 
-_SYMBOLS = {
-    torch.SymBool: False,
-    torch.SymInt: 0,
-    torch.SymFloat: 0.0,
-}  # and numbers of their types
+# Numbers of the types that these stand for.
+_SYMBOLS = {torch.SymBool: False, torch.SymInt: 0, torch.SymFloat: 0.0}
 
 # What tracers put in the place of a plain tensor.
 _PLAIN = (
@@ -59,6 +56,9 @@ def call(
 ) -> Any:
     operands = [*inputs, *outs]
     overload = _overload(op, operands)
+    are_tensors = all(isinstance(x, torch.Tensor) for x in inputs)
+    if are_tensors and not params and dtype is None and all(out is None for out in outs):
+        return overload(*inputs, tier=tier)
     param_values(op, params)  # which refuses unknown names, and tensors that have gradients
     keywords = {name: float(value) for name, value in params.items() if value is not None}
     types = types_of([_SYMBOLS.get(type(x), x) for x in inputs])

@@ -7,12 +7,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from elemtune import _native
 from elemtune._arrays.dtypes import ARRAY, SCALAR, types_of
 from elemtune._arrays.libraries import PyTorch, has_operators
 from elemtune._arrays.results import Tier
 from elemtune._calls import direct
 from elemtune._calls.descriptions import Description, by_number
 from elemtune._torch.autograd import autograd_kernel
+from elemtune._torch.mending import batches_first
 
 torch: Any = importlib.import_module("torch")  # so that checking our types never reads PyTorch's
 if not has_operators(torch):
@@ -90,6 +92,10 @@ def _kernel(
     """By now the dispatcher has dealt with all that a tensor means, so none is checked."""
     if not op.bool_inputs:
         return direct.write_value(op, tensors, torch.empty_like(inputs[0]), params["value"], ())
+    if not params and dtype is None:
+        result = _native.short_call(op.number, tuple(map(torch.Tensor.detach, inputs)), None, tier)
+        if result is not None:
+            return result
     plan = _plan(op, types_of(inputs), dtype)
     results = _empty_results(inputs, plan.results)
     direct.run(op, tensors, plan, inputs, results, (), tier, params)
@@ -105,17 +111,11 @@ def _batched(
     *inputs: Any,
     **params: Any,
 ) -> tuple[Any, int]:
-    """Each batch goes in front of all other dimensions, and broadcasting does the rest."""
-    ranks = [x.ndim - (dim is not None) for x, dim in zip(inputs, dims, strict=True)]
-    aligned = [
-        x if dim is None else x.movedim(dim, 0)[(slice(None), *[None] * (max(ranks) + 1 - x.ndim))]
-        for x, dim in zip(inputs, dims, strict=True)
-    ]
+    aligned = batches_first(inputs, dims)
     if len(inputs) == 1:
         return overload(*aligned, **params), 0
-    types = tuple(
-        (x.dtype, ARRAY if rank else SCALAR) for x, rank in zip(inputs, ranks, strict=True)
-    )
+    pairs = zip(inputs, dims, strict=True)
+    types = tuple((x.dtype, ARRAY if x.ndim > (dim is not None) else SCALAR) for x, dim in pairs)
     plan = _plan(op, types, None)  # a batch of 0-d tensors is as weak as each of them
     results = overload(*in_work_dtype(op, aligned, plan.work, plan.results[0]), **params)
     return (results.to(plan.results[0]) if len(plan.results) == 1 else results), 0

@@ -68,7 +68,9 @@ PyObject *compile_formula(PyObject *module, PyObject *args) {
                           &tier))
         return NULL;
     program *p = calloc(1, sizeof *p);
-    PyObject *capsule = p ? PyCapsule_New(p, capsule_name, free_program) : PyErr_NoMemory();
+    if (!p)
+        return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(p, capsule_name, free_program);
     if (!capsule)
         free(p);
     else if (!compile(text, given, rules, tier, p))

@@ -35,15 +35,13 @@ PyObject *run_formula(PyObject *module, PyObject *args) {
 
 /* ---- The short way, for plain NumPy arrays of dtypes that were met before ---- */
 
-static const program *program_for(PyObject *programs, const operand *in) {
+static const program *program_for(PyObject *programs, const operand *in, int count) {
     program *p;
-    for (Py_ssize_t i = 0;
-         i < PyTuple_Size(programs) && to_program(PyTuple_GetItem(programs, i), &p); i++) {
-        int k = 0;
-        while (k < p->inputs && p->types[k].dtype == in[k].type.dtype &&
-               p->types[k].kind == in[k].type.kind)
-            k++;
-        if (k == p->inputs)
+    for (Py_ssize_t i = 0; i < PyTuple_Size(programs); i++) {
+        bool fits = to_program(PyTuple_GetItem(programs, i), &p) && p->inputs == count;
+        for (int k = 0; fits && k < count; k++)
+            fits = p->types[k].dtype == in[k].type.dtype && p->types[k].kind == in[k].type.kind;
+        if (fits)
             return p;
     }
     return NULL;
@@ -52,7 +50,8 @@ static const program *program_for(PyObject *programs, const operand *in) {
 /* The first array, if all have its shape and a new array of that shape has its order. */
 static const operand *pattern_of(const operand *in, int count) {
     const operand *first = NULL;
-    for (const operand *x = in; x < in + count; x++) {
+    for (int k = 0; k < count; k++) {
+        const operand *x = &in[k];
         if (x->type.kind != ELT_VARIABLE_ARRAY)
             continue;
         first = first ? first : x;
@@ -62,8 +61,7 @@ static const operand *pattern_of(const operand *in, int count) {
     return first && (first->is_in_c_order || first->managed.dl_tensor.ndim == 1) ? first : NULL;
 }
 
-static PyObject *new_results(const program *p, const operand *in) {
-    const operand *like = pattern_of(in, p->inputs);
+static PyObject *new_results(const program *p, const operand *like) {
     PyObject *results = like ? PyTuple_New(p->outputs) : NULL;
     for (int k = 0; results && k < p->outputs; k++) {
         PyObject *result = new_array_like(like, p->results[k]);
@@ -81,8 +79,8 @@ static bool read_plain_operands(PyObject *tuple, int count, operand *all) {
 }
 
 /* `in` has room for the outputs before it. */
-static PyObject *run_plainly(const program *p, operand *in, PyObject *out) {
-    PyObject *results = out == Py_None       ? new_results(p, in)
+static PyObject *run_plainly(const program *p, operand *in, const operand *like, PyObject *out) {
+    PyObject *results = out == Py_None       ? new_results(p, like)
                         : PyTuple_Check(out) ? Py_NewRef(out)
                                              : PyTuple_Pack(1, out);
     if (!results)
@@ -107,14 +105,16 @@ PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     if (count != ARGUMENTS || PyTuple_Size(args[PROGRAMS]) < 1 ||
         !to_program(PyTuple_GetItem(args[PROGRAMS], 0), &first))
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-    operand *all = malloc((first->outputs + first->inputs) * sizeof *all);
+    const int inputs = first->inputs;
+    operand *all = malloc((first->outputs + inputs) * sizeof *all);
     if (!all)
         return PyErr_NoMemory();
     operand *in = all + first->outputs;
-    const program *p = read_plain_operands(args[VALUES], first->inputs, in)
-                           ? program_for(args[PROGRAMS], in)
+    const program *p = read_plain_operands(args[VALUES], inputs, in)
+                           ? program_for(args[PROGRAMS], in, inputs)
                            : NULL;
-    PyObject *result = p ? run_plainly(p, in, args[OUT]) : Py_NewRef(Py_None);
+    PyObject *result =
+        p ? run_plainly(p, in, pattern_of(in, inputs), args[OUT]) : Py_NewRef(Py_None);
     free(all);
     return result;
 }

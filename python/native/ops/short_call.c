@@ -1,13 +1,14 @@
-/* A built-in op on plain NumPy arrays that need no broadcasting and no conversion. All else, errors
- * included, is left to the long way, which explains them. */
+/* A built-in op on plain arrays or tensors that need no broadcasting and no conversion. All else,
+ * errors included, is left to the long way, which explains them. */
 #include "python/native/ops/ops.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "python/native/arguments.h"
 #include "python/native/operands.h"
-#include "runtime/arrays/cast.h"
+#include "python/native/torch_api.h"
 #include "runtime/arrays/operands.h"
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
@@ -17,18 +18,23 @@ enum { FEWEST_TO_RELEASE_GIL = 512 };
 
 static bool is_number(const operand *x) { return x->type.kind == ELT_VARIABLE_NUMBER; }
 
-/* Whether it has this dtype and the shape of `like`, and its elements lie evenly apart. */
+static bool read_either(PyObject *given, operand *x) {
+    return read_plain_operand(given, x) || read_plain_tensor(given, x);
+}
+
+/* Whether it has this dtype, the library and shape of `like`, and elements that lie evenly apart.
+ */
 static bool as_row(const operand *x, const operand *like, elt_dtype dtype, int64_t *stride) {
-    *stride = x->is_in_c_order ? 1 : x->strides[0];
-    return x->type.dtype == dtype && have_one_shape(x, like) &&
+    *stride = x->is_in_c_order ? 1 : x->managed.dl_tensor.strides[0];
+    return x->type.dtype == dtype && !x->tensor == !like->tensor && have_one_shape(x, like) &&
            (x->is_in_c_order || x->managed.dl_tensor.ndim == 1);
 }
 
 /* Whether it is a real number that NumPy would round to this dtype without a word. */
 static bool round_number(operand *x, elt_dtype dtype) {
-    double value = x->element.re;
-    if (x->type.dtype == ELT_I64)
-        elt_cast(1, ELT_I64, &x->element, ELT_F64, &value);
+    int64_t whole;
+    memcpy(&whole, &x->element, sizeof whole);
+    const double value = x->type.dtype == ELT_I64 ? (double)whole : x->element.re;
     if (dtype == ELT_F32)
         memcpy(&x->element, &(float){(float)value}, sizeof(float));
     else
@@ -37,13 +43,13 @@ static bool round_number(operand *x, elt_dtype dtype) {
            (dtype == ELT_F64 || (dtype == ELT_F32 && fabs(value) <= FLT_MAX));
 }
 
-/* Gives the first array of floats, whose dtype all numbers take; or NULL. */
+/* Gives the first array that is no condition, whose dtype all numbers take; or NULL. */
 static const operand *read_inputs(PyObject *given, uint32_t count, operand *in) {
     const operand *like = NULL;
     for (uint32_t i = count; i-- > 0;) {
-        if (!read_plain_operand(PyTuple_GetItem(given, i), &in[i]))
+        if (!read_either(PyTuple_GetItem(given, i), &in[i]))
             return NULL;
-        if (!is_number(&in[i]) && elt_is_float(elt_dtype_entry(in[i].type.dtype)))
+        if (!is_number(&in[i]) && in[i].type.dtype != ELT_BOOL)
             like = &in[i];
     }
     return like;
@@ -60,25 +66,32 @@ static bool set_inputs(operand *in, const operand *like, const elt_signature *s,
     return true;
 }
 
-static bool set_output(PyObject *given, const operand *like, elt_dtype dtype, elt_call *call) {
-    operand y;
-    if (!read_plain_operand(given, &y) || y.is_read_only ||
-        !as_row(&y, like, dtype, &call->out.stride))
-        return false;
-    const DLTensor *t = &y.managed.dl_tensor;
-    call->out.data = t->data;
-    call->out.dtype = dtype;
+static bool set_output(PyObject *result, bool is_new, const operand *like, elt_call *call) {
+    const DLTensor *t = &like->managed.dl_tensor;
     call->n = 1;
     for (int i = 0; i < t->ndim; i++)
         call->n *= (size_t)t->shape[i];
-    return true;
+    if (is_new && !like->tensor) {
+        call->out.data = PyArray_DATA((PyArrayObject *)result);
+        return true;
+    }
+    operand y;
+    if (!read_either(result, &y) || y.is_read_only)
+        return false;
+    call->out.data = y.managed.dl_tensor.data;
+    return as_row(&y, like, call->out.dtype, &call->out.stride);
 }
 
 static bool read_tier(PyObject *given, elt_tier *tier) {
-    const char *name = PyUnicode_AsUTF8AndSize(given, NULL);
-    if (!name)
-        PyErr_Clear();
-    return name && (strcmp(name, "accurate") == 0 || elt_tier_named(name, tier));
+    static _Atomic(PyObject *) usual; /* as the default argument is interned, it is this object */
+    if (given == usual)
+        return true;
+    if (!usual)
+        usual = PyUnicode_InternFromString("accurate");
+    if (to_tier(given, tier))
+        return true;
+    PyErr_Clear();
+    return false;
 }
 
 static bool run(const elt_call *call) {
@@ -109,14 +122,19 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
         Py_RETURN_NONE;
     operand in[ELT_MAX_INPUTS];
     const operand *like = read_inputs(args[OPERANDS], op->inputs, in);
-    if (!like)
+    if (!like || !elt_is_float(elt_dtype_entry(like->type.dtype)))
         Py_RETURN_NONE;
     const elt_signature *s = &elt_planned_cell(&elt_cpu, call.op, like->type.dtype)->signature;
-    if (!set_inputs(in, like, s, &call))
+    /* A tensor that is written to must count a version, and a new one gets the input's dtype. */
+    if (!set_inputs(in, like, s, &call) ||
+        (like->tensor && (out != Py_None || s->out[0] != like->type.dtype)))
         Py_RETURN_NONE;
 
-    PyObject *result = out == Py_None ? new_array_like(like, s->out[0]) : Py_NewRef(out);
-    if (!result || (set_output(result, like, s->out[0], &call) && run(&call)))
+    call.out.dtype = s->out[0];
+    PyObject *result = out != Py_None ? Py_NewRef(out)
+                       : like->tensor ? new_tensor_like(like->tensor)
+                                      : new_array_like(like, s->out[0]);
+    if (!result || (set_output(result, out == Py_None, like, &call) && run(&call)))
         return result;
     Py_DECREF(result);
     Py_RETURN_NONE;

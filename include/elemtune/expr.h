@@ -25,8 +25,8 @@ enum {
 typedef enum elt_variable_kind {
     ELT_VARIABLE_ARRAY = 0,
     ELT_VARIABLE_SCALAR = 1, /* one element; what depends on scalars alone is computed once */
-    ELT_VARIABLE_NUMBER = 2  /* a scalar that, like a number in the text, is worked on in f64 and
-                                then takes the dtype of the arrays that it meets */
+    ELT_VARIABLE_NUMBER = 2  /* a scalar that, like a number in the text, is worked on exactly or in
+                                f64, and then takes the dtype of the arrays that it meets */
 } elt_variable_kind;
 
 /* This struct never grows. */

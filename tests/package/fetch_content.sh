@@ -7,7 +7,7 @@ cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.21)
 project(user C)
 include(FetchContent)
-FetchContent_Declare(elemtune GIT_REPOSITORY "file://$work/clone" GIT_TAG $revision)
+FetchContent_Declare(elemtune GIT_REPOSITORY "file://$work/clone" GIT_TAG main)
 FetchContent_MakeAvailable(elemtune)
 add_executable(user main.c)
 target_link_libraries(user PRIVATE elemtune::elemtune)

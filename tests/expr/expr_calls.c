@@ -79,7 +79,7 @@ static void the_table_and_pins_choose_at_each_run(void **state) {
     elt_op mark;
     assert_ok(elt_find_op("mark", &mark));
     assert_true(value_of(expr, 0, 10) == 20);
-    assert_ok(load_text(table_with(ROW("mark", "f32", "three"))));
+    assert_ok(load_text(checked_table(mark, "three", ROW("mark", "f32", "three"))));
     assert_true(value_of(expr, 0, 10) == 30);
     assert_ok(elt_pin(mark, ELT_F32, "one"));
     assert_true(value_of(expr, 0, 10) == 10);

@@ -6,6 +6,7 @@
 
 #include "runtime/arrays/kernel.h"
 #include "runtime/base/settings.h"
+#include "runtime/registry/code.h"
 #include "runtime/registry/signature.h"
 #include "tests/test.h"
 
@@ -81,6 +82,15 @@ static inline char *table_with(const char *entries) {
         "\"entries\": [%s]}",
         f->arch, f->cpu, f->name, f->isa, entries);
     return text;
+}
+
+/* A table with one entry on f32, as if the tuner had checked that variant's code. */
+static inline char *checked_table(elt_op op, const char *variant, const char *entry) {
+    char text[1024];
+    snprintf(text, sizeof text, "{\"code\": \"%016llx\", %s",
+             (unsigned long long)elt_variant_code(elt_variant_named(op, ELT_F32, variant)),
+             entry + 1);
+    return table_with(text);
 }
 
 static inline elt_status load_text(const char *text) {

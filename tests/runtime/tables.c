@@ -1,9 +1,7 @@
 /* How a table's text is read, and which variants it may choose. */
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "runtime/registry/code.h"
 #include "runtime/registry/rules.h"
 #include "runtime/table/table.h"
 #include "tests/runtime/marks.h"
@@ -26,16 +24,8 @@ static int mark_in_tier(size_t n, elt_tier tier) {
 
 static int mark_at(size_t n) { return mark_in_tier(n, ELT_TIER_ACCURATE); }
 
-/* A table with one entry, as if the tuner had checked that variant's code. */
-static char *checked_table(const char *variant, const char *entry) {
-    char text[1024];
-    snprintf(text, sizeof text, "{\"code\": \"%016" PRIx64 "\", %s",
-             elt_variant_code(elt_variant_named(mark, ELT_F32, variant)), entry + 1);
-    return table_with(text);
-}
-
-#define MARK_TABLE(variant) checked_table(variant, ROW("mark", "f32", variant))
-#define BANDS_TABLE checked_table("one", BANDS)
+#define MARK_TABLE(variant) checked_table(mark, variant, ROW("mark", "f32", variant))
+#define BANDS_TABLE checked_table(mark, "one", BANDS)
 
 static void a_plugins_row_needs_the_plugin_and_a_check(void **state) {
     (void)state;
@@ -48,7 +38,7 @@ static void a_plugins_row_needs_the_plugin_and_a_check(void **state) {
     assert_ok(elt_find_op("mark", &mark));
     assert_int_equal(mark_at(10), 2);
     assert_contains(explain(mark, ELT_F32, 10).notes, "'two' is compiled into the program");
-    assert_ok(load_text(checked_table("three", BANDS)));
+    assert_ok(load_text(checked_table(mark, "three", BANDS)));
     assert_int_equal(mark_at(10), 2);
 
     assert_ok(load_text(BANDS_TABLE));

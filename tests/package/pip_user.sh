@@ -21,6 +21,10 @@ shows "source='table'"
 PATH=$work/env/bin:$PATH
 is_tuned elemtune explain sin f32 4096
 
+expect 0 elemtune tune --formula 'sin(a) * b + a' --dtype f32 --memory 1
+expect 0 python -c 'import elemtune; print(elemtune.explain("sin(a) * b + a", "f32", 20000))'
+shows compiled
+
 prefix=$(python -m elemtune --prefix)
 cp -r "$examples/link" .
 expect 0 cc link/main.c $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs elemtune)

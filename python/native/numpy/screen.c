@@ -53,10 +53,39 @@ INLINE uint64_t unusual_but_nan(const screen *s, uint64_t a, uint64_t b, uint64_
     return (unusual(s, a, a, y) & ~is_nan(s, a)) | (unusual_input(s, b) & ~is_nan(s, b));
 }
 
-INLINE uint64_t unsafe(const screen *s, uint64_t a, uint64_t b, uint64_t y) {
-    (void)b, (void)y;
-    return is_tiny(s, a) | at_least(s, a, s->input_safe);
+/* ---- Quicker tests, for the commonest blocks ---- */
+
+/* The lanes' signs, flipped where the magnitude reaches the bound. A negative lane then carries
+ * into the next, which moves that one's bound by a last bit, and only ever down. */
+INLINE uint64_t flipped_from(const screen *s, uint64_t x, uint64_t bound) {
+    return x + (s->signs - bound);
 }
+
+INLINE uint64_t outside(const screen *s, uint64_t x, uint64_t from, uint64_t end) {
+    return ~(flipped_from(s, x, from) ^ flipped_from(s, x, end));
+}
+
+/* What a test of inputs lets pass besides the safe magnitudes. It is a constant, so costs no
+ * branch. */
+enum { NEGATIVE = 1, NEGATIVE_WITHIN_1 = 2, ZERO = 4, QUIET_NAN = 8 };
+
+INLINE uint64_t unsafe(const screen *s, uint64_t a, int allowed) {
+    uint64_t found = allowed & (NEGATIVE | NEGATIVE_WITHIN_1)
+                         ? outside(s, a, s->safe_low, s->safe_high)
+                         : ~flipped_from(s, a, s->safe_low) | flipped_from(s, a, s->safe_high);
+    if (allowed & NEGATIVE_WITHIN_1)
+        found |= a & ~flipped_from(s, a, s->one);
+    if (allowed & ZERO)
+        found &= nonzero(s, a);
+    return allowed & QUIET_NAN ? found & ~is_nan(s, a) : found;
+}
+
+INLINE uint64_t any_outside(const screen *s, uint64_t a, uint64_t b, uint64_t y) {
+    return outside(s, a, s->input_low, s->input_high) | outside(s, b, s->input_low, s->input_high) |
+           outside(s, y, s->result_low, s->result_high);
+}
+
+/* ---- Marks ---- */
 
 /* For each flag, `signs` while it has not been raised, and then 0. */
 typedef struct {
@@ -106,9 +135,8 @@ INLINE uint64_t word_at(const char *x, size_t index) {
     return word;
 }
 
-/* What follows the whole words, padded with zeros. */
-INLINE uint64_t last_word(const char *x, size_t bytes) {
-    uint64_t word = 0;
+/* What follows the whole words, padded with the lanes of `word`. */
+INLINE uint64_t padded_tail(const char *x, size_t bytes, uint64_t word) {
     for (size_t end = bytes; end % WORD; end -= sizeof(uint16_t)) {
         uint16_t piece;
         memcpy(&piece, x + end - sizeof piece, sizeof piece);
@@ -117,27 +145,54 @@ INLINE uint64_t last_word(const char *x, size_t bytes) {
     return word;
 }
 
+INLINE uint64_t last_word(const char *x, size_t bytes) { return padded_tail(x, bytes, 0); }
+
 typedef uint64_t word_test(const screen *s, uint64_t a, uint64_t b, uint64_t y);
 
 INLINE bool none_is(word_test *test, const screen *s, const screened *x, const char *b) {
+    const uint64_t pad = s->safe_low; /* a usual number, as an input and as a result */
     const size_t bytes = x->bytes;
     uint64_t found = 0;
     for (size_t i = 0; i < bytes / WORD; i++)
         found |= test(s, word_at(x->a, i), word_at(b, i), word_at(x->y, i));
     if (bytes % WORD)
-        found |= test(s, last_word(x->a, bytes), last_word(b, bytes), last_word(x->y, bytes));
+        found |= test(s, padded_tail(x->a, bytes, pad), padded_tail(b, bytes, pad),
+                      padded_tail(x->y, bytes, pad));
     return !(found & s->signs);
+}
+
+/* A whole block is read in four streams, or each vector would wait for the one before. */
+INLINE bool all_safe(const screen *s, const char *a, size_t bytes, int allowed) {
+    const size_t words = bytes / WORD, quarter = bytes > SHORT_BYTES ? words / 32 * 8 : 0;
+    uint64_t found = bytes % WORD ? unsafe(s, padded_tail(a, bytes, s->safe_low), allowed) : 0;
+    for (size_t i = 0; i < quarter; i++)
+        found |= (unsafe(s, word_at(a, i), allowed) | unsafe(s, word_at(a, i + quarter), allowed)) |
+                 (unsafe(s, word_at(a, i + 2 * quarter), allowed) |
+                  unsafe(s, word_at(a, i + 3 * quarter), allowed));
+    for (size_t i = 4 * quarter; i < words; i++)
+        found |= unsafe(s, word_at(a, i), allowed);
+    return !(found & s->signs);
+}
+
+INLINE bool is_safe(const screen *s, const char *a, size_t bytes) {
+    if (s->safety == SAFE_ABOVE_MINUS_1)
+        return all_safe(s, a, bytes, NEGATIVE_WITHIN_1) ||
+               all_safe(s, a, bytes, NEGATIVE_WITHIN_1 | ZERO | QUIET_NAN);
+    if (s->safety != SAFE_ABOVE_0 && s->safety != SAFE_FROM_1)
+        return all_safe(s, a, bytes, NEGATIVE) ||
+               all_safe(s, a, bytes, NEGATIVE | ZERO | QUIET_NAN);
+    return all_safe(s, a, bytes, 0) ||
+           (fetestexcept(FE_INVALID) ? all_safe(s, a, bytes, NEGATIVE | QUIET_NAN)
+                                     : all_safe(s, a, bytes, QUIET_NAN));
 }
 
 /* A short call feels each instruction, so it gets the simpler test. */
 INLINE bool is_usual(const screen *s, const screened *x) {
+    if (x->b && none_is(any_outside, s, x, x->b))
+        return true;
     if (x->bytes > SHORT_BYTES && !s->has_limit)
         return x->b ? none_is(unusual_but_nan, s, x, x->b) : none_is(unusual_but_nan, s, x, x->a);
     return x->b ? none_is(unusual, s, x, x->b) : none_is(unusual, s, x, x->a);
-}
-
-INLINE bool is_safe(const screen *s, const char *a, size_t bytes) {
-    return none_is(unsafe, s, &(screened){a, NULL, a, bytes}, a);
 }
 
 typedef uint64_t word_marks(const screen *s, uint64_t a, uint64_t b, uint64_t y, open_flags open);
@@ -249,8 +304,11 @@ screen make_screen(elt_op op, elt_dtype dtype, int traits) {
     s.quiet_nan = s.infinity + binade / 2;
     /* A polynomial may square or cube an input. f16 is computed in f32, where that is safe. */
     s.input_low = (dtype == ELT_F16 ? 1 : bias - bias / 4) * binade;
-    if (traits & (SAFE_BELOW_1 | SAFE_BELOW_32) && whole == part && dtype != ELT_F16)
-        s.input_safe = (bias + (traits & SAFE_BELOW_32 ? 5 : 0)) * binade;
+    s.safety = whole == part && dtype != ELT_F16 ? traits & SAFE_BITS : 0;
+    s.safe_low = s.safety == SAFE_FROM_1 || !s.safety ? s.one : s.input_low;
+    s.safe_high = s.safety == SAFE_WITHIN_1  ? s.one
+                  : s.safety == SAFE_FOR_EXP ? (bias + (bits == 64 ? 9 : 6)) * binade
+                                             : s.infinity - binade;
     s.input_high = s.has_limit ? (bias + limit) * binade : s.infinity;
     /* NumPy may round to the other side of the least normal number, or of the largest. */
     s.result_low = 2 * binade;

@@ -20,7 +20,7 @@ typedef struct {
 } screened;
 
 typedef struct screen {
-    /* Whether the inputs alone show that all is usual. It needs an `input_safe`. */
+    /* Whether the inputs alone show that all is usual. It needs a `safety`, so one input. */
     bool (*is_safe)(const struct screen *s, const char *a, size_t bytes);
 
     /* A quick test. If it passes, `mark` would find nothing. */
@@ -36,7 +36,8 @@ typedef struct screen {
     bool has_limit; /* on usual inputs; NumPy then gives the value of every unusual element */
     uint64_t signs, one, infinity, quiet_nan;
     uint64_t input_low, input_high, result_low, result_high; /* the usual magnitudes */
-    uint64_t input_safe; /* below it, only a tiny input raises a flag; or 0 */
+    int safety;                                              /* one of the SAFE_ traits, or 0 */
+    uint64_t safe_low, safe_high;                            /* the magnitudes that it allows */
 } screen;
 
 /* The traits are those of candidates.h. */

@@ -217,15 +217,13 @@ static __attribute__((noinline)) bool settle_logaddexp(const loop_call *c, const
 }
 
 static inline __attribute__((always_inline)) void run_block(const loop_call *c, const block *b) {
-    /* A short call gains by this order, as a load after a kernel's masked store has to wait. */
     const shared_loop *loop = c->loop;
     const screen *s = &loop->screen;
     const size_t bytes = b->n * loop->bytes;
-    const bool is_safe = bytes <= SHORT_BYTES && s->input_safe && s->is_safe(s, b->in[0], bytes);
     bool is_done = run_kernel(loop->op, loop->cell, b);
     if (is_done && loop->op == ELT_OP_LOGADDEXP)
         is_done = settle_logaddexp(c, b);
-    else if (is_done && !is_safe)
+    else if (is_done && !(s->safety && s->is_safe(s, b->in[0], bytes)))
         settle(c, b, b->in[0], b->in[1]);
     if (!is_done)
         memcpy(b->out, run_where_they_lie(c, b->first, b->n), bytes);
@@ -324,8 +322,9 @@ static bool has_simple_exponent(const loop_call *c) {
     return e == 2 || e == 0.5 || e == -1 || e == 1 || e == 0;
 }
 
-void share_call(char **operands, const npy_intp *count, const npy_intp *steps, void *data,
-                const shared_loop *loop) {
+static __attribute__((noinline)) void share_any_call(char **operands, const npy_intp *count,
+                                                     const npy_intp *steps, void *data,
+                                                     const shared_loop *loop) {
     const size_t n = (size_t)*count;
     const bool is_binary = loop->inputs == 2;
     loop_call c = {loop, operands, steps, data, &this_thread, .may_gather = n > 1};
@@ -338,6 +337,19 @@ void share_call(char **operands, const npy_intp *count, const npy_intp *steps, v
             &(block){0, n, {operands[0], is_binary ? operands[1] : NULL}, operands[loop->inputs]});
     else
         run_in_blocks(&c, n);
+}
+
+/* The commonest short call needs no workspace. It is screened first, as a load after a kernel's
+ * masked store has to wait. */
+void share_call(char **operands, const npy_intp *count, const npy_intp *steps, void *data,
+                const shared_loop *loop) {
+    const screen *s = &loop->screen;
+    const size_t n = (size_t)*count, bytes = n * loop->bytes;
+    if (!(s->safety && bytes <= SHORT_BYTES &&
+          is_one_block(&(loop_call){.loop = loop, .operands = operands, .steps = steps}, n) &&
+          s->is_safe(s, operands[0], bytes) &&
+          run_kernel(loop->op, loop->cell, &(block){0, n, {operands[0]}, operands[1]})))
+        share_any_call(operands, count, steps, data, loop);
 }
 
 /* ---- Setting up ---- */

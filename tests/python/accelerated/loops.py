@@ -53,6 +53,7 @@ def edges(dtype):
     sizes = [0, least, normal, 3 * normal, normal**0.5, normal**0.3, float(info.eps), 0.5, 1, 2, 3]
     sizes += [np.log(most) - 0.1, np.log(most) + 0.1, np.log(most) + 1, np.log2(most)]
     sizes += [-np.log(normal) + 0.1, -np.log(least) + 1, -np.log2(least), -np.log(normal) / 2 + 1]
+    sizes += [1 - float(info.epsneg), 63.75, 510]  # the last that are safe for some op
     sizes += [most**0.5 * 2, most / 2, most, np.inf]
     return np.array([*sizes, *np.negative(sizes), np.nan]).astype(info.dtype)
 

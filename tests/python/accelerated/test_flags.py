@@ -113,6 +113,19 @@ def test_one_element_of_a_long_call_in_place_is_reported(ufunc, dtype):
         assert_agree(theirs[0], ours[0])
 
 
+@pytest.mark.parametrize("dtype", ["bfloat16", "f4", "f8"])
+@pytest.mark.parametrize(
+    ("ufunc", "value"), [(np.log, -1), (np.log1p, -2), (np.sin, -np.inf), (np.power, -2)]
+)
+def test_an_invalid_element_is_seen_in_any_place(ufunc, value, dtype):
+    for n in (3, 17, 333):
+        x = usual(np.dtype(dtype), n)
+        changed = [np.where(np.arange(n) == place, x.dtype.type(value), x) for place in range(n)]
+        calls = [(ufunc, y, *[x] * (ufunc.nin - 1)) for y in changed]
+        theirs, ours = both_ways(lambda: [with_flags(*call)[1] for call in calls])  # noqa: B023
+        assert ours == theirs and all(ours)
+
+
 @every_loop()
 def test_a_crowd_of_one_error_does_not_hide_another(ufunc, dtype):
     inputs = unusual_inputs(ufunc, dtype, 0)

@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -63,10 +64,43 @@ static bool tick(const sigset_t *awaited) {
     return caught <= 0 || caught == SIGCHLD;
 }
 
+/* The nanoseconds that the first thread has run, and waited for a CPU. */
+typedef struct {
+    double running, waiting;
+} schedule;
+
+static schedule schedule_of(pid_t process) {
+    SCOPED char *path = format_text("/proc/%d/schedstat", process);
+    FILE *file = fopen(path, "re");
+    schedule s = {0, 0};
+    if (file) {
+        (void)!fscanf(file, "%lf %lf", &s.running, &s.waiting);
+        fclose(file);
+    }
+    return s;
+}
+
+/* It is left for reap, which must read its schedule first. */
+static bool has_ended(pid_t program) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)program, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+static double as_ns(struct timeval t) { return 1e9 * (double)t.tv_sec + 1e3 * (double)t.tv_usec; }
+
+/* Gives `asleep_ns` of a program that lasted so long. */
+static double reap(pid_t program, double lasted_ns, int *status) {
+    const schedule first = schedule_of(program);
+    struct rusage all = {0};
+    wait4(program, status, 0, &all);
+    return fmax(lasted_ns - first.running - first.waiting, 0) +
+           fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0);
+}
+
 /* Tells the supervisor of any progress. False if a signal came before the program's end. */
-static bool await(const spawned *c, pid_t program, const sigset_t *awaited, int *status) {
+static bool await(const spawned *c, pid_t program, const sigset_t *awaited) {
     isolation_watch(c);
-    for (long seen = 0; waitpid(program, status, WNOHANG) == 0;) {
+    for (long seen = 0; !has_ended(program);) {
         if (!tick(awaited))
             return false;
         const long progress = c->progress(c->state);
@@ -109,15 +143,20 @@ static void end_group(pid_t program) {
 }
 
 static void keep(void *job) {
-    const spawned *c = job;
+    spawned *c = job;
     const sigset_t awaited = become_keeper();
     pid_t program = 0;
+    const double begun = shim_now();
     const int cause = start(c->argv, -1, c->errors, &program);
     if (cause)
         isolation_fail("cannot be run: %s", strerror(cause));
     steer(program, c->cpu);
     int status = 0;
-    const bool ended = await(c, program, &awaited, &status);
+    const double waited = schedule_of(getpid()).waiting;
+    const bool ended = await(c, program, &awaited);
+    const double late = schedule_of(getpid()).waiting - waited; /* in seeing the end */
+    if (ended)
+        c->asleep_ns = reap(program, shim_now() - begun - late, &status);
     end_group(program);
     while (kill_children())
         wait(NULL);
@@ -129,9 +168,9 @@ static void keep(void *job) {
         isolation_fail("exited with %d", WEXITSTATUS(status));
 }
 
-bool spawn(spawned program, isolation_failure *failure) {
-    const isolation_limits limits = {INFINITY, program.patience};
-    return isolate(keep, &program, sizeof program, limits, failure) == ISOLATION_DONE;
+bool spawn(spawned *program, isolation_failure *failure) {
+    const isolation_limits limits = {INFINITY, program->patience};
+    return isolate(keep, program, sizeof *program, limits, failure) == ISOLATION_DONE;
 }
 
 /* ---- Batches ---- */

@@ -12,11 +12,14 @@ typedef struct {
     /* Any number that changes as the program gets on. It is called in another process. */
     long (*progress)(const void *state);
     const void *state;
+    /* It comes back as the time in which the first thread neither ran nor waited for a CPU, and the
+     * CPU time of all others. The rest of the real time that passed went to other programs. */
+    double asleep_ns;
 } spawned;
 
 /* False unless it exited with 0. The failure's reason is in words that follow the program's name,
  * unless it hung. */
-bool spawn(spawned program, isolation_failure *failure);
+bool spawn(spawned *program, isolation_failure *failure);
 
 /* One of many programs that need nothing of each other, such as compilers. */
 typedef struct {

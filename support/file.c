@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <linux/limits.h>
 #include <signal.h>
@@ -219,3 +220,11 @@ bool file_make_folder(const char *path) {
         cli_error("cannot make the folder %s: %s", path, strerror(cause));
     return !cause;
 }
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place) {
+    (void)info, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }

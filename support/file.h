@@ -29,3 +29,6 @@ bool file_is_same(const char *a, const char *b);
 
 /* As mkdir -p. */
 bool file_make_folder(const char *path);
+
+/* As rm -rf: it follows no link, and says nothing of a failure. */
+void file_remove_tree(const char *path);

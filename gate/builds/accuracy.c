@@ -108,8 +108,9 @@ void compare_accuracy(const library libs[2], row_list list, double slack, compar
         size_t count = 0;
         for (; row < end && row->cell.op == p->subject.op && row->cell.dtype == p->subject.dtype;
              row++) {
-            /* A plan gives the same bits at every size. */
-            if (!row->pin && (row->n != IN_CACHE_SIZE || row->inputs != USUAL_INPUTS))
+            /* A plan gives the same bits at every size, and a formula those of its ops. */
+            if (row->formula ||
+                (!row->pin && (row->n != IN_CACHE_SIZE || row->inputs != USUAL_INPUTS)))
                 continue;
             changed[count + BASE] = entrant_of(row, &libs[BASE]);
             changed[count + HEAD] = entrant_of(row, &libs[HEAD]);

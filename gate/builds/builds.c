@@ -49,7 +49,7 @@ static char *describe_row(const build_row *row, const reading *r) {
         return describe_control(r);
     if (row->pin)
         return format_text("n=%zu%s", row->n, row->used ? "; dispatched to at other sizes" : "");
-    return format_text("%s", row->variant);
+    return row->formula ? NULL : format_text("%s", row->variant);
 }
 
 static void add_timed(const build_row *row, const reading *r, comparison *c) {
@@ -70,14 +70,14 @@ bool compare_builds(const build_options *options, comparison *c) {
         cli_error("neither build has a selected op for a selected dtype; see 'elemtune list'");
         return false;
     }
-    compare_accuracy(libs, list, options->ulp_slack, c);
     calibrate_rows(libs, list);
+    compare_accuracy(libs, list, options->ulp_slack, c);
     SCOPED reading *readings = allocate(list.count, sizeof *readings);
     const bool ok = time_rows(options->builds, list, c->threshold, deadline, readings);
     crash_context("reporting");
     for (size_t i = 0; ok && i < list.count; i++)
         add_timed(&list.rows[i], &readings[i], c);
-    note_stages(readings, list.count, c);
+    note_rounds(readings, list.count, c);
     row_list_free(&list);
     return ok;
 }

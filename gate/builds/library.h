@@ -3,6 +3,7 @@
 
 #include "cells/selection.h"
 #include "elemtune/dlpack.h"
+#include "elemtune/expr.h"
 #include "runtime/arrays/kernel.h"
 #include "support/messages.h"
 
@@ -15,7 +16,8 @@ typedef struct {
 /* clang-format off */
 #define LIBRARY_FUNCTIONS(X) \
     X(init) X(last_error) X(load_plugin) X(find_op) X(find_dtype) X(op_name) X(dtype_name) \
-    X(variant_name) X(result_dtype) X(pin) X(explain) X(apply) X(apply_dlpack)
+    X(variant_name) X(result_dtype) X(pin) X(explain) X(apply) X(apply_dlpack) \
+    X(expr_compile) X(expr_run) X(expr_free)
 /* clang-format on */
 
 typedef struct {

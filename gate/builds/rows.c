@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "gate/builds/crash.h"
+#include "gate/builds/formulas.h"
 #include "runtime/registry/rules.h"
 #include "support/list.h"
 
@@ -43,10 +44,14 @@ static const char *winner(const row_finder *s, int side, elt_tier tier, size_t n
                                                         : NULL;
 }
 
+void row_list_add(row_list *list, build_row row) {
+    list->rows = make_room(list->rows, list->count, sizeof row);
+    list->rows[list->count++] = row;
+}
+
 static void add_row(row_finder *s, build_row row) {
     row.cell = s->ours;
-    s->list.rows = make_room(s->list.rows, s->list.count, sizeof row);
-    s->list.rows[s->list.count++] = row;
+    row_list_add(&s->list, row);
 }
 
 static char *dispatched_name(const row_finder *s, elt_tier tier, size_t n) {
@@ -193,11 +198,15 @@ static void add_shared_cell(row_finder *s) {
     add_awkward_inputs(s);
 }
 
+bool is_chosen(const selection *chosen, cell c) {
+    return (!chosen->some_ops || chosen->ops[c.op]) &&
+           (!chosen->some_dtypes || chosen->dtypes[c.dtype]);
+}
+
 /* A cell that both sides have is taken up when HEAD's turn comes. */
 static void add_cell(row_finder *s, int side, const selection *chosen) {
     s->ours = (cell){elt_op_named(s->op), elt_dtype_named(s->dtype)};
-    if ((chosen->some_ops && !chosen->ops[s->ours.op]) ||
-        (chosen->some_dtypes && !chosen->dtypes[s->ours.dtype]) ||
+    if (!is_chosen(chosen, s->ours) ||
         !library_find(&s->libs[side], s->op, s->dtype, &s->theirs[side]))
         return;
     crash_context("listing %s %s", s->op, s->dtype);
@@ -207,8 +216,10 @@ static void add_cell(row_finder *s, int side, const selection *chosen) {
         add_shared_cell(s);
 }
 
+/* Formulas come first, as later rows leave ops pinned. */
 row_list find_rows(const library libs[2], const selection *chosen, comparison *c) {
     row_finder s = {.libs = libs, .findings = c};
+    add_formula_rows(libs, chosen, &s.list);
     for (int side = BASE; side <= HEAD; side++)
         for (elt_dtype dtype = 1; libs[side].dtype_name(dtype, &s.dtype) == ELT_OK; dtype++)
             for (elt_op op = 1; libs[side].op_name(op, &s.op) == ELT_OK; op++)
@@ -223,7 +234,7 @@ void row_list_free(row_list *list) {
     *list = (row_list){0};
 }
 
-static _Noreturn void give_up(const build_row *row, const library *lib) {
+void row_give_up(const build_row *row, const library *lib) {
     _Exit(cli_error("%s cannot run %s: %s", lib->path, row->name, lib->last_error()));
 }
 
@@ -231,11 +242,11 @@ elt_call row_aim(const build_row *row, const library *lib) {
     elt_call call;
     crash_context("%s ran %s", lib->path, row->name);
     if (!library_aim(lib, row->cell, row->tier, row->pin, &call))
-        give_up(row, lib);
+        row_give_up(row, lib);
     return call;
 }
 
 void row_apply(const build_row *row, const library *lib, const elt_call *call) {
     if (lib->apply(call) != ELT_OK)
-        give_up(row, lib);
+        row_give_up(row, lib);
 }

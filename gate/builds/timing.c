@@ -1,18 +1,22 @@
 #include "gate/builds/timing.h"
 
 #include <alloca.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "cells/arrays.h"
+#include "gate/builds/formulas.h"
 #include "measure/isolate.h"
 #include "measure/sampling.h"
+#include "measure/stats.h"
 #include "support/memory.h"
 
 /* Many short samples beat a few long ones. The timer's bias makes a change of 5% read as 4.9%. */
 #define SAMPLE_NS 20e3
 
 enum { PAGE = 4096, LINE = 64, SHORTEST_PINNED = 64 };
+enum { SAMPLES_A_ROUND = 5, ROWS_WORTH_A_PROCESS = 64 };
 
 typedef struct {
     const library *lib;
@@ -20,6 +24,7 @@ typedef struct {
     void *typed; /* the same as a typed call, or NULL */
     const void *arrays[ELT_MAX_INPUTS + ELT_MAX_OUTPUTS];
     laid_out tensors;
+    bound_formula formula;
 } side;
 
 typedef struct {
@@ -31,7 +36,7 @@ typedef struct {
     const build *builds;
     row_list list;
     random_source random;
-} experiment;
+} contest;
 
 static void repeat_call(void *state, size_t iterations) {
     const side *s = state;
@@ -55,6 +60,12 @@ static void repeat_on_tensors(void *state, size_t iterations) {
     const side *s = state;
     for (size_t i = 0; i < iterations; i++)
         s->lib->apply_dlpack(&s->call, &s->tensors.in, NULL, &s->tensors.out, 0);
+}
+
+static void repeat_formula(void *state, size_t iterations) {
+    const side *s = state;
+    for (size_t i = 0; i < iterations; i++)
+        formula_run(&s->formula);
 }
 
 static void provide(material *m, const build_row *row) {
@@ -82,6 +93,12 @@ static shim_job ready_job(const build_row *row, const library *lib, material *m,
                           side *s) {
     provide(m, row);
     const bench_arrays *w = &m->arrays;
+    if (row->formula) {
+        *s = (side){0};
+        const elt_arrays x = shifted(w, shift, s->arrays);
+        s->formula = formula_bind(row, lib, &x);
+        return (shim_job){.run = repeat_formula, .state = s, .iterations = row->iterations};
+    }
     const bool is_plain = row->tier == ELT_TIER_ACCURATE && !w->x.params;
     *s =
         (side){.lib = lib, row_aim(row, lib), is_plain ? library_typed_call(lib, row->cell) : NULL};
@@ -100,6 +117,7 @@ static size_t calls_per_sample(const build_row *row, const library *lib, materia
     side s;
     shim_job job = ready_job(row, lib, w, 0, &s);
     sampling_calibrate(&job, SAMPLE_NS);
+    formula_free(&s.formula);
     return job.iterations;
 }
 
@@ -115,8 +133,8 @@ void calibrate_rows(const library libs[2], row_list list) {
     arrays_free(&w.arrays);
 }
 
-static observation observe_row(const build_row *row, const library *libs, material *w,
-                               size_t rounds, random_source *random) {
+static void observe_row(const build_row *row, const library *libs, material *w,
+                        random_source *random, observation *seen) {
     side sides[SIDE_COUNT];
     shim_job jobs[SIDE_COUNT];
     size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
@@ -125,9 +143,13 @@ static observation observe_row(const build_row *row, const library *libs, materi
     for (size_t *i = order; i < order + SIDE_COUNT; i++)
         jobs[*i] = ready_job(row, &libs[*i], w, shift, &sides[*i]);
 
-    double ns[SIDE_COUNT * MOST_ROUNDS];
-    sampling_interleave(jobs, SIDE_COUNT, rounds, random, ns);
-    return observation_of(ns + BASE * rounds, ns + HEAD * rounds, ns + CONTROL * rounds, rounds);
+    double ns[SIDE_COUNT][SAMPLES_A_ROUND];
+    sampling_interleave(jobs, SIDE_COUNT, SAMPLES_A_ROUND, random, (double *)ns);
+    seen->base_ns = stats_median(ns[BASE], SAMPLES_A_ROUND);
+    seen->head = log(stats_ratio_quantile(ns[HEAD], ns[BASE], SAMPLES_A_ROUND, 0.5));
+    seen->control = log(stats_ratio_quantile(ns[CONTROL], ns[BASE], SAMPLES_A_ROUND, 0.5));
+    for (size_t i = 0; i < SIDE_COUNT; i++)
+        formula_free(&sides[i].formula);
 }
 
 static void *volatile heap_gap;
@@ -148,9 +170,8 @@ static bool load_scattered(const build *builds, library *libs, random_source *ra
 }
 
 typedef struct {
-    const experiment *experiment;
-    const size_t *rows;
-    size_t count, rounds;
+    const contest *contest;
+    size_t count;
     random_source random;
     observation seen[];
 } batch;
@@ -160,20 +181,20 @@ static void observe_batch(void *job) {
     volatile char *stack_gap = alloca(1 + random_below(&b->random, PAGE));
     *stack_gap = 0;
     library libs[SIDE_COUNT];
-    if (!load_scattered(b->experiment->builds, libs, &b->random))
+    if (!load_scattered(b->contest->builds, libs, &b->random))
         isolation_fail("it could not load the builds");
     material w = {0};
-    const build_row *rows = b->experiment->list.rows;
+    const build_row *rows = b->contest->list.rows;
     for (size_t i = 0; i < b->count; i++)
-        b->seen[i] = observe_row(&rows[b->rows[i]], libs, &w, b->rounds, &b->random);
+        observe_row(&rows[b->seen[i].row], libs, &w, &b->random, &b->seen[i]);
 }
 
-static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
-                    observation *seen) {
-    experiment *e = state;
+static bool observe(void *state, observation *seen, size_t count) {
+    contest *k = state;
     const size_t bytes = sizeof(batch) + count * sizeof *seen;
     SCOPED batch *b = allocate(bytes, 1);
-    *b = (batch){e, rows, count, rounds, {random_bits(&e->random)}};
+    *b = (batch){k, count, {random_bits(&k->random)}};
+    memcpy(b->seen, seen, count * sizeof *seen);
     isolation_failure failure;
     const bool done = isolate(observe_batch, b, bytes, NO_LIMITS, &failure) == ISOLATION_DONE;
     if (!done)
@@ -185,7 +206,13 @@ static bool observe(void *state, const size_t *rows, size_t count, size_t rounds
 bool time_rows(const build builds[2], row_list list, double threshold, double deadline,
                reading *readings) {
     /* Seeded by the clock: a fixed seed would repeat an unlucky layout in every run. */
-    experiment e = {builds, list, {(uint64_t)shim_now()}};
-    const observer o = {observe, shim_now, &e, shim_now(), deadline, stderr};
-    return stages_run(&o, list.count, threshold, readings);
+    contest k = {builds, list, {(uint64_t)shim_now()}};
+    const observer o = {observe, shim_now, &k, .together = ROWS_WORTH_A_PROCESS};
+    experiment *e = experiment_new(o, list.count, threshold);
+    fprintf(stderr, "Timing %zu rows\n", list.count);
+    const bool ok = experiment_run(e, deadline - 0.03 * fmax(deadline - shim_now(), 0), 0);
+    for (size_t i = 0; i < list.count; i++)
+        readings[i] = experiment_read(e, i);
+    experiment_free(e);
+    return ok;
 }

@@ -15,10 +15,7 @@
 #include "support/memory.h"
 #include "support/messages.h"
 
-/* Short enough that most repetitions are not interrupted. 1.7 refuses a unit after it. */
-#define REPETITION_SECONDS "0.0003"
-
-enum { MOST_FLAGS = 8 };
+enum { MOST_FLAGS = 8, PAGE = 4096 };
 
 /* Files in memory, so that nothing is left on a disk however the command ends. */
 typedef struct {
@@ -84,28 +81,41 @@ static bool user_gave(const program *p, const char *flag) {
     return false;
 }
 
+/* Address randomising moves whole pages, and some programs turn it off. The environment's size
+ * moves the stack; and a flag's length moves the heap, which gets a copy. Returns that flag. */
+static char *pad(const char *results_path, uint64_t bits) {
+    SCOPED char *spaces = format_text("%*s", (int)(bits % PAGE), "");
+    setenv("ELEMTUNE_PADDING", spaces, 1);
+    char slashes[PAGE - 64] = "";
+    memset(slashes, '/', bits / PAGE % sizeof slashes);
+    return format_text("--benchmark_out=%s%s", slashes, results_path);
+}
+
 /* Returns words that follow the program's name, or NULL if it exited with 0. Our flags come last,
  * where they override the user's. */
-static char *execute(const program *p, run_plan plan, const outputs *o) {
+static char *execute(const program *p, run_plan plan, const outputs *o, double *asleep_ns) {
     size_t given = 0;
     while (p->arguments[given])
         given++;
     SCOPED char **argv = allocate(1 + given + MOST_FLAGS + 1, sizeof *argv);
-    argv[0] = (char *)p->path;
+    argv[0] = (char *)(plan.path ? plan.path : p->path);
     char **const flags = mempcpy(argv + 1, p->arguments, given * sizeof *argv), **flag = flags;
-    *flag++ = format_text("--benchmark_out=%s", o->results_path);
+    *flag++ = pad(o->results_path, plan.padding);
     *flag++ = format_text("--benchmark_out_format=json");
     *flag++ = format_text("--benchmark_enable_random_interleaving=false");
     *flag++ = format_text(LOG_FLAG);
     if (plan.filter)
         *flag++ = format_text("--benchmark_filter=%s", plan.filter);
-    if (!user_gave(p, "--benchmark_min_time="))
-        *flag++ = format_text("--benchmark_min_time=" REPETITION_SECONDS);
-    if (!user_gave(p, "--benchmark_repetitions="))
+    if (plan.least_ns || !user_gave(p, "--benchmark_min_time=")) /* 1.7 refuses a unit */
+        *flag++ =
+            format_text("--benchmark_min_time=%f", 1e-9 * fmax(plan.least_ns, BRIEF_REPETITION_NS));
+    if (plan.least_ns || !user_gave(p, "--benchmark_repetitions="))
         *flag++ = format_text("--benchmark_repetitions=%zu", plan.repetitions);
 
     isolation_failure failure;
-    const bool fine = spawn((spawned){argv, o->log, plan.cpu, p->patience, progress, o}, &failure);
+    spawned process = {argv, o->log, plan.cpu, p->patience, progress, .state = o};
+    const bool fine = spawn(&process, &failure);
+    *asleep_ns = process.asleep_ns;
     while (flag > flags)
         free(*--flag);
     if (failure.hung)
@@ -123,13 +133,13 @@ static void explain(const program *p, const char *failure, const char *filter, c
     cli_error("%s", safe);
 }
 
-bool program_run(const program *p, run_plan plan, result_file *results) {
-    *results = (result_file){0};
+bool program_run(const program *p, run_plan plan, program_outcome *ran) {
+    *ran = (program_outcome){0};
     const outputs o = open_outputs();
-    SCOPED char *failure = execute(p, plan, &o);
+    SCOPED char *failure = execute(p, plan, &o, &ran->asleep_ns);
     if (!failure && progress(&o) == 0)
         failure = format_text("ran no benchmark of Google Benchmark's");
-    if (!failure && result_file_read(o.results_path, p->clock, results) != ELT_OK)
+    if (!failure && result_file_read(o.results_path, p->clock, &ran->results) != ELT_OK)
         failure = format_text("exited without complete results in JSON");
     if (failure)
         explain(p, failure, plan.filter, &o);
@@ -140,7 +150,8 @@ bool program_run(const program *p, run_plan plan, result_file *results) {
 double program_start_time(const program *p) {
     const outputs o = open_outputs();
     const double start = shim_now();
-    free(execute(p, (run_plan){"^$", 1, -1}, &o)); /* it may complain that nothing matches */
+    const run_plan nothing = {.filter = "^$", .repetitions = 1, .cpu = -1};
+    free(execute(p, nothing, &o, &(double){0})); /* it may complain that nothing matches */
     const double ns = shim_now() - start;
     close_outputs(o);
     return ns;

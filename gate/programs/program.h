@@ -10,17 +10,28 @@ typedef struct {
     double patience;        /* the seconds after which a benchmark counts as hung */
 } program;
 
+/* Short enough that most repetitions are not interrupted. */
+#define BRIEF_REPETITION_NS 0.3e6
+
 typedef struct {
+    const char *path;   /* a copy to run in the program's place, or NULL */
     const char *filter; /* NULL for those that the user's arguments select */
     size_t repetitions;
-    int cpu; /* as for spawn */
+    double least_ns;  /* of a repetition; 0 for brief ones, which the user's arguments may change */
+    int cpu;          /* as for spawn */
+    uint64_t padding; /* random bits, which move the stack and the heap */
 } run_plan;
+
+typedef struct {
+    result_file results;
+    double asleep_ns; /* as from spawn */
+} program_outcome;
 
 /* The filter that selects just these names. Release it with free. */
 char *program_filter(const char *const *names, size_t count);
 
-/* Runs benchmarks briefly, in a fresh process. Explains a failure with cli_error. */
-bool program_run(const program *p, run_plan plan, result_file *results);
+/* Runs benchmarks in a fresh process. Explains a failure with cli_error. */
+bool program_run(const program *p, run_plan plan, program_outcome *ran);
 
 /* The nanoseconds that it takes to start and run nothing. */
 double program_start_time(const program *p);

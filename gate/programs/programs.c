@@ -1,36 +1,194 @@
 #include "gate/programs/programs.h"
 
+#include <math.h>
+#include <stdio.h>
+
 #include "gate/programs/turns.h"
 #include "measure/shim.h"
+#include "measure/stats.h"
 #include "support/memory.h"
 
-static void add_readings(const result_pair *pairs, const reading *readings, size_t count,
-                         comparison *c) {
-    for (size_t i = 0; i < count; i++) {
-        const reading *r = &readings[i];
-        if (r->processes)
-            finding_set_time(report_timed(pairs[i], r->judged, describe_control(r), c), r->base_ns,
-                             r->head, r->visible);
+/* Parts of the budget. */
+#define FIRST_BRIEF_ROUNDS 0.12
+#define FIRST_LONG_ROUND 0.48
+#define FIRST_LONG_ROUND_ENDS 0.75
+#define LONGEST_PROCESS 0.1
+#define NEARLY_ALL 0.92
+#define ALL 0.98
+
+enum { FIRST_BRIEF_COUNT = 4 };
+
+typedef struct {
+    turns turns;
+    size_t count, long_count;
+    experiment *brief, *at_length;
+    double start, budget_ns;
+} contest;
+
+static double moment(const contest *k, double share) { return k->start + share * k->budget_ns; }
+
+static int shortest_first(const void *left, const void *right) {
+    const timed_row *a = *(timed_row *const *)left, *b = *(timed_row *const *)right;
+    return (a->long_ns > b->long_ns) - (a->long_ns < b->long_ns);
+}
+
+static void choose_long_rows(contest *k) {
+    turns *t = &k->turns;
+    SCOPED pace *paces = allocate(k->count, sizeof *paces);
+    SCOPED double *lengths = allocate(k->count, sizeof *lengths);
+    for (size_t i = 0; i < k->count; i++)
+        paces[i] = t->rows[i].pace;
+    const double left = moment(k, FIRST_LONG_ROUND_ENDS) - shim_now();
+    plan_long_runs(paces, k->count, fmin(FIRST_LONG_ROUND * k->budget_ns, left),
+                   fmin(LONGEST_PROCESS * k->budget_ns, t->programs[HEAD]->patience * 1e9 / 4),
+                   lengths);
+    for (size_t i = 0; i < k->count; i++) {
+        t->rows[i].long_ns = lengths[i];
+        if (lengths[i] > 0 && !t->rows[i].is_lost)
+            t->long_rows[k->long_count++] = &t->rows[i];
     }
-    note_stages(readings, count, c);
+    qsort(t->long_rows, k->long_count, sizeof(timed_row *), shortest_first);
+}
+
+static bool begin_briefly(contest *k) {
+    turns *t = &k->turns;
+    t->start_up_ns =
+        fmin(program_start_time(t->programs[BASE]), program_start_time(t->programs[HEAD]));
+    t->turn_ns = FIRST_BRIEF_ROUNDS * k->budget_ns / (2. * FIRST_BRIEF_COUNT * (double)k->count);
+    const observer o = {observe_briefly, shim_now, t, .together = brief_batch_size(t)};
+    k->brief = experiment_new(o, k->count, t->c->threshold);
+    fprintf(stderr, "Timing %zu rows\n", k->count);
+    return experiment_run(k->brief, moment(k, FIRST_BRIEF_ROUNDS), 0);
+}
+
+/* Only clear suspects get more than one round for now. */
+static bool begin_at_length(contest *k) {
+    turns *t = &k->turns;
+    choose_long_rows(k);
+    const double usual_ns = k->long_count ? t->long_rows[k->long_count / 2]->long_ns : INFINITY;
+    const observer o = {observe_at_length, shim_now, t, 1 + (size_t)(t->start_up_ns / usual_ns),
+                        .is_optional = true};
+    k->at_length = experiment_new(o, k->long_count, t->c->threshold);
+    fprintf(stderr, "Timing %zu rows at length\n", k->long_count);
+    return experiment_run(k->at_length, moment(k, FIRST_LONG_ROUND_ENDS), INFINITY) &&
+           experiment_run(k->at_length, moment(k, ALL), 2 * t->c->threshold);
+}
+
+/* Gives the brief readings of all rows, and then the long ones. Release them with free. */
+static reading *read_all(const contest *k) {
+    reading *readings = allocate(2 * k->count, sizeof *readings);
+    for (size_t i = 0; i < k->count; i++)
+        readings[i] = experiment_read(k->brief, i);
+    for (size_t i = 0; i < k->long_count; i++)
+        readings[k->count + (size_t)(k->turns.long_rows[i] - k->turns.rows)] =
+            experiment_read(k->at_length, i);
+    return readings;
+}
+
+/* Once the gate has surely failed, only likely slowdowns are worth the wait. */
+static bool go_on(const contest *k, experiment *e, double share) {
+    const double threshold = k->turns.c->threshold;
+    SCOPED reading *readings = read_all(k);
+    bool has_failed = false;
+    for (size_t i = 0; i < k->count; i++)
+        has_failed |= is_surely_slower(&readings[i], &readings[k->count + i], threshold);
+    return experiment_run(e, moment(k, share), has_failed ? threshold / 4 : 0);
+}
+
+static bool run_contest(contest *k) {
+    return begin_briefly(k) && begin_at_length(k) && go_on(k, k->brief, NEARLY_ALL) &&
+           go_on(k, k->at_length, ALL) && go_on(k, k->brief, ALL);
+}
+
+static char *describe_overruling(const reading *brief) {
+    return format_text("in long runs, which count bursts; %s in brief ones",
+                       show_change(brief->head.change).text);
+}
+
+static void add_row(const timed_row *row, const reading *brief, const reading *at_length,
+                    comparison *c) {
+    const bool overruled = long_runs_overrule(brief, at_length, c->threshold);
+    const reading *r = overruled ? at_length : brief;
+    char *detail = overruled ? describe_overruling(brief) : describe_control(r);
+    finding_set_time(report_timed(row->pair, r->judged, detail, c), r->base_ns, r->head,
+                     r->visible);
+}
+
+/* The calls of a row's longest runs say how rare a burst may be, and still have been counted. */
+static void note_bursts(const contest *k, const reading *brief, const reading *at_length) {
+    SCOPED double *calls = allocate(2 * k->count, sizeof *calls);
+    double *visible = calls + k->count;
+    size_t count = 0;
+    const timed_row *shortest = NULL;
+    for (size_t i = 0; i < k->count; i++) {
+        const timed_row *row = &k->turns.rows[i];
+        if (row->is_lost || !row->pace.calls)
+            continue;
+        calls[count] = at_length[i].rounds ? row->long_calls : row->pace.calls;
+        visible[count] = at_length[i].rounds ? at_length[i].visible : brief[i].visible;
+        shortest = stats_min(calls, count + 1) == calls[count] ? row : shortest;
+        count++;
+    }
+    if (shortest)
+        comparison_note(
+            k->turns.c,
+            format_text("Cost in bursts: the median row would have shown %s, in runs of %.0f "
+                        "calls; the shortest runs had %.0f (%s). Rarer bursts need a larger "
+                        "--budget or --benchmark_min_time. The next line is for steady cost.",
+                        show_size(stats_median(visible, count)).text, stats_median(calls, count),
+                        stats_min(calls, count), shortest->pair.base->name));
+}
+
+static void report(const contest *k) {
+    const turns *t = &k->turns;
+    SCOPED reading *brief = read_all(k);
+    const reading *at_length = brief + k->count;
+    for (size_t i = 0; i < k->count; i++)
+        if (!t->rows[i].is_lost)
+            add_row(&t->rows[i], &brief[i], &at_length[i], t->c);
+    note_rounds(brief, k->count, t->c);
+    note_bursts(k, brief, at_length);
+}
+
+static bool time_pairs(const program_options *o, const result_pair *pairs, size_t count,
+                       double repetition_ns, double deadline, comparison *c) {
+    SCOPED timed_row *rows = allocate(count, sizeof *rows);
+    SCOPED timed_row **long_rows = allocate(count, sizeof(timed_row *));
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (timed_row){.pair = pairs[i], .pace.repetition_ns = repetition_ns};
+    copies *fresh = copies_open(o->base.path, o->head.path);
+    if (!fresh)
+        return false;
+    const double start = shim_now(); /* also the seed: a fixed one would repeat an unlucky order */
+    contest k = {{{&o->base, &o->head}, fresh, rows, long_rows, c, .random = {(uint64_t)start}},
+                 count,
+                 .start = start,
+                 .budget_ns = fmax(deadline - start, 1)};
+    const bool ok = run_contest(&k);
+    if (ok)
+        report(&k);
+    experiment_free(k.brief);
+    experiment_free(k.at_length);
+    copies_close(fresh);
+    return ok;
 }
 
 /* A first run finds the names. A list of them on standard output could not be told from whatever
  * else a program prints there. */
 bool compare_programs(const program_options *o, comparison *c) {
-    const double deadline = shim_now() + o->budget_seconds * 1e9;
-    const run_plan all = {NULL, 1, -1};
-    result_file base = {0}, head = {0};
+    const double start = shim_now(), deadline = start + o->budget_seconds * 1e9;
+    const run_plan all = {.repetitions = 1, .cpu = -1};
+    program_outcome base = {0}, head = {0};
     bool ok = program_run(&o->base, all, &base) && program_run(&o->head, all, &head);
     if (ok) {
         size_t count;
-        SCOPED result_pair *pairs = match_results(&base, &head, o->filter, &count, c);
-        SCOPED reading *readings = allocate(count, sizeof *readings);
-        ok = time_in_turns(&o->base, &o->head, pairs, count, deadline, readings, c);
-        if (ok)
-            add_readings(pairs, readings, count, c);
+        SCOPED result_pair *pairs =
+            match_results(&base.results, &head.results, o->filter, &count, c);
+        const double repetition_ns =
+            (shim_now() - start) / (double)(base.results.count + head.results.count);
+        ok = !count || time_pairs(o, pairs, count, repetition_ns, deadline, c);
     }
-    result_file_free(&base);
-    result_file_free(&head);
+    result_file_free(&base.results);
+    result_file_free(&head.results);
     return ok;
 }

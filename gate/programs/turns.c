@@ -2,153 +2,163 @@
 
 #include <math.h>
 #include <sched.h>
-#include <stdlib.h>
 
 #include "measure/shim.h"
 #include "support/memory.h"
-#include "support/random.h"
 
-enum { MOST_REPETITIONS = 7, LARGEST_BATCH = 64, PAGE = 4096 };
+enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7, LARGEST_BATCH = 64 };
 
-/* The part of the budget for one observation of a stage's rows. All stages together take 74. */
-#define OBSERVATION_SHARE 0.015
+/* The sides of a round see the same machine only if their repetitions are over in about the first
+ * of these times. Those that would take longer than the second are not worth repeating. */
+#define BRIEF_NS 4e6
+#define COSTLY_NS 60e6
 
-/* The sides of a round see the same machine only if their processes are about this short. */
-#define PROCESS_NS 10e6
-
+/* Rows that share their processes, in one round. */
 typedef struct {
-    result_pair pair;
-    double repetition_ns; /* the least that one has cost, with its set-up; 0 before the first */
-    bool dropped;
-    double ns[SIDE_COUNT][MOST_ROUNDS];
-} row;
-
-/* Rows that share their processes. */
-typedef struct {
-    row *rows[LARGEST_BATCH];
+    observation *seen;
+    timed_row *rows[LARGEST_BATCH];
     size_t count;
-    double allowed_ns; /* for one observation */
+    bool is_long, has_control;
+    run_plan plan;
+    double ns[LARGEST_BATCH][SIDE_COUNT];
 } batch;
 
-typedef struct {
-    const program *sides[SIDE_COUNT];
-    row *rows;
-    comparison *c;
-    double start, deadline, start_up_ns;
-    random_source random;
-} experiment;
-
-/* The environment's size moves the stack, even in a program that turns address randomising off. */
-static void shift_stack(random_source *random) {
-    SCOPED char *padding = format_text("%*s", (int)random_below(random, PAGE), "");
-    setenv("ELEMTUNE_PADDING", padding, 1);
-}
-
-static void record(row *r, const result_file *results, size_t side, size_t round, comparison *c) {
+/* NULL if the row is lost. */
+static const benchmark_result *find_again(timed_row *r, const result_file *results, size_t side,
+                                          comparison *c) {
     benchmark_result missing = *r->pair.base;
     missing.ns.count = 0;
     missing.skipped = "it was not found again under its name";
     const benchmark_result *found = result_file_find(results, r->pair.base);
     result_pair now = r->pair;
-    *(side == HEAD ? &now.head : &now.base) = found = found ? found : &missing;
-    r->dropped = r->dropped || report_untimed(now, c);
-    r->ns[side][round] = found->median_ns;
+    *(side == HEAD ? &now.head : &now.base) = found ? found : &missing;
+    r->is_lost = r->is_lost || report_untimed(now, c);
+    return r->is_lost ? NULL : found;
 }
 
-static bool take_turn(experiment *e, const batch *b, run_plan plan, size_t side, size_t round) {
-    shift_stack(&e->random);
-    result_file results;
+static void learn_pace(timed_row *r, const benchmark_result *found, double repetition_ns) {
+    const pace least = r->pace.call_ns ? r->pace : (pace){INFINITY, 0, INFINITY};
+    r->pace = (pace){fmin(least.call_ns, governing_time(found)), found->calls,
+                     fmin(least.repetition_ns, repetition_ns)};
+}
+
+static bool take_turn(turns *t, batch *b, size_t side) {
+    run_plan plan = b->plan;
+    SCOPED char *path = copies_enter(t->copies, side, &t->random);
+    plan.path = path;
+    plan.padding = random_bits(&t->random);
+    if (b->is_long && b->seen->is_first && side == BASE)
+        plan.least_ns = scout_length(plan.least_ns);
     const double start = shim_now();
-    if (!program_run(e->sides[side], plan, &results))
+    program_outcome ran;
+    if (!path || !program_run(t->programs[side == HEAD], plan, &ran))
         return false;
     const double each_ns =
-        fmax(1, (shim_now() - start - e->start_up_ns) / (double)(plan.repetitions * b->count));
+        fmax(1, (shim_now() - start - t->start_up_ns) / (double)(plan.repetitions * b->count));
     for (size_t i = 0; i < b->count; i++) {
-        row *r = b->rows[i];
-        r->repetition_ns = r->repetition_ns ? fmin(r->repetition_ns, each_ns) : each_ns;
-        record(r, &results, side, round, e->c);
+        timed_row *r = b->rows[i];
+        const benchmark_result *found = find_again(r, &ran.results, side, t->c);
+        if (!found)
+            continue;
+        b->ns[i][side] = b->is_long ? time_without_waiting(found, ran.asleep_ns) : found->least_ns;
+        if (side == HEAD && b->is_long)
+            r->long_calls = b->seen[i].is_first ? found->calls : fmin(r->long_calls, found->calls);
+        else if (side == HEAD)
+            learn_pace(r, found, each_ns);
     }
-    result_file_free(&results);
+    result_file_free(&ran.results);
     return true;
 }
 
-/* However short the budget, cheap rows get the three whose median is safe from an interruption. */
-static size_t affordable_repetitions(const batch *b) {
-    double ns = 0;
+/* Rows may share copies, but no row meets the same ones twice. */
+static void expire_used_copies(turns *t, const batch *b) {
+    bool is_used = false;
     for (size_t i = 0; i < b->count; i++)
-        ns += b->rows[i]->repetition_ns;
-    if (!ns)
-        return 1;
-    const double most = fmin(PROCESS_NS * (double)b->count / ns, MOST_REPETITIONS);
-    return (size_t)fmax(fmin(fmax(b->allowed_ns / SIDE_COUNT / ns, 3), most), 1);
+        is_used |= b->rows[i]->generation == t->generation;
+    t->generation += is_used;
+    for (size_t i = 0; i < b->count; i++)
+        b->rows[i]->generation = t->generation;
+    if (is_used)
+        copies_expire(t->copies);
 }
 
 /* All sides start on one CPU: those of a virtual machine can differ in speed by half. */
-static bool play_round(experiment *e, const batch *b, const char *filter, size_t round) {
-    const run_plan plan = {filter, affordable_repetitions(b), sched_getcpu()};
-    size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
-    random_shuffle(&e->random, order, SIDE_COUNT);
-    for (size_t *side = order; side < order + SIDE_COUNT; side++)
-        if (!take_turn(e, b, plan, *side, round))
-            return false;
-    return true;
-}
-
-/* Returns how many rounds there was time for, which is one at least; or 0 if a process failed. */
-static size_t play_rounds(experiment *e, const batch *b, size_t most) {
+static bool play_round(turns *t, batch *b) {
     const char *names[LARGEST_BATCH];
     for (size_t i = 0; i < b->count; i++)
         names[i] = b->rows[i]->pair.base->name;
     SCOPED char *filter = program_filter(names, b->count);
+    expire_used_copies(t, b);
     const double start = shim_now();
-    size_t rounds = 0;
-    bool ok;
-    do
-        ok = play_round(e, b, filter, rounds++);
-    while (ok && rounds < most &&
-           (shim_now() - start) * (double)(rounds + 1) <= b->allowed_ns * (double)rounds);
-    return ok ? rounds : 0;
-}
-
-static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
-                    observation *seen) {
-    experiment *e = state;
-    /* A row has processes to itself, unless starting them would take most of its time. */
-    const double row_ns = OBSERVATION_SHARE * fmax(e->deadline - e->start, 1) / (double)count;
-    const double sharing = e->start_up_ns / fmin(row_ns / SIDE_COUNT, PROCESS_NS);
-    const size_t size = (size_t)fmin(1 + sharing, LARGEST_BATCH);
-    for (size_t first = 0; first < count; first += size) {
-        batch b = {0};
-        for (; b.count < size && first + b.count < count; b.count++)
-            b.rows[b.count] = &e->rows[rows[first + b.count]];
-        b.allowed_ns = row_ns * (double)b.count;
-        const size_t played = play_rounds(e, &b, rounds);
-        if (!played)
+    b->plan.filter = filter;
+    b->plan.cpu = sched_getcpu();
+    size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
+    const size_t sides = b->has_control ? SIDE_COUNT : CONTROL;
+    random_shuffle(&t->random, order, sides);
+    for (size_t i = 0; i < sides; i++)
+        if (!take_turn(t, b, order[i]))
             return false;
-        for (size_t i = 0; i < b.count; i++) {
-            const row *r = b.rows[i];
-            seen[first + i] =
-                r->dropped ? (observation){0}
-                           : observation_of(r->ns[BASE], r->ns[HEAD], r->ns[CONTROL], played);
-        }
+    /* The rounds after a scout run BASE in full too. */
+    const double length = b->plan.least_ns;
+    const double growth =
+        b->is_long && b->seen->is_first ? 2 * length / (length + scout_length(length)) : 1;
+    for (size_t i = 0; i < b->count; i++) {
+        const double *ns = b->ns[i];
+        observation *seen = &b->seen[i];
+        seen->base_ns = ns[BASE];
+        seen->head = b->rows[i]->is_lost ? NAN : log(ns[HEAD] / ns[BASE]);
+        seen->control = b->has_control ? log(ns[CONTROL] / ns[BASE]) : NAN;
+        seen->cost_ns = growth * (shim_now() - start) / (double)b->count;
     }
     return true;
 }
 
-bool time_in_turns(const program *base, const program *head, const result_pair *pairs, size_t count,
-                   double deadline, reading *readings, comparison *c) {
-    experiment e = {.sides = {base, head, base}, .c = c, .deadline = deadline};
-    e.rows = allocate(count, sizeof *e.rows);
-    for (size_t i = 0; i < count; i++)
-        e.rows[i].pair = pairs[i];
-    e.start_up_ns = fmin(program_start_time(base), program_start_time(head));
-    e.start = shim_now();
-    e.random.state = (uint64_t)e.start; /* a fixed seed would repeat an unlucky order every time */
-    const observer o = {observe, shim_now, &e, e.start, deadline, stderr};
-    const bool ok = stages_run_narrowing(&o, count, c->threshold, readings);
-    for (size_t i = 0; i < count; i++)
-        if (e.rows[i].dropped)
-            readings[i].processes = 0;
-    free(e.rows);
-    return ok;
+/* The fastest repetition counts, so a few are much steadier than one: the first runs cold, and any
+ * may be interrupted. */
+static size_t affordable_repetitions(const turns *t, const batch *b) {
+    double ns = 0;
+    for (size_t i = 0; i < b->count; i++)
+        ns += b->rows[i]->pace.repetition_ns / (double)b->count;
+    const double wanted = fmax(fmin(t->turn_ns / 2, BRIEF_NS) / ns, FEWEST_REPETITIONS);
+    return (size_t)fmax(fmin(wanted, fmin(COSTLY_NS / ns, MOST_REPETITIONS)), 1);
+}
+
+/* A row has processes to itself, unless starting them would take a third of its time. */
+size_t brief_batch_size(const turns *t) {
+    return (size_t)fmin(1 + 3 * t->start_up_ns / fmin(t->turn_ns, COSTLY_NS), LARGEST_BATCH);
+}
+
+bool observe_briefly(void *state, observation *seen, size_t count) {
+    turns *t = state;
+    for (size_t done = 0; done < count;) {
+        batch b = {.seen = seen + done};
+        for (; done < count && b.count < brief_batch_size(t); done++) {
+            b.rows[b.count++] = &t->rows[seen[done].row];
+            b.has_control |= seen[done].wants_control;
+        }
+        b.plan.repetitions = affordable_repetitions(t, &b);
+        if (!play_round(t, &b))
+            return false;
+    }
+    return true;
+}
+
+/* A process has one length for all of its rows. */
+static bool has_room_for(const turns *t, const batch *b, const timed_row *r) {
+    return !b->count || (b->count < LARGEST_BATCH && r->long_ns <= 2 * b->rows[0]->long_ns &&
+                         (double)b->count * r->long_ns < t->start_up_ns);
+}
+
+bool observe_at_length(void *state, observation *seen, size_t count) {
+    turns *t = state;
+    for (size_t done = 0; done < count;) {
+        batch b = {.seen = seen + done, .is_long = true, .plan.repetitions = 1};
+        for (; done < count && has_room_for(t, &b, t->long_rows[seen[done].row]); done++) {
+            b.rows[b.count] = t->long_rows[seen[done].row];
+            b.plan.least_ns = b.rows[b.count++]->long_ns;
+        }
+        if (!play_round(t, &b))
+            return false;
+    }
+    return true;
 }

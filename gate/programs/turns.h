@@ -1,12 +1,37 @@
-/* Times benchmarks of two programs in random turns, with BASE once more as the control. */
+/* Times benchmarks of two programs in random turns. These are the observers of two experiments:
+ * brief runs, whose many rounds show a small steady slowdown; and long runs, which count cost that
+ * comes in bursts. */
 #pragma once
 
+#include "gate/programs/bursts.h"
+#include "gate/programs/copies.h"
 #include "gate/programs/program.h"
 #include "gate/results/matching.h"
-#include "gate/verdict/stages.h"
 
-/* Fills a reading for each pair by `deadline`, on shim_now's clock, if the fewest processes that
- * allow a verdict fit. A benchmark that stops giving a time gets a finding in `c` instead, and a
- * reading with no processes. Explains a failure with cli_error. */
-bool time_in_turns(const program *base, const program *head, const result_pair *pairs, size_t count,
-                   double deadline, reading *readings, comparison *c);
+typedef struct {
+    result_pair pair;
+    pace pace;
+    double long_ns;    /* the least time of a long run; 0 if it needs none */
+    double long_calls; /* the fewest that HEAD has made in one */
+    size_t generation; /* of the copies that it last ran on */
+    bool is_lost;      /* it stopped giving a time, and has a finding that says so */
+} timed_row;
+
+typedef struct {
+    const program *programs[2];
+    copies *copies;
+    timed_row *rows;
+    timed_row **long_rows; /* shortest first */
+    comparison *c;
+    double start_up_ns;
+    double turn_ns; /* what the budget allows a row in one brief process */
+    size_t generation;
+    random_source random;
+} turns;
+
+/* How many rows share a brief process. */
+size_t brief_batch_size(const turns *t);
+
+/* The state is a `turns`. They explain a failure with cli_error. */
+bool observe_briefly(void *state, observation *seen, size_t count);
+bool observe_at_length(void *state, observation *seen, size_t count);

@@ -47,7 +47,7 @@ static void summarise_statistics(const result_row *rows, size_t count, benchmark
     const result_row *middle = median && median->ns > 0 ? median : mean;
     if (!middle)
         return;
-    result->median_ns = middle->ns;
+    result->least_ns = middle->ns;
     result->cpu_ns = middle->cpu_ns;
     result->ns = (summary){(mean ? mean : median)->ns, 0, 1};
     if (mean && deviation) {
@@ -73,13 +73,14 @@ static benchmark_result summarise(const result_row *rows, size_t count) {
             result.skipped = r->skipped;
             result.failed = r->failed;
         } else if (r->kind == REPETITION && r->ns > 0) {
+            result.calls = r->iterations;
             cpu_times[timed] = r->cpu_ns;
             times[timed++] = r->ns;
         }
     }
     if (timed) {
         result.ns = trimmed_summary(times, timed);
-        result.median_ns = stats_median(times, timed);
+        result.least_ns = stats_min(times, timed);
         result.swing = swing_of(times, timed);
         result.cpu_ns = trimmed_summary(cpu_times, timed).mean;
     } else {

@@ -15,7 +15,9 @@ typedef struct {
     summary ns;          /* with a count of 0 if it has no usable time */
     const char *skipped; /* then why */
     bool failed;         /* and whether that is an error */
-    double median_ns, cpu_ns;
+    double least_ns;     /* of its repetitions; their median if the file has only statistics */
+    double cpu_ns;
+    double calls; /* in a repetition; 0 if that is not known */
     double swing; /* from its fastest repetition to its slowest, as a change */
 } benchmark_result;
 

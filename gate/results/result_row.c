@@ -99,9 +99,10 @@ elt_status result_row_read(const json_t *entries, size_t index, const char *cloc
     r->restarts = number_of(entry, "repetition_index", -1) == 0;
     r->family = number_of(entry, "family_index", -1);
     r->instance = number_of(entry, "per_family_instance_index", -1);
+    r->iterations = number_of(entry, "iterations", 0);
     r->repetitions = number_of(entry, "repetitions", 0);
     if (r->repetitions == 0) /* as in 1.5, where a statistic has their number as its iterations */
-        r->repetitions = number_of(entry, "iterations", 0);
+        r->repetitions = r->iterations;
     r->failed = json_is_true(json_object_get(entry, "error_occurred"));
     if (r->failed)
         r->skipped = text_of(entry, "error_message", "it failed");

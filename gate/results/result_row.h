@@ -16,7 +16,7 @@ typedef struct {
     bool restarts;           /* it says that it is a first repetition */
     double family, instance; /* where the benchmark was registered; -1 if it does not say */
     size_t position;
-    double ns, cpu_ns, repetitions;
+    double ns, cpu_ns, repetitions, iterations;
 } result_row;
 
 /* The row's strings belong to `entries`. elt_last_error() names a fault. */

@@ -88,15 +88,17 @@ char *describe_control(const reading *r) {
                : NULL;
 }
 
-void note_stages(const reading *readings, size_t count, comparison *c) {
-    size_t again = 0, differing = 0;
+void note_rounds(const reading *readings, size_t count, comparison *c) {
+    size_t rounds = 0, differing = 0;
     for (const reading *r = readings; r < readings + count; r++) {
-        again += r->stages > 1;
+        rounds += r->rounds;
         differing += r->control_differs;
     }
-    comparison_note(
-        c, format_text("Timed %zu rows, and %zu of them again as suspects.", count, again));
+    comparison_note(c, format_text("Timed %zu rows, in %zu rounds in all.", count, rounds));
     comparison_note(c, format_text("Control, BASE against itself: %zu rows differ.", differing));
+    if (comparison_count(c, OUTCOME_UNSURE))
+        comparison_note(c, format_text("To decide the unsure rows, give a larger --budget, select "
+                                       "only those, or use a quieter machine."));
 }
 
 size_t comparison_count(const comparison *c, outcome kind) {

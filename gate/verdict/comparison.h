@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "gate/verdict/stages.h"
+#include "gate/verdict/rounds.h"
 
 /* Worst first. */
 typedef enum {
@@ -49,9 +49,10 @@ void comparison_note(comparison *c, char *note);
 
 void finding_set_time(finding *f, double base_ns, estimate change, double visible);
 
-/* For a paired experiment: a row's detail if its control differs, or NULL; and the notes. */
+/* For a paired experiment: a row's detail if its control differs, or NULL; and, after the
+ * findings, the notes. */
 char *describe_control(const reading *r);
-void note_stages(const reading *readings, size_t count, comparison *c);
+void note_rounds(const reading *readings, size_t count, comparison *c);
 
 /* Sorts the findings, worst first, and notes how small a slowdown would have been seen. */
 void comparison_finish(comparison *c);

@@ -1,5 +1,5 @@
 elemtune_c_test(compare_estimate)
-elemtune_c_test(compare_stages)
+elemtune_c_test(compare_rounds)
 elemtune_c_test(compare_output)
 elemtune_c_test(compare_layout)
 elemtune_c_test(compare_reader)
@@ -22,17 +22,17 @@ foreach(version 1 2)
                         LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 
-# Other projects' programs. tools/gate-rates uses the suites.
+# Another project's program, with a library of its own. tools/gate-rates preloads the slowdown.
 find_package(benchmark REQUIRED)
+add_library(awkward_part SHARED awkward_part.cc)
 add_executable(awkward awkward.cc)
-foreach(percent 0 5)
-  add_executable(suite_${percent} suite.cc)
-  target_compile_definitions(suite_${percent} PRIVATE SLOWDOWN=${percent})
-endforeach()
-foreach(program awkward suite_0 suite_5)
-  target_link_libraries(${program} PRIVATE benchmark::benchmark)
-  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-endforeach()
+add_library(slowdown MODULE slowdown.cc)
+target_link_libraries(awkward PRIVATE awkward_part benchmark::benchmark)
+set_target_properties(awkward PROPERTIES BUILD_RPATH "$ORIGIN/../lib;elsewhere")
+target_link_libraries(slowdown PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
+set_target_properties(awkward awkward_part slowdown PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 set(elemtune $<TARGET_FILE:elemtune_command>)
 elemtune_test(compare_files COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/files.sh ${elemtune})
@@ -40,7 +40,7 @@ elemtune_test(compare_builds COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/builds.sh ${
               $<TARGET_FILE:elemtune> $<TARGET_FILE:elemtune_altered>
               $<TARGET_FILE:compare_plugin_1> $<TARGET_FILE:compare_plugin_2>)
 elemtune_test(compare_programs COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/programs.sh ${elemtune}
-              $<TARGET_FILE:awkward>)
+              $<TARGET_FILE:awkward> $<TARGET_FILE:awkward_part>)
 elemtune_test(compare_google COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/google.sh ${elemtune})
 elemtune_test(compare_revisions COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/revisions.sh ${elemtune}
               ${PROJECT_SOURCE_DIR}/tools/compare-revisions $<TARGET_FILE:elemtune>

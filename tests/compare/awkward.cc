@@ -1,15 +1,19 @@
 // Benchmarks that are hard to drive from outside. Most report a time of their own, so that tests
 // need no clock. In a copy named `head`, the variable FAULT says what goes wrong with which one.
 #include <benchmark/benchmark.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <string>
+
+extern "C" const char *awkward_part_path();
 
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 namespace {
@@ -35,6 +39,31 @@ bool is_late() {
     return late;
 }
 
+// Stands for the pages of a file that happen to be slow. A copy has others.
+bool is_unlucky(const char *path) {
+    struct stat info {};
+    return stat(path, &info) == 0 && info.st_mtime == 0;
+}
+
+bool finds_its_data() {
+    const auto folder = std::filesystem::canonical("/proc/self/exe").parent_path();
+    return std::filesystem::exists(folder / "beside") &&
+           std::filesystem::exists(folder / "../share/above") &&
+           std::filesystem::exists(program_invocation_name + std::string(".data"));
+}
+
+// Each repetition counts its calls anew.
+double cost_of_call(const std::string &name, size_t call) {
+    if (has_fault(name, "has bursts"))
+        return call % 200 ? 1 : 101;
+    if (has_fault(name, "has no bursts"))
+        return 1.1;
+    if (name == "bursty")
+        return call % 20 ? 1 : 11;
+    const bool unlucky = is_unlucky("/proc/self/exe") || is_unlucky(awkward_part_path());
+    return has_fault(name, "is slow") || unlucky ? 1.1 : 1;
+}
+
 void report_time(benchmark::State &state, const std::string &name, double seconds) {
     std::printf("{\"noise\": [\n");
     std::fprintf(stderr, "no newline");
@@ -42,12 +71,14 @@ void report_time(benchmark::State &state, const std::string &name, double second
         std::raise(SIGTRAP);
     if (has_fault(name, "exits"))
         std::exit(0);
-    if (has_fault(name, "hangs"))
+    if (has_fault(name, "hangs") || (has_fault(name, "hangs late") && is_late()))
         hang_with_a_daemon();
     if (has_fault(name, "fails") || (has_fault(name, "fails late") && is_late()))
         state.SkipWithError("no input");
-    while (state.KeepRunning())
-        state.SetIterationTime(has_fault(name, "is slow") ? 1.1 * seconds : seconds);
+    if (name == "needy" && !finds_its_data())
+        state.SkipWithError("no data");
+    for (size_t call = 1; state.KeepRunning(); call++)
+        state.SetIterationTime(seconds * cost_of_call(name, call));
     state.SetLabel("\x1b[1m\"caf\xe9\"\\");
     state.counters["ratio"] = std::numeric_limits<double>::infinity();
 }

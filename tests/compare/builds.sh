@@ -50,6 +50,10 @@ if [ "$winner" != scalar ]; then
     matches '^exp2 f32 scalar +same .* n=[0-9]+$'
 fi
 
+ALTER="divide f32 scalar slow 20000"
+ELEMTUNE_ISA=scalar builds 1 "$library" "$altered" --op divide --threshold 500
+matches '^formula f32 n=2048 a / sqrt.* slower'
+
 ALTER="exp2 f32 all drop"
 builds 0 "$library" "$altered" --op exp2,abs
 matches '^exp2 f32 +removed'

@@ -31,6 +31,32 @@ run 1 'summed is slow' -- --load-slowly
 matches '^summed/repeats:3/manual_time +slower +1 ms +1\.1 ms +\+10\.0%'
 matches ': 1 slower, 9 same'
 
+# Bursts count, though no brief repetition is long enough to have one.
+run 1 'plain has bursts' --budget 600 -- --benchmark_filter=plain
+matches '^plain/manual_time +slower .* in long runs, .* \+0\.0% in brief ones'
+matches 'in runs of [0-9]{3} calls'
+run 0 'bursty has no bursts' --budget 600 -- bursty --benchmark_filter=bursty
+matches '^bursty/manual_time +faster .* \+10\.0% in brief ones'
+
+# Unlucky files do not count, and copies find what lies around their originals.
+mkdir -p old/bin old/lib old/share links elsewhere temporary
+cp "$2" old/bin/program && cp "$3" old/lib
+touch old/bin/beside old/bin/program.data old/share/above links/program.data
+cp -R old new
+touch -d @0 new/bin/program new/lib/*
+ln -s ../new/bin/program links/program
+export FAULT='' TMPDIR="$PWD/temporary"
+expect 0 new/bin/program --benchmark_filter=plain
+shows ' 1100000 ns'
+compare 0 --run old/bin/program links/program --budget 1 -- needy --benchmark_filter=needy
+matches '^needy/manual_time +same .* \+0\.0%'
+mv new/lib/* elsewhere
+compare 0 --run old/bin/program new/bin/program --budget 1 -- needy --benchmark_filter=needy
+matches '^needy/manual_time +same .* \+0\.0%'
+rm -r elsewhere
+tidy() { [ -z "$(ls temporary)" ]; }
+tidy || fail "copies are left behind"
+
 few=--benchmark_filter='plain|extra|method'
 run 0 'extra is added' -- "$few"
 matches '^extra/manual_time +added'
@@ -75,6 +101,15 @@ for signal in TERM KILL; do
     kill -s $signal $!
     eventually gone
 done
+
+export FAULT='plain hangs late'
+rm hanging
+"$elemtune" compare --run base head &
+eventually hanging
+! tidy || fail "no copies were made"
+kill -s KILL $!
+eventually tidy
+[ -e old/share/above ] || fail "an original was removed"
 
 run 2 '' -- --benchmark_filter=nothing
 matches 'base ran no benchmark.*Failed to match'

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -73,14 +72,6 @@ static bool make_trusted_folder(const char *path, const char *purpose) {
 
 /* ---- The cache ---- */
 
-static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *place) {
-    (void)info, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path) { nftw(path, remove_one, 8, FTW_DEPTH | FTW_PHYS); }
-
 static void forget_unused(const char *folder) {
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
@@ -88,7 +79,7 @@ static void forget_unused(const char *folder) {
         struct stat info;
         if (*entry->d_name != '.' && lstat(path, &info) == 0 &&
             time(NULL) - info.st_mtime > UNUSED_DAYS * DAY)
-            remove_tree(path);
+            file_remove_tree(path);
         free(path);
     }
     if (listing)
@@ -157,7 +148,7 @@ char *cache_make_scratch(void) {
     return NULL;
 }
 
-void cache_remove_scratch(const char *scratch) { remove_tree(scratch); }
+void cache_remove_scratch(const char *scratch) { file_remove_tree(scratch); }
 
 /* ---- The store ---- */
 

@@ -1,0 +1,36 @@
+/* Long runs, and what they add to brief ones. All is pure.
+ *
+ * Work that comes in bursts, as from rehashing or flushing, is missing from most brief repetitions,
+ * or from all if each begins anew. Only the total time of one long repetition counts it. */
+#pragma once
+
+#include "gate/results/result_file.h"
+#include "gate/verdict/rounds.h"
+
+/* What brief runs have shown of a benchmark. The times are the least of any round. */
+typedef struct {
+    double call_ns;       /* as from governing_time */
+    double calls;         /* in a repetition */
+    double repetition_ns; /* with its set-up, and whatever else is not timed */
+} pace;
+
+/* The time of a call on the clock by which Google Benchmark ends a repetition. */
+double governing_time(const benchmark_result *r);
+
+/* The least time of each row's long runs, such that a first round of all takes `allowed_ns` at
+ * most, and no process much over `longest_ns`. It is 0 where brief runs are as long already. */
+void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double longest_ns,
+                    double *lengths);
+
+/* In the first round BASE runs for less time. It need only show how fast the machine is; if it has
+ * bursts of its own, the next rounds will tell. */
+double scout_length(double length);
+
+/* The time of a call, less what others kept the program from running. `asleep_ns` is spawn's. */
+double time_without_waiting(const benchmark_result *r, double asleep_ns);
+
+/* Whether a row is to be reported as its long runs saw it, rather than its brief ones. */
+bool long_runs_overrule(const reading *brief, const reading *at_length, double threshold);
+
+/* Whether it is slower, and more long runs are unlikely to overrule that. */
+bool is_surely_slower(const reading *brief, const reading *at_length, double threshold);

@@ -20,7 +20,8 @@ enum {
 
 size_t arrays_element_bytes(elt_op op, elt_dtype dtype) {
     const elt_signature s = elt_signature_of(op, dtype);
-    return s.in_bytes[0] + s.in_bytes[1] + s.in_bytes[2] + s.out_bytes[0] + s.out_bytes[1];
+    return s.in_bytes[0] + s.in_bytes[1] + s.in_bytes[2] + s.out_bytes[1] +
+           (elt_gives_rows(op) ? s.out_bytes[0] : 0);
 }
 
 /* At most CHUNK elements. */
@@ -84,7 +85,9 @@ elt_status arrays_prepare(bench_arrays *w, elt_op op, elt_dtype dtype, size_t ca
     if (capacity > SIZE_MAX / (OPERANDS + 1) / ELT_MAX_ELEMENT_BYTES)
         return elt_fail(ELT_ERROR_MEMORY, "arrays of %zu elements do not fit in memory", capacity);
     const size_t gaps = PAGE + OPERANDS * (PAGE + STAGGER);
-    const elt_status status = reserve(w, gaps + capacity * arrays_element_bytes(op, dtype));
+    const elt_status status =
+        reserve(w, gaps + capacity * (arrays_element_bytes(op, dtype) +
+                                      (elt_gives_rows(op) ? 0 : elt_dtype_info(dtype)->bytes)));
     if (status != ELT_OK)
         return status;
 

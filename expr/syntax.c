@@ -219,6 +219,8 @@ static int call(parser *p, elt_token name) {
         return stop(p, name.at,
                     elt_fail(ELT_ERROR_UNKNOWN, "there is no function '%.*s'", QUOTED(name)));
     const elt_op_def *op = elt_op_info(term.op);
+    if (op->traits & ELT_TRAIT_ON_ROWS)
+        return FAULT(p, name.at, "%s is a reduction, which a formula cannot hold", op->name);
     if (op->inputs == 0)
         return FAULT(p, name.at, "%s has no inputs: write its value instead", op->name);
     for (int position = 0; !p->status && !accept(p, ")"); position++) {

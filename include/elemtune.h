@@ -72,6 +72,7 @@ typedef struct elt_c128 {
  *     elt_status elt_angle_c64(size_t n, const elt_c64 *x, float *y);
  *     elt_status elt_pow_f64(size_t n, const double *a, const double *b, double *y);
  *     elt_status elt_sincos_f32(size_t n, const float *x, float *sine, float *cosine);
+ *     elt_status elt_softmax_f32(size_t rows, size_t n, const float *x, float *y);
  */
 
 #define ELT_DECLARE_TYPED(ID, name, form, ...)                                         \
@@ -81,7 +82,7 @@ typedef struct elt_c128 {
     ELT_API elt_status elt_##name##_f64 ELT_FORM_##form(double, double, elt_c128);     \
     ELT_API elt_status elt_##name##_c64 ELT_FORM_##form(elt_c64, float, elt_c64);      \
     ELT_API elt_status elt_##name##_c128 ELT_FORM_##form(elt_c128, double, elt_c128);
-ELT_OPS(ELT_DECLARE_TYPED)
+ELT_ALL_OPS(ELT_DECLARE_TYPED, ELT_DECLARE_TYPED)
 #undef ELT_DECLARE_TYPED
 
 /* The logical ops take only bools. A bool is one byte; results are 0 or 1. */
@@ -96,7 +97,7 @@ typedef int32_t elt_op;
 typedef int32_t elt_dtype;
 
 #define ELT_DECLARE_ID(ID, ...) ELT_OP_##ID,
-enum { ELT_OP_NONE, ELT_OPS(ELT_DECLARE_ID) };
+enum { ELT_OP_NONE, ELT_ALL_OPS(ELT_DECLARE_ID, ELT_DECLARE_ID) };
 #undef ELT_DECLARE_ID
 
 enum {
@@ -155,7 +156,7 @@ typedef struct elt_output {
     int64_t stride;
 } elt_output;
 
-/* Operands that the op lacks are not looked at. */
+/* Operands that the op lacks are not looked at. For a reduction the n elements are one row. */
 typedef struct elt_call {
     size_t size; /* sizeof(elt_call) */
     elt_op op;

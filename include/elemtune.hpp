@@ -226,6 +226,58 @@ template <detail::is_array From, detail::is_array To> void cast(const From &x, T
     call.run();
 }
 
+/* ---- Reductions: name(n, inputs, output) on dense rows of n elements ---- */
+
+namespace detail {
+
+/* Checks the lengths of a reduction's arrays, the output last, and gives the number of rows. */
+inline size_t count_rows(unsigned traits, size_t n, std::initializer_list<size_t> sizes) {
+    const bool is_total = (traits & ELT_TRAIT_ONE_RESULT) != 0;
+    const size_t *first = sizes.begin(), *last = sizes.end() - 1;
+    const size_t rows = n > 0 ? *first / n : is_total ? *last : 0;
+    for (const size_t *size = first; size <= last; size++) {
+        const bool is_weight = (traits & ELT_TRAIT_TAKES_WEIGHTS) && size > first && size < last;
+        const size_t wanted = is_weight ? n : size == last && is_total ? rows : rows * n;
+        if (*size != wanted && !(is_weight && *size == 0))
+            throw error(ELT_ERROR_ARGUMENT, "for rows of " + std::to_string(n) + ", an array has " +
+                                                std::to_string(*size) + " elements and needs " +
+                                                std::to_string(wanted));
+    }
+    return rows;
+}
+
+} // namespace detail
+
+#define ELT_HPP_ROWS_IN(index, name, RULE) , std::span<const std::type_identity_t<T>> name
+#define ELT_HPP_ROWS_OUT(index, name, RULE) , std::span<std::type_identity_t<T>> name
+#define ELT_HPP_ROWS_PARAMS() , const std::type_identity_t<detail::params<op>> &params = {}
+#define ELT_HPP_SIZE(index, name, RULE) name.size(),
+#define ELT_HPP_PASS_IN(index, name, RULE) \
+    , name.empty() ? nullptr : reinterpret_cast<const C *>(name.data())
+#define ELT_HPP_PASS_OUT(index, name, RULE) , reinterpret_cast<C *>(name.data())
+#define ELT_HPP_PASS_PARAMS() , &params.fields
+
+/* clang-format off */
+#define ELT_HPP_ON_ROWS(type, c_type, function, id, name, OPERANDS, traits)                     \
+    template <std::same_as<type> T = type, elt_op op = id, class C = c_type>                    \
+    requires(detail::takes(traits, detail::dtype_of<T>))                                        \
+    void name(size_t n OPERANDS(ELT_HPP_ROWS_IN, ELT_HPP_ROWS_OUT, ELT_HPP_ROWS_PARAMS, )) {    \
+        const size_t rows =                                                                     \
+            detail::count_rows(traits, n, {OPERANDS(ELT_HPP_SIZE, ELT_HPP_SIZE, ELT_HPP_NOTHING, )}); \
+        check(function(rows, n OPERANDS(ELT_HPP_PASS_IN, ELT_HPP_PASS_OUT, ELT_HPP_PASS_PARAMS, ))); \
+    }
+#define ELT_HPP_REDUCTION_OF(name, ...)                                                         \
+    ELT_HPP_ON_ROWS(bf16, elt_bf16, elt_##name##_bf16, __VA_ARGS__)                             \
+    ELT_HPP_ON_ROWS(f16, elt_f16, elt_##name##_f16, __VA_ARGS__)                                \
+    ELT_HPP_ON_ROWS(float, float, elt_##name##_f32, __VA_ARGS__)                                \
+    ELT_HPP_ON_ROWS(double, double, elt_##name##_f64, __VA_ARGS__)                              \
+    ELT_HPP_ON_ROWS(std::complex<float>, elt_c64, elt_##name##_c64, __VA_ARGS__)                \
+    ELT_HPP_ON_ROWS(std::complex<double>, elt_c128, elt_##name##_c128, __VA_ARGS__)
+/* clang-format on */
+#define ELT_HPP_REDUCTION(ID, name, form, traits, ...) \
+    ELT_HPP_REDUCTION_OF(name, ELT_OP_##ID, name, ELT_OPERANDS_##form, ELT_TRAIT_##traits)
+ELT_REDUCTIONS(ELT_HPP_REDUCTION)
+
 /* ---- Formulas ---- */
 
 namespace detail {
@@ -316,5 +368,15 @@ class expression {
 #undef ELT_HPP_SET_VALUE
 #undef ELT_HPP_OVERLOAD
 #undef ELT_HPP_OP
+#undef ELT_HPP_ROWS_IN
+#undef ELT_HPP_ROWS_OUT
+#undef ELT_HPP_ROWS_PARAMS
+#undef ELT_HPP_SIZE
+#undef ELT_HPP_PASS_IN
+#undef ELT_HPP_PASS_OUT
+#undef ELT_HPP_PASS_PARAMS
+#undef ELT_HPP_ON_ROWS
+#undef ELT_HPP_REDUCTION_OF
+#undef ELT_HPP_REDUCTION
 
 #endif

@@ -2,6 +2,7 @@ set(kernel_objects)
 set(kernel_list_rows)
 set(chain_rows)
 set(math_list_rows)
+set(reducer_rows)
 
 file(GLOB scalar_lists CONFIGURE_DEPENDS scalar/*.c)
 add_library(elemtune_scalar OBJECT ${scalar_lists})
@@ -51,6 +52,20 @@ if(ELEMTUNE_SANITIZE) # optimising its hundred cases would take minutes
   set_source_files_properties(chain/f32.c chain/f64.c PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
+# add_reducers(ISA OPTIONS...): the reductions, which are written on lanes for the scalar ISA too.
+macro(add_reducers isa)
+  add_library(elemtune_${isa}_reducers OBJECT reduce/f32.c reduce/f64.c)
+  kernel_revision(revision ${variants_dir}/reduce/reducers.h ${variants_dir}/${isa}/isa.h
+                  ${variants_dir}/${isa}/wide_lanes.h)
+  target_include_directories(elemtune_${isa}_reducers PRIVATE . ${isa})
+  target_compile_options(elemtune_${isa}_reducers PRIVATE ${lane_options} ${ARGN})
+  target_compile_definitions(elemtune_${isa}_reducers PRIVATE ISA_REDUCERS=elt_reducers_${isa}
+                             REDUCERS_REVISION=${revision})
+  list(APPEND kernel_objects $<TARGET_OBJECTS:elemtune_${isa}_reducers>)
+  string(APPEND reducer_rows "X(elt_reducers_${isa}_f32)\nX(elt_reducers_${isa}_f64)\n")
+endmacro()
+add_reducers(scalar)
+
 foreach(isa IN LISTS isas)
   if(NOT isa IN_LIST native_isas)
     message(FATAL_ERROR "ELEMTUNE_ISAS names '${isa}', but this target has: ${native_isas}")
@@ -67,6 +82,7 @@ foreach(isa IN LISTS isas)
   string(APPEND kernel_list_rows "${list_rows}")
   string(REPLACE <isa> ${isa} rows "${math_rows}")
   string(APPEND math_list_rows "${rows}")
+  add_reducers(${isa} ${${isa}_options})
 endforeach()
 
 # The tuner compiles formulas against these headers. A hash of them, and of the code that writes a
@@ -87,5 +103,6 @@ set(ELEMTUNE_FORMULA_REVISION ${revision} PARENT_SCOPE)
 
 file(CONFIGURE OUTPUT kernel_lists.inc CONTENT "${kernel_list_rows}")
 file(CONFIGURE OUTPUT math_lists.inc CONTENT "${math_list_rows}")
+file(CONFIGURE OUTPUT reducers.inc CONTENT "${reducer_rows}")
 file(CONFIGURE OUTPUT chains.inc CONTENT "${chain_rows}")
 set(ELEMTUNE_KERNEL_OBJECTS ${kernel_objects} PARENT_SCOPE)

@@ -9,6 +9,7 @@
 #include "verify/exhaustive.h"
 #include "verify/oracle.h"
 #include "verify/placement.h"
+#include "verify/rows.h"
 #include "verify/samples.h"
 
 enum { BATCH = 4096, QUICK_SAMPLES = 2 * BATCH, MAX_SAMPLE_SHARES = 64, BATCHES_A_SHARE = 8 };
@@ -162,8 +163,11 @@ static void verify_output(const verification *t, const effort *e, verdict verdic
 
 bool verify_thoroughly(const verification *t, const effort *e, verdict verdicts[]) {
     start_verdicts(t, verdicts);
-    for (verification each = *t; each.output < elt_op_info(t->op)->outputs; each.output++)
-        verify_output(&each, e, verdicts);
+    if (elt_is_reduction(t->op))
+        verify_rows(t, e->samples, e->seed, verdicts);
+    else
+        for (verification each = *t; each.output < elt_op_info(t->op)->outputs; each.output++)
+            verify_output(&each, e, verdicts);
     bool passed = true;
     for (size_t v = 0; v < t->count; v++)
         passed &= verdicts[v].passed;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/arrays/cast.h"
+#include "runtime/registry/rules.h"
 #include "support/memory.h"
 #include "verify/samples.h"
 #include "verify/verify.h"
@@ -55,6 +56,11 @@ static void draw_more(probe *p, size_t n, __typeof__(hard_samples) *draw) {
 static void prepare_probe(probe *p, cell c) {
     void *const arrays[] = {p->in[0], p->in[1], p->in[2]};
     p->subject = subject_of(c.op, c.dtype, 0, &p->params);
+    if (elt_is_reduction(c.op)) { /* in whose row one special value would hide all others */
+        p->n = 0;
+        draw_more(p, HARD_PROBES - 1, typical_samples);
+        return;
+    }
     if (has_few_inputs(&p->subject)) {
         p->n = every_sample(&p->subject, arrays);
         return;
@@ -74,7 +80,8 @@ static bool bits_differ(const entrant sides[2], probe *p) {
     }
     bool differ = false;
     for (uint32_t k = 0; k < s->outputs; k++)
-        differ |= memcmp(p->out[BASE][k], p->out[HEAD][k], p->n * s->out_bytes[k]) != 0;
+        differ |= memcmp(p->out[BASE][k], p->out[HEAD][k],
+                         elt_results_of_row(p->subject.op, p->n) * s->out_bytes[k]) != 0;
     return differ;
 }
 

@@ -10,6 +10,7 @@
 #include "measure/isolate.h"
 #include "measure/sampling.h"
 #include "measure/stats.h"
+#include "runtime/registry/rules.h"
 #include "support/memory.h"
 
 /* Many short samples beat a few long ones. The timer's bias makes a change of 5% read as 4.9%. */
@@ -99,7 +100,8 @@ static shim_job ready_job(const build_row *row, const library *lib, material *m,
         s->formula = formula_bind(row, lib, &x);
         return (shim_job){.run = repeat_formula, .state = s, .iterations = row->iterations};
     }
-    const bool is_plain = row->tier == ELT_TIER_ACCURATE && !w->x.params;
+    const bool is_plain =
+        row->tier == ELT_TIER_ACCURATE && !w->x.params && !elt_is_reduction(row->cell.op);
     *s =
         (side){.lib = lib, row_aim(row, lib), is_plain ? library_typed_call(lib, row->cell) : NULL};
     const elt_arrays x = shifted(w, shift, s->arrays);

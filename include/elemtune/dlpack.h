@@ -29,6 +29,15 @@ ELT_API elt_status elt_apply_dlpack(const elt_call *call, const struct DLManaged
                                     const struct DLManagedTensor *b,
                                     const struct DLManagedTensor *out, uint64_t out_flags);
 
+/* A reduction along some axes of its input, which count from the end if they are negative. Null
+ * `axes` stand for all. The two inputs of dot broadcast to one shape, and a weight and a bias to
+ * that of x; those two may be NULL, or not counted. The output has that shape too, or for an op of
+ * one result lacks the reduced axes or has them with size 1. The tensors must be on the CPU. */
+ELT_API elt_status elt_reduce_tensors(const elt_call *call,
+                                      const struct DLManagedTensor *const inputs[],
+                                      size_t input_count, const int32_t axes[], size_t axis_count,
+                                      const struct DLManagedTensor *output, uint64_t out_flags);
+
 #ifdef __cplusplus
 }
 #endif

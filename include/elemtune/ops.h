@@ -16,8 +16,14 @@
  *   traits   ELT_TRAIT_* of elemtune/plugin.h, or ALL(...) of several
  *   bounds   ELT_BOUNDS_* (below)
  *   range    where benchmark inputs lie
+ *
+ * The rows X are elementwise ops, and the rows R are reductions, which work on whole rows.
  */
-#define ELT_OPS(X) \
+#define ELT_OPS(X) ELT_ALL_OPS(X, ELT_SKIP_ROW)
+#define ELT_REDUCTIONS(R) ELT_ALL_OPS(ELT_SKIP_ROW, R)
+#define ELT_SKIP_ROW(...)
+
+#define ELT_ALL_OPS(X, R) \
 /*    id                 name               form     traits              bounds    range */ \
     X(ABS,               abs,               PART,    KEEPS_INTEGERS,     POLAR,    -10,  10) \
     X(ACOS,              acos,              MAP,     NONE,               TIGHT,    -1,   1) \
@@ -104,7 +110,17 @@
     X(LOGICAL_NOT,       logical_not,       MAP,     ALL(BOOL_ONLY, KEEPS_INTEGERS), EXACT,    0,    1) \
     X(WHERE,             where,             SELECT,  REFUSES_INTEGERS,   EXACT,    -10,  10) \
     X(CIS,               cis,               LIFT,    REAL_ONLY,          FAITHFUL, -10,  10) \
-    X(CAST,              cast,              MAP,     CHANGES_DTYPE,      EXACT,    -10,  10)
+    X(CAST,              cast,              MAP,     CHANGES_DTYPE,      EXACT,    -10,  10) \
+    R(SUM,               sum,               TOTAL,   ALL(ON_ROWS, ONE_RESULT, REFUSES_INTEGERS), SUM,      -10,  10) \
+    R(MEAN,              mean,              TOTAL,   ALL(ON_ROWS, ONE_RESULT), SUM,      -10,  10) \
+    R(DOT,               dot,               TOTAL2,  ALL(ON_ROWS, ONE_RESULT, REFUSES_INTEGERS), SUM,      -10,  10) \
+    R(MAX,               max,               TOTAL,   ALL(ON_ROWS, ONE_RESULT, NEEDS_ELEMENTS, REAL_ONLY, REFUSES_INTEGERS), EXACT,    -10,  10) \
+    R(MIN,               min,               TOTAL,   ALL(ON_ROWS, ONE_RESULT, NEEDS_ELEMENTS, REAL_ONLY, REFUSES_INTEGERS), EXACT,    -10,  10) \
+    R(LOGSUMEXP,         logsumexp,         TOTAL,   ALL(ON_ROWS, ONE_RESULT, REAL_ONLY), ROW,      -10,  10) \
+    R(SOFTMAX,           softmax,           ROWS,    ALL(ON_ROWS, REAL_ONLY), SHARE,    -10,  10) \
+    R(LOG_SOFTMAX,       log_softmax,       ROWS,    ALL(ON_ROWS, REAL_ONLY), ROW,      -10,  10) \
+    R(RMS_NORM,          rms_norm,          WEIGHED, ALL(ON_ROWS, TAKES_WEIGHTS, REAL_ONLY), ROW,      -10,  10) \
+    R(LAYER_NORM,        layer_norm,        AFFINE,  ALL(ON_ROWS, TAKES_WEIGHTS, REAL_ONLY), ROW,      -10,  10)
 
 /* ---- Params ---- */
 
@@ -129,6 +145,13 @@ typedef struct elt_elu_params {
 } elt_elu_params;
 #define ELT_ELU_PARAMS_INIT {sizeof(elt_elu_params), 1}
 
+/* The norms add eps to a row's mean square, or to its variance. It is rounded as the slope is. */
+typedef struct elt_norm_params {
+    size_t size; /* sizeof(elt_norm_params) */
+    double eps;
+} elt_norm_params;
+#define ELT_NORM_PARAMS_INIT {sizeof(elt_norm_params), 1e-5}
+
 /* ---- Forms ----
  *
  * In a typed call, T is the element of the dtype in its name, R is T's real part, and C is the
@@ -150,6 +173,14 @@ typedef struct elt_elu_params {
 #define ELT_FORM_COMPARE(T, R, C) (size_t n, const T *a, const T *b, uint8_t *y)
 #define ELT_FORM_SELECT(T, R, C)  (size_t n, const uint8_t *condition, const T *a, const T *b, T *y)
 
+/* Reductions take `rows` dense rows of n elements. A total gives one element for each row, and the
+ * others a row. A weight and a bias have n elements, or are NULL. */
+#define ELT_FORM_TOTAL(T, R, C)   (size_t rows, size_t n, const T *x, T *y)
+#define ELT_FORM_TOTAL2(T, R, C)  (size_t rows, size_t n, const T *a, const T *b, T *y)
+#define ELT_FORM_ROWS(T, R, C)    (size_t rows, size_t n, const T *x, T *y)
+#define ELT_FORM_WEIGHED(T, R, C) (size_t rows, size_t n, const T *x, const T *weight, T *y, const elt_norm_params *params)
+#define ELT_FORM_AFFINE(T, R, C)  (size_t rows, size_t n, const T *x, const T *weight, const T *bias, T *y, const elt_norm_params *params)
+
 /* ---- The rest is for the library's own use, and may change with any release ---- */
 
 /* The same forms, for macros to read. IN and OUT take an operand's index, its name and its
@@ -169,6 +200,11 @@ typedef struct elt_elu_params {
 #define ELT_OPERANDS_TEST(IN, OUT, PARAMS, VALUE)    IN(0, x, CALL) OUT(0, y, BOOL)
 #define ELT_OPERANDS_COMPARE(IN, OUT, PARAMS, VALUE) IN(0, a, CALL) IN(1, b, CALL) OUT(0, y, BOOL)
 #define ELT_OPERANDS_SELECT(IN, OUT, PARAMS, VALUE)  IN(0, condition, BOOL) IN(1, a, CALL) IN(2, b, CALL) OUT(0, y, CALL)
+#define ELT_OPERANDS_TOTAL                           ELT_OPERANDS_MAP
+#define ELT_OPERANDS_TOTAL2                          ELT_OPERANDS_BINARY
+#define ELT_OPERANDS_ROWS                            ELT_OPERANDS_MAP
+#define ELT_OPERANDS_WEIGHED(IN, OUT, PARAMS, VALUE) IN(0, x, CALL) IN(1, weight, CALL) OUT(0, y, CALL) PARAMS()
+#define ELT_OPERANDS_AFFINE(IN, OUT, PARAMS, VALUE)  IN(0, x, CALL) IN(1, weight, CALL) IN(2, bias, CALL) OUT(0, y, CALL) PARAMS()
 
 /* The largest errors in ULPs:   16-bit  real  c64   c128 */
 #define ELT_BOUNDS_EXACT         0.5,    0.5,  0.5,  0.5
@@ -181,6 +217,11 @@ typedef struct elt_elu_params {
 #define ELT_BOUNDS_COMPOUND      1,      2,    2,    8
 #define ELT_BOUNDS_GAUSSIAN      0.5,    4,    2,    8
 #define ELT_BOUNDS_SLOPE         1,      4,    2,    8
+
+/* Each reduction has its own measure of an ULP, and its f64 has the bound of c128. */
+#define ELT_BOUNDS_SUM           1,      1,    1,    4
+#define ELT_BOUNDS_ROW           1,      4,    4,    4
+#define ELT_BOUNDS_SHARE         1,      6,    6,    6
 
 /* What only some ops have:
  *
@@ -198,6 +239,8 @@ typedef struct elt_elu_params {
     RANGE(SIGMOID_BACKWARD, 1, 0, 1) \
     RANGE(CLIP, 1, -6, -2) \
     RANGE(CLIP, 2, 2, 6) \
+    PARAMS(RMS_NORM, NORM, norm, TO_COMPUTE, "eps") \
+    PARAMS(LAYER_NORM, NORM, norm, TO_COMPUTE, "eps") \
     REVISION(EXP2, 1)
 
 /* clang-format on */

@@ -58,7 +58,13 @@ enum {
     ELT_TRAIT_ERROR_BY_MAGNITUDE = 1 << 4, /* complex errors count in ULPs of the larger part */
     ELT_TRAIT_REFUSES_INTEGERS = 1 << 5,   /* unless another input is a float */
     ELT_TRAIT_BOOL_ONLY = 1 << 6,          /* with KEEPS_INTEGERS */
-    ELT_TRAIT_CHANGES_DTYPE = 1 << 7 /* the output may be any float dtype of the result's kind */
+    ELT_TRAIT_CHANGES_DTYPE = 1 << 7, /* the output may be any float dtype of the result's kind */
+
+    /* For the built-in reductions only. */
+    ELT_TRAIT_ON_ROWS = 1 << 8,
+    ELT_TRAIT_ONE_RESULT = 1 << 9,      /* for each row */
+    ELT_TRAIT_NEEDS_ELEMENTS = 1 << 10, /* an empty row is refused */
+    ELT_TRAIT_TAKES_WEIGHTS = 1 << 11   /* all rows share the later inputs, which may be left out */
 };
 
 /* For the rows of ELT_OPS: ALL(REAL_ONLY, REFUSES_INTEGERS). */

@@ -3,15 +3,16 @@
 
 #include "runtime/api/check.h"
 #include "runtime/api/quick.h"
+#include "runtime/api/reduce.h"
 #include "runtime/dispatch/record.h"
 #include "runtime/gpu/gpu.h"
 #include "runtime/gpu/offload.h"
+#include "runtime/registry/rules.h"
 
 /* A workload counts the tiles of a tensor of several axes as calls. */
 static void record(const elt_call *call, elt_dtype dtype, const elt_layout *layout, size_t tile) {
     const size_t length = layout->rank > 1 ? tile : call->n;
-    for (size_t done = 0; done < call->n; done += length)
-        elt_record_call(call->op, dtype, call->device, call->tier, length);
+    elt_record_calls(call->op, dtype, call->device, call->tier, length, (call->n - 1) / length + 1);
 }
 
 elt_status elt_run_choice(const elt_call *call, elt_dtype dtype, elt_layout *layout,
@@ -44,6 +45,8 @@ static __attribute__((noinline)) elt_status check_and_apply(const elt_call *give
     elt_row row;
     elt_choice c;
     elt_status status = elt_read_call(given, &call);
+    if (status == ELT_OK && elt_is_reduction(call.op))
+        return elt_reduce_one_row(&call);
     if (status == ELT_OK)
         status = elt_check_call(&call, &dtype);
     if (status == ELT_OK)

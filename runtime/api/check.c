@@ -12,6 +12,8 @@ static const char *name_of(elt_dtype dtype) { return elt_dtype_entry(dtype)->nam
 static const char *input_role(const elt_op_def *op, uint32_t index) {
     if (op->inputs == 1)
         return "input";
+    if (op->traits & ELT_TRAIT_TAKES_WEIGHTS)
+        return index == 0 ? "input" : index == 1 ? "weight" : "bias";
     return index == 0 ? "first input" : index == 1 ? "second input" : "third input";
 }
 
@@ -152,6 +154,8 @@ static elt_status check_output_dtype(const elt_call *call, elt_dtype dtype, elt_
 
 elt_status elt_check_call(const elt_call *call, elt_dtype *dtype) {
     const elt_op_def *op = elt_op_entry(call->op);
+    if (op->traits & ELT_TRAIT_ON_ROWS && call->device == ELT_DEVICE_CUDA)
+        return elt_fail(ELT_ERROR_UNSUPPORTED, "%s: " ELT_NO_GPU_REDUCTIONS, op->name);
     for (uint32_t i = 0; i < op->outputs; i++)
         if (check_registered(op, output_role(op, i), elt_output_of(call, i)->dtype) != ELT_OK)
             return ELT_ERROR_UNKNOWN;

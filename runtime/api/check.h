@@ -18,3 +18,5 @@ elt_status elt_check_memory(const elt_call *call, elt_dtype dtype, const elt_lay
 
 /* For messages: "input" if it is the only one, or "second input". */
 const char *elt_tensor_role(const elt_op_def *op, int tensor);
+
+#define ELT_NO_GPU_REDUCTIONS "the arrays are on a GPU, and reductions run only on the CPU"

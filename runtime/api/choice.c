@@ -21,6 +21,8 @@ elt_status elt_choose_on_cpu(const elt_call *call, elt_dtype dtype, elt_layout *
     int32_t threads;
     elt_status status = look_up(call, dtype, c, &threads);
     c->threads = status ? 1 : elt_allowed_threads(threads, call->threads);
+    if (elt_is_reduction(call->op)) /* which is not cut into tiles */
+        return status;
     /* The kernel only ever sees a tile, and the variant for that length may need other tiles. */
     for (const elt_variant *planned = NULL; status == ELT_OK && planned != c->job.variant;) {
         planned = c->job.variant;
@@ -55,7 +57,7 @@ static __attribute__((noinline)) elt_status choose_either(const elt_call *call, 
 
 elt_status elt_choose(const elt_call *call, elt_dtype dtype, elt_layout *layout,
                       elt_choice *choice) {
-    if (call->device == ELT_DEVICE_CPU)
+    if (call->device == ELT_DEVICE_CPU || elt_is_reduction(call->op))
         return elt_choose_on_cpu(call, dtype, layout, call->tier, choice);
     if (call->device == ELT_DEVICE_CUDA)
         return choose_on_gpu(call, dtype, choice);

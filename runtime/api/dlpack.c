@@ -73,6 +73,9 @@ static elt_status apply_request(request *r, const DLManagedTensor *const given[]
 static elt_status start_request(const elt_call *call, request *r) {
     const elt_status status = elt_read_call(call, &r->call);
     r->op = status ? NULL : elt_op_info(r->call.op);
+    if (r->op && r->op->traits & ELT_TRAIT_ON_ROWS)
+        return elt_fail(ELT_ERROR_ARGUMENT, "%s is a reduction: use elt_reduce_tensors",
+                        r->op->name);
     return status;
 }
 

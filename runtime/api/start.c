@@ -9,6 +9,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/settings.h"
 #include "runtime/dispatch/record.h"
+#include "runtime/reduce/variants.h"
 #include "runtime/registry/builtins.h"
 #include "runtime/registry/host.h"
 #include "runtime/table/locate.h"
@@ -117,7 +118,8 @@ static void start(const elt_settings *settings, const listed_plugin *plugins) {
     if (*settings->complaint)
         elt_note(&startup_notes, "%s", settings->complaint);
     elt_target_for(ELT_DEVICE_CPU, NULL);
-    if (elt_add_plugin(&elt_builtins) != ELT_OK)
+    if (elt_add_plugin(&elt_builtins) != ELT_OK ||
+        elt_add_to_builtins(&elt_reduction_variants) != ELT_OK)
         elt_note(&startup_notes, "%s", elt_last_error());
     admit_listed(plugins);
     if (settings->record && elt_start_recording(settings->record) != ELT_OK)

@@ -54,9 +54,21 @@ static void sort_axes(elt_layout *layout) {
 
 static bool continues(const elt_layout *layout, const elt_axis *inner, const elt_axis *outer) {
     for (int t = 0; t < layout->tensors; t++)
-        if (outer->strides[t] != inner->strides[t] * inner->size)
+        if ((uint64_t)outer->strides[t] != (uint64_t)inner->strides[t] * (uint64_t)inner->size)
             return false;
     return true;
+}
+
+void elt_merge_axes(elt_layout *layout, int first) {
+    elt_axis *axes = layout->axes;
+    int last = first;
+    for (int i = first + 1; i < layout->rank; i++) {
+        if (continues(layout, &axes[last], &axes[i]))
+            axes[last].size *= axes[i].size;
+        else
+            axes[++last] = axes[i];
+    }
+    layout->rank = last + 1;
 }
 
 void elt_simplify_layout(elt_layout *layout) {
@@ -70,15 +82,7 @@ void elt_simplify_layout(elt_layout *layout) {
         if (axes[i].strides[ELT_FIRST_OUTPUT] < 0)
             reverse(layout, &axes[i]);
     sort_axes(layout);
-
-    int last = 0;
-    for (int i = 1; i < layout->rank; i++) {
-        if (continues(layout, &axes[last], &axes[i]))
-            axes[last].size *= axes[i].size;
-        else
-            axes[++last] = axes[i];
-    }
-    layout->rank = last + 1;
+    elt_merge_axes(layout, 0);
 }
 
 /* ---- Overlap ----
@@ -168,16 +172,17 @@ static bool axis_may_fold(const elt_layout *layout, int tensor, int axis) {
     return may_sum_to(&s, inner_reach - length, inner_reach - length);
 }
 
-bool elt_may_overlap_itself(const elt_layout *layout, int tensor) {
-    for (int i = 0; i < layout->rank; i++)
-        if (axis_may_fold(layout, tensor, i))
+bool elt_may_overlap_itself(const elt_layout *layout, int tensor, int first_axis) {
+    for (int i = first_axis; i < layout->rank; i++)
+        if (layout->axes[i].size > 1 && axis_may_fold(layout, tensor, i))
             return true;
     return false;
 }
 
 static bool are_same_tensor(const elt_layout *layout, int tensor, int other) {
     for (int i = 0; i < layout->rank; i++)
-        if (layout->axes[i].strides[other] != layout->axes[i].strides[tensor])
+        if (layout->axes[i].strides[other] != layout->axes[i].strides[tensor] &&
+            layout->axes[i].size > 1)
             return false;
     return layout->data[other] == layout->data[tensor] &&
            layout->bytes[other] == layout->bytes[tensor];

@@ -42,13 +42,16 @@ typedef struct {
 /* False unless each of the tensor's elements has an address. The rest needs that of all tensors. */
 bool elt_measure_span(const elt_layout *layout, int tensor, elt_span *span);
 
+/* Joins each axis from `first` on to the one before, where all tensors continue from that. */
+void elt_merge_axes(elt_layout *layout, int first);
+
 /* Pairs the same elements by the fewest axes, ordered by the first output's strides, which become
  * positive and rise. At least one axis is left. */
 void elt_simplify_layout(elt_layout *layout);
 
-/* These take a layout that is simplified, or has one axis. Where strides are too tangled to tell
- * quickly, they say yes. */
-bool elt_may_overlap_itself(const elt_layout *layout, int tensor);
+/* Where strides are too tangled to tell quickly, these say yes. The tensor may stand still on the
+ * axes before `first_axis`. */
+bool elt_may_overlap_itself(const elt_layout *layout, int tensor, int first_axis);
 
 /* Whether an output overlaps another tensor, unless that is an input and the very same. */
 bool elt_may_clash(const elt_layout *layout, const elt_span spans[], int tensor, int other);

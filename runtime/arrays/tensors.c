@@ -128,9 +128,10 @@ static void read_axes(elt_layout *layout, tensor_list given) {
     }
 }
 
-static elt_status check_overlap(const elt_tensors *t, const elt_span spans[], int output) {
+static elt_status check_overlap(const elt_tensors *t, const elt_span spans[], int output,
+                                int first_axis) {
     const elt_layout *layout = &t->layout;
-    if (elt_may_overlap_itself(layout, output))
+    if (elt_may_overlap_itself(layout, output, first_axis))
         return elt_fail(ELT_ERROR_OVERLAP, "the %s's elements overlap each other",
                         t->roles[output]);
     for (int k = output + 1; k < layout->tensors; k++)
@@ -141,7 +142,7 @@ static elt_status check_overlap(const elt_tensors *t, const elt_span spans[], in
     return ELT_OK;
 }
 
-elt_status elt_settle_layout(elt_tensors *t) {
+elt_status elt_check_layout(const elt_tensors *t, int first_axis) {
     elt_span spans[ELT_MAX_OPERANDS];
     for (int k = 0; k < t->layout.tensors; k++) {
         if (!t->layout.data[k])
@@ -150,14 +151,20 @@ elt_status elt_settle_layout(elt_tensors *t) {
             return elt_fail(ELT_ERROR_ARGUMENT, "the %s does not fit the address space",
                             t->roles[k]);
     }
-    elt_simplify_layout(&t->layout);
     for (int k = 0; k < t->layout.outputs; k++)
-        if (check_overlap(t, spans, k) != ELT_OK)
+        if (check_overlap(t, spans, k, first_axis) != ELT_OK)
             return ELT_ERROR_OVERLAP;
     return ELT_OK;
 }
 
-elt_status elt_read_tensors(elt_tensors *t, tensor_list given, uint64_t out_flags) {
+elt_status elt_settle_layout(elt_tensors *t) {
+    const elt_status status = elt_check_layout(t, 0);
+    if (status == ELT_OK)
+        elt_simplify_layout(&t->layout);
+    return status;
+}
+
+elt_status elt_read_layout(elt_tensors *t, tensor_list given, uint64_t out_flags) {
     if (out_flags & FLAG_READ_ONLY)
         return elt_fail(ELT_ERROR_ARGUMENT, "the output is read-only");
     if (out_flags & FLAG_IS_COPIED)
@@ -170,8 +177,12 @@ elt_status elt_read_tensors(elt_tensors *t, tensor_list given, uint64_t out_flag
         status = count_elements(&given[ELT_FIRST_OUTPUT]->dl_tensor, &t->n);
     if (status == ELT_OK)
         status = check_shapes(t, given);
-    if (status != ELT_OK || t->n == 0)
-        return status;
-    read_axes(&t->layout, given);
-    return elt_settle_layout(t);
+    if (status == ELT_OK && t->n > 0)
+        read_axes(&t->layout, given);
+    return status;
+}
+
+elt_status elt_read_tensors(elt_tensors *t, tensor_list given, uint64_t out_flags) {
+    const elt_status status = elt_read_layout(t, given, out_flags);
+    return status != ELT_OK || t->n == 0 ? status : elt_settle_layout(t);
 }

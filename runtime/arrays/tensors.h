@@ -17,5 +17,13 @@ typedef struct {
 elt_status elt_read_tensors(elt_tensors *t, const struct DLManagedTensor *const given[],
                             uint64_t out_flags);
 
-/* Checks the memory of a layout that has its data, bytes and axes, and simplifies it. */
+/* The same, but it leaves the axes as they are, the last first, and their memory unchecked. */
+elt_status elt_read_layout(elt_tensors *t, const struct DLManagedTensor *const given[],
+                           uint64_t out_flags);
+
+/* Checks the memory of a layout that has its data, bytes and axes. Its outputs may stand still on
+ * the axes before `first_axis`. */
+elt_status elt_check_layout(const elt_tensors *t, int first_axis);
+
+/* Checks it, and simplifies it. */
 elt_status elt_settle_layout(elt_tensors *t);

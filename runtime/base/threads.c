@@ -151,10 +151,10 @@ static void wait_for_seated(void) {
     pthread_mutex_unlock(&pool.mutex);
 }
 
-static __attribute__((noinline)) elt_status share(int32_t threads, size_t n, elt_range_fn work,
-                                                  const void *job) {
-    const size_t multiples = n / ((size_t)threads * PIECES_PER_THREAD * PIECE_MULTIPLE) + 1;
-    shared_range range = {.work = work, .job = job, .n = n, .piece = multiples * PIECE_MULTIPLE};
+static __attribute__((noinline)) elt_status share(int32_t threads, size_t n, size_t multiple,
+                                                  elt_range_fn work, const void *job) {
+    const size_t multiples = n / ((size_t)threads * PIECES_PER_THREAD * multiple) + 1;
+    shared_range range = {.work = work, .job = job, .n = n, .piece = multiples * multiple};
     sched_getaffinity(0, sizeof range.cpus, &range.cpus);
     int cancel_state; /* the workers use this thread's stack */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
@@ -168,8 +168,17 @@ static __attribute__((noinline)) elt_status share(int32_t threads, size_t n, elt
     return range.status ? elt_fail(range.status, "%s", range.error) : ELT_OK;
 }
 
-elt_status elt_parallel(int32_t threads, size_t n, elt_range_fn work, const void *job) {
-    if (threads <= 1 || n <= PIECE_MULTIPLE || atomic_exchange(&pool.taken, true))
+static elt_status spread(int32_t threads, size_t n, size_t multiple, elt_range_fn work,
+                         const void *job) {
+    if (threads <= 1 || n <= multiple || atomic_exchange(&pool.taken, true))
         return work(job, 0, n);
-    return share(threads, n, work, job);
+    return share(threads, n, multiple, work, job);
+}
+
+elt_status elt_parallel(int32_t threads, size_t n, elt_range_fn work, const void *job) {
+    return spread(threads, n, PIECE_MULTIPLE, work, job);
+}
+
+elt_status elt_parallel_tasks(int32_t threads, size_t n, elt_range_fn work, const void *job) {
+    return spread(threads, n, 1, work, job);
 }

@@ -15,3 +15,6 @@ int32_t elt_allowed_threads(int32_t wanted, int32_t calls_limit);
  * pool. The caller is in the default floating-point mode, which the pool's threads inherit. */
 typedef elt_status (*elt_range_fn)(const void *job, size_t first, size_t count);
 elt_status elt_parallel(int32_t threads, size_t n, elt_range_fn work, const void *job);
+
+/* The same where each of the n is work enough for a piece. */
+elt_status elt_parallel_tasks(int32_t threads, size_t n, elt_range_fn work, const void *job);

@@ -36,7 +36,7 @@ static elt_status inherit(elt_op op, elt_dtype dtype, elt_tier tier) {
     const bool portable = tier == ELT_TIER_REPRODUCIBLE;
     const char *name = portable ? "inherited-portable" : "inherited";
     elt_plan lender;
-    if (elt_variant_named(op, dtype, name) ||
+    if (elt_is_reduction(op) || elt_variant_named(op, dtype, name) ||
         !elt_default_plan(op, elt_dtype_info(dtype)->compute, tier, &lender))
         return ELT_OK;
     /* Where the lender's usual kernel is reproducible anyway, one variant serves both tiers. */

@@ -165,21 +165,22 @@ static void *save_later(void *unused) {
 
 /* ---- Counting ---- */
 
-static void count(counter *octaves, size_t n) {
+static void count(counter *octaves, size_t n, size_t calls) {
     counter *c = &octaves[OCTAVES - 1 - __builtin_clzll(n)];
-    c->elements += n;
-    c->calls++;
+    c->elements += n * calls;
+    c->calls += calls;
     if (!save_is_due && !atomic_exchange(&save_is_due, true) && !elt_start_thread(save_later))
         elt_log("ELEMTUNE_RECORD: no thread could be started, so calls are saved only at exit");
 }
 
-void elt_record_call(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n) {
+void elt_record_calls(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n,
+                      size_t calls) {
     if (!counters->is_used[op][dtype])
         counters->is_used[op][dtype] = true;
-    count(counters->at[op][dtype][device][tier], n);
+    count(counters->at[op][dtype][device][tier], n, calls);
 }
 
-void elt_record_run(elt_tally *tally, size_t n) { count(tally->at, n); }
+void elt_record_run(elt_tally *tally, size_t n) { count(tally->at, n, 1); }
 
 elt_tally *elt_tally_for(const char *list, json_t *description) {
     hold_saving();

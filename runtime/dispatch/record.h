@@ -13,7 +13,12 @@ elt_status elt_start_recording(const char *path);
 bool elt_is_recording(void);
 
 /* `dtype` is the one that the kernel works in, and n is at least 1. */
-void elt_record_call(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n);
+void elt_record_calls(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n,
+                      size_t calls);
+static inline void elt_record_call(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier,
+                                   size_t n) {
+    elt_record_calls(op, dtype, device, tier, n, 1);
+}
 
 /* Counts the runs of something that is no cell, such as a formula. */
 typedef struct elt_tally elt_tally;

@@ -56,7 +56,7 @@ static const elt_dtype_def dtypes[] = {
                      .typical_low = low,                                              \
                      .typical_high = high,                                            \
                      ELT_OPERANDS_##form(INPUT_RULE, OUTPUT_RULE, IGNORE, IGNORE)},
-static elt_op_def ops[] = {ELT_OPS(OP)};
+static elt_op_def ops[] = {ELT_ALL_OPS(OP, OP)};
 
 _Static_assert(COUNT_OF(ops) + ELT_MAX_PLUGIN_OPS <= ELT_MAX_OPS, "raise ELT_MAX_OPS");
 

@@ -85,7 +85,7 @@ static const char *op_fault(const elt_op_def *def) {
     if (fault || (fault = params_fault(def)))
         return fault;
     if (def->traits > KNOWN_TRAITS)
-        return "traits has bits that this library does not know";
+        return "traits has bits that this library does not know, or keeps for its reductions";
     if (!(ulp->narrow >= 0.5 && ulp->real >= 0.5) ||
         (!(def->traits & ELT_TRAIT_REAL_ONLY) && !(ulp->c64 >= 0.5 && ulp->c128 >= 0.5)))
         return "each bound of max_ulp must be at least 0.5";
@@ -99,6 +99,8 @@ static const char *variant_fault(const elt_variant_def *def) {
     const elt_dtype_def *dtype = elt_staged_dtype_info(def->dtype);
     if (!op || !dtype)
         return op ? "its dtype is not registered" : "its op is not registered";
+    if (op->traits & ELT_TRAIT_ON_ROWS)
+        return "its op is a reduction, which takes no variants from plugins";
     if (dtype->kind == ELT_KIND_COMPLEX && op->traits & ELT_TRAIT_REAL_ONLY)
         return "its op is for real dtypes only";
     if (!elt_is_float(dtype) && !(op->traits & ELT_TRAIT_KEEPS_INTEGERS))

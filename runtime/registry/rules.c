@@ -11,7 +11,8 @@ static const double correctly_rounded = 0.5, fast_tier_ulp = 4;
 double elt_max_ulp(elt_op op, elt_dtype dtype, elt_tier tier) {
     const elt_bounds *ulp = &elt_op_info(op)->max_ulp;
     const elt_dtype_def *input = elt_dtype_info(dtype);
-    if (input->kind == ELT_KIND_COMPLEX)
+    if (input->kind == ELT_KIND_COMPLEX ||
+        (elt_is_reduction(op) && input->precision >= FLT_MANT_DIG))
         return input->precision <= FLT_MANT_DIG ? ulp->c64 : ulp->c128;
     if (ulp->real == correctly_rounded)
         return correctly_rounded;

@@ -12,6 +12,20 @@ static inline bool elt_is_native(const elt_dtype_def *dtype) {
     return elt_is_float(dtype) && !dtype->compute;
 }
 
+static inline bool elt_is_reduction(elt_op op) {
+    return elt_op_entry(op)->traits & ELT_TRAIT_ON_ROWS;
+}
+
+/* Whether n elements give n results, as they do for all ops but the reductions to one. */
+static inline bool elt_gives_rows(elt_op op) {
+    return !(elt_op_entry(op)->traits & ELT_TRAIT_ONE_RESULT);
+}
+static inline size_t elt_results_of_row(elt_op op, size_t n) { return elt_gives_rows(op) ? n : 1; }
+
+static inline bool elt_is_weight(elt_op op, uint32_t input) {
+    return input > 0 && elt_op_entry(op)->traits & ELT_TRAIT_TAKES_WEIGHTS;
+}
+
 /* The cell's largest error in ULPs; 0.5 means correctly rounded. */
 double elt_max_ulp(elt_op op, elt_dtype dtype, elt_tier tier);
 

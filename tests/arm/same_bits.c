@@ -75,6 +75,11 @@ static bool is_vector_code(const elt_variant *v) {
 
 static void draw_inputs(batch *b, size_t samples) {
     const subject *s = &b->cell;
+    if (elt_is_reduction(s->op)) { /* in whose row one special value would hide all others */
+        b->n = samples - 1;
+        typical_samples(s, &(random_source){1}, b->n, b->in);
+        return;
+    }
     if (has_few_inputs(s)) {
         b->n = every_sample(s, b->in);
         return;

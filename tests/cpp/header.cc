@@ -128,6 +128,22 @@ static void casts_take_any_pair() {
     EXPECT(throws(ELT_ERROR_CAST, "c64", [&] { elemtune::cast(y, std::span(z)); }));
 }
 
+static void reductions_take_rows() {
+    const vector<float> x{1, 2, 3, -4, 0, 4}, bias{10, 20, 30};
+    vector<float> sums(2), y(6);
+    elemtune::sum(3, x, sums);
+    EXPECT(sums == vector{6.f, 0.f});
+    elemtune::layer_norm(3, x, {}, bias, y, {16.0 / 3});
+    EXPECT(y[3] == 9 && y[5] == 31);
+    vector<c64> z{{1, 2}, {3, 4}}, product(1);
+    elemtune::dot(2, z, z, product);
+    EXPECT(product[0] == c64(-10, 28));
+    const elt_status bad = ELT_ERROR_ARGUMENT;
+    EXPECT(throws(bad, "has 2 elements and needs 3", [&] { elemtune::max(2, x, sums); }));
+    EXPECT(throws(bad, "has 6 elements and needs 4", [&] { elemtune::softmax(4, x, y); }));
+    EXPECT(throws(bad, "has 3 elements and needs 2", [&] { elemtune::rms_norm(2, x, bias, y); }));
+}
+
 static void errors_are_thrown() {
     vector<float> x(3, 1), y(2, 5), none;
     const std::span all(x);
@@ -174,6 +190,7 @@ int main() try {
     each_form_keeps_its_order();
     params_have_defaults();
     casts_take_any_pair();
+    reductions_take_rows();
     errors_are_thrown();
     expressions_own_their_program();
 } catch (const std::exception &error) {

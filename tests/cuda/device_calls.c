@@ -132,7 +132,8 @@ static void every_cell_has_cuda_variants(void **state) {
     for (elt_op op = 1; op < elt_op_end(); op++) {
         for (elt_dtype dtype = 1; dtype < elt_dtype_end(); dtype++) {
             elt_call call;
-            if (!elt_first_variant(op, dtype) || !make_any_call(op, dtype, N, NULL, NULL, 0, &call))
+            if (elt_is_reduction(op) || !elt_first_variant(op, dtype) ||
+                !make_any_call(op, dtype, N, NULL, NULL, 0, &call))
                 continue;
             assert_contains(explain_call(on_device(ELT_DEVICE_CUDA, 0, call)).variant, "cuda-");
         }

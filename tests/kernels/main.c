@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "runtime/registry/rules.h"
 #include "tests/kernels/support.h"
 
 #define GROUPS(X) \
@@ -23,8 +24,9 @@ static const struct {
 
 static selection chosen_cells;
 
+/* The reductions have tests of their own. */
 bool is_chosen(elt_op op, elt_dtype dtype) {
-    return (!chosen_cells.some_ops || chosen_cells.ops[op]) &&
+    return !elt_is_reduction(op) && (!chosen_cells.some_ops || chosen_cells.ops[op]) &&
            (!chosen_cells.some_dtypes || chosen_cells.dtypes[dtype]);
 }
 

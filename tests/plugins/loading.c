@@ -7,7 +7,7 @@ static int count_ops(elt_dtype dtype, bool marking) {
     for (elt_op op = 1; op < elt_op_end(); op++) {
         elt_c128 x = {0}, y[2] = {{0}};
         elt_call call;
-        if (!make_any_call(op, dtype, 1, &x, y, sizeof *y, &call))
+        if (elt_is_reduction(op) || !make_any_call(op, dtype, 1, &x, y, sizeof *y, &call))
             continue;
         assert_ok(elt_apply(&call));
         count += (strcmp((const char *)y, "mark") == 0) == marking;

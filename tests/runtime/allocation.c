@@ -24,7 +24,7 @@ static elt_c128 in[N], out[2][N];
 
 static void call_every_way(elt_op op, elt_dtype dtype) {
     elt_call call;
-    if (!make_any_call(op, dtype, 5, in, out, sizeof *out, &call))
+    if (elt_is_reduction(op) || !make_any_call(op, dtype, 5, in, out, sizeof *out, &call))
         return;
     assert_ok(elt_apply(&call));
     call.n = elt_dtype_info(dtype)->bytes == 2 && elt_op_info(op)->inputs == 1

@@ -160,8 +160,8 @@ static void strides_and_misalignment_change_no_bit(void **state) {
     random_source random = {5};
     assert_ok(elt_init());
     for (elt_op op = 1; op < elt_op_end(); op++) {
-        if (elt_op_info(op)->inputs > 2 || elt_op_info(op)->outputs > 1)
-            continue; /* tests/kernels/independence.c has these */
+        if (elt_op_info(op)->inputs > 2 || elt_op_info(op)->outputs > 1 || elt_is_reduction(op))
+            continue; /* tests/kernels/independence.c and tests/reductions have these */
         for (elt_dtype dtype = 1, result; dtype < elt_dtype_end(); dtype++)
             for (int trial = 0; trial < 3 && elt_result_dtype(op, dtype, &result) == ELT_OK;
                  trial++)

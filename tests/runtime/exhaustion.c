@@ -77,7 +77,7 @@ static void *call_every_op(void *failures) {
     stack_top = __builtin_frame_address(0);
     for (elt_op op = 1; op < elt_op_end(); op++) {
         const elt_op_def *def = elt_op_info(op);
-        if (def->traits & (ELT_TRAIT_BOOL_ONLY | ELT_TRAIT_CHANGES_DTYPE) ||
+        if (def->traits & (ELT_TRAIT_BOOL_ONLY | ELT_TRAIT_CHANGES_DTYPE | ELT_TRAIT_ON_ROWS) ||
             def->in[0].dtype == ELT_AS_BOOL)
             continue;
         x.dl_tensor = (DLTensor){in, {kDLCPU, 0}, 2, {kDLBfloat, 16, 1}, shape, turned, 0};

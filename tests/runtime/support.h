@@ -8,6 +8,7 @@
 #include "runtime/base/settings.h"
 #include "runtime/registry/code.h"
 #include "runtime/registry/signature.h"
+#include "runtime/registry/rules.h"
 #include "tests/test.h"
 
 #define assert_ok(call)                                  \

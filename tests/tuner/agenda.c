@@ -30,10 +30,12 @@ static void shards_cover_every_float_cell_once(void **state) {
 /* The time that all items take on a machine where at an effort of 1 they take `usual` seconds. */
 static double simulate(double budget, double usual, double *last_effort) {
     agenda a = full_agenda((shard){1, 1});
-    double spent = 0;
+    double spent = 0, bulk = 0;
+    for (size_t i = 0; i < a.count; i++)
+        bulk += a.items[i].bulk;
     for (size_t i = 0; i < a.count; i++) {
         *last_effort = agenda_effort(&a, i, budget - spent);
-        const double seconds = usual / (double)a.count * (0.3 + 0.7 * *last_effort);
+        const double seconds = usual * a.items[i].bulk / bulk * (0.3 + 0.7 * *last_effort);
         agenda_spent(&a, i, *last_effort, seconds);
         spent += seconds;
     }

@@ -91,7 +91,7 @@ static void print_row(elt_op op) {
     elt_params_copy params;
     const subject s = subject_of(op, ELT_F32, 0, &params);
     if (s.def->inputs != 1 || s.def->outputs != 1 || s.result_dtype != ELT_F32 ||
-        s.def->max_ulp.real == 0.5)
+        s.def->max_ulp.real == 0.5 || s.def->traits & ELT_TRAIT_ON_ROWS)
         return;
     const elt_variant *chosen[MOST_ALGORITHMS];
     printf("| `%s` |", s.def->name);

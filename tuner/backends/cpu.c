@@ -4,6 +4,8 @@
 #include "measure/machine/machine.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/arrays/job.h"
+#include "runtime/reduce/reduction.h"
+#include "runtime/registry/rules.h"
 #include "tuner/backends/backend.h"
 #include "tuner/backends/device.h"
 
@@ -12,6 +14,7 @@ enum {
     LEAST_CAPACITY = 1 << 16,
     ONE_CALL_BYTES = 4 << 20,    /* a call on this much is a long enough sample for any kernel */
     READ_BACK_FROM_BYTES = 1024, /* on less, the read would be all overhead */
+    ROWS_ELEMENTS = 8192,
     SPOT_LENGTH = 251,
     SPOT_COUNT = 8
 };
@@ -36,11 +39,24 @@ static void read_outputs(size_t n) {
         read_every_line(arrays.x.out[i], n * arrays.signature.out_bytes[i]);
 }
 
+/* A program reduces many short rows in a call, so here a row counts as one. */
+static unsigned reduce(const elt_variant *v, size_t n, int32_t threads, size_t times) {
+    const size_t most = n < ROWS_ELEMENTS ? ROWS_ELEMENTS / n : 1;
+    unsigned failed = 0;
+    for (size_t rows; times > 0; times -= rows) {
+        rows = times < most ? times : most;
+        failed |= elt_reduce_rows(v, threads, rows, n, &arrays.x);
+    }
+    return failed;
+}
+
 static void call(const elt_variant *v, op_problem p, int32_t threads, size_t times) {
     const elt_arrays x = arrays.x;
     const size_t n = p.n;
     unsigned failed = 0;
-    if (threads > 1)
+    if (elt_is_reduction(v->def.op))
+        failed = reduce(v, n, threads, times);
+    else if (threads > 1)
         for (size_t i = 0; i < times; i++)
             failed |= elt_run_threaded(v, threads, n, &x);
     else if (p.read_back && n * arrays.signature.out_bytes[0] >= READ_BACK_FROM_BYTES)
@@ -100,7 +116,10 @@ static bool output_agrees(const elt_variant *v, size_t n, uint32_t output) {
     return agrees;
 }
 
+/* No short call gives a part of a reduction, whose variants are all built in. */
 static bool agrees_with_short_calls(const elt_variant *v, size_t n) {
+    if (elt_is_reduction(v->def.op))
+        return true;
     provide_arrays(v, n);
     isolation_watch(v);
     bool agrees = true;

@@ -52,7 +52,8 @@ PyObject *ops(PyObject *module, PyObject *unused) {
     const elt_status status = elt_init();
     PyObject *list = status == ELT_OK ? PyList_New(0) : raise_error(status);
     for (elt_op op = 1; list && op < elt_op_end(); op++)
-        append(&list, describe(op));
+        if (!elt_is_reduction(op))
+            append(&list, describe(op));
     return list;
 }
 

@@ -1,0 +1,291 @@
+#include "runtime/reduce/panels.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/arrays/cast.h"
+#include "runtime/arrays/walk.h"
+#include "runtime/registry/rules.h"
+
+enum {
+    CACHED_BYTES = 12 << 10, /* of a panel that stays in the first-level cache, with its output */
+    ACROSS_BYTES = 32 << 10, /* of a buffer that lies across */
+    ROW_BYTES = 200 << 10,   /* of all buffers, if they can then keep a row from pass to pass */
+    FORMULA_ROW_BYTES = 96 << 10, /* the same beside a formula's own memory */
+    COPY_ROOM = 16 << 10,
+    FEW_COLUMNS = 4, /* would leave most lanes idle */
+    OUT = ELT_FIRST_OUTPUT
+};
+
+static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+static size_t rounded_up(size_t n, size_t unit) { return (n + unit - 1) / unit * unit; }
+static bool is_given(elt_source s) { return s.tensor || s.formula; }
+
+/* ---- Planning ---- */
+
+/* Whether most of the inputs' elements lie nearer from row to row than along a row. */
+static bool lies_across(const elt_reduction *r) {
+    const elt_axis *along = r->layout->axes, *across = along + r->row_axes;
+    const int lone = r->sources[0].tensor;
+    int votes = 0;
+    for (int k = lone ? lone : 1; k < (lone ? lone + 1 : r->layout->tensors); k++)
+        if (along->strides[k] && across->strides[k])
+            votes += llabs(across->strides[k]) < llabs(along->strides[k]) ? 1 : -1;
+    return votes > 0 && across->size >= (lone ? 2 : FEW_COLUMNS);
+}
+
+static bool is_direct(const elt_panelling *plan, int tensor) {
+    const elt_layout *layout = plan->r->layout;
+    const elt_axis *inner = &layout->axes[plan->is_across ? plan->r->row_axes : 0];
+    return plan->r->row_axes == 1 && !plan->is_complex && layout->dtypes[tensor] == plan->dtype &&
+           (inner->strides[tensor] == 1 || inner->size <= 1) &&
+           (uintptr_t)layout->data[tensor] % plan->bytes == 0;
+}
+
+static void shape_panels(elt_panelling *plan, size_t buffers) {
+    const elt_reduction *r = plan->r;
+    const size_t rows = (size_t)r->layout->axes[r->row_axes].size, row_bytes = r->n * plan->bytes;
+    const bool reads_again = plan->reducer->write || plan->reducer->passes[1].total;
+    const size_t kept_bytes = !reads_again ? CACHED_BYTES
+                              : r->compute ? FORMULA_ROW_BYTES / (buffers + !buffers)
+                                           : ROW_BYTES / (buffers + !buffers);
+    plan->rows = least(rows, buffers ? ELT_BATCH_ROWS / 2 : ELT_BATCH_ROWS);
+    plan->length = r->n;
+    if (plan->is_across && buffers) {
+        plan->rows = least(plan->rows, ACROSS_BYTES / ELT_PANEL_MULTIPLE / plan->bytes);
+        const size_t fitting = ACROSS_BYTES / plan->bytes / plan->rows;
+        plan->length = least(r->n, fitting - fitting % ELT_PANEL_MULTIPLE);
+    } else if (!plan->is_across && (buffers || reads_again)) {
+        plan->rows =
+            least(plan->rows, row_bytes < CACHED_BYTES ? CACHED_BYTES / (row_bytes + 1) : 1);
+        plan->length = buffers && row_bytes > kept_bytes ? CACHED_BYTES / plan->bytes : r->n;
+    }
+}
+
+/* The scratch memory has a buffer for each input up to the last that needs one, and an output
+ * takes the first. Complex inputs are unfolded into four more. Then come the carried totals. */
+void elt_plan_panels(elt_panelling *plan, const elt_reduction *r) {
+    const elt_variant_def *def = &r->variant->def;
+    plan->r = r;
+    plan->reducer = elt_reducer_of(r->variant);
+    plan->is_complex = elt_dtype_entry(def->dtype)->kind == ELT_KIND_COMPLEX;
+    plan->dtype = plan->is_complex ? def->dtype : elt_lane_dtype(def->dtype);
+    plan->bytes = elt_dtype_entry(plan->dtype)->bytes;
+    plan->is_across =
+        r->n > 0 && !plan->is_complex && (def->flags & ELT_VARIANT_TURNS_ROWS || lies_across(r));
+    plan->buffers_output = plan->reducer->write && !is_direct(plan, OUT);
+    size_t buffers = plan->buffers_output;
+    for (size_t i = 0; i < ELT_MAX_INPUTS; i++) {
+        const elt_source s = r->sources[i];
+        plan->is_buffered[i] = s.formula || (s.tensor && !is_direct(plan, s.tensor));
+        buffers = plan->is_buffered[i] ? i + 1 : buffers;
+    }
+    shape_panels(plan, buffers);
+    plan->buffer_bytes = buffers ? elt_whole_lines(plan->rows * plan->length * plan->bytes) : 0;
+    plan->carried_bytes = plan->is_across || plan->length < r->n
+                              ? rounded_up(plan->rows, ELT_TOTALS_ROWS) * ELT_CARRIED_BYTES
+                              : 0;
+    plan->scratch_bytes =
+        (plan->is_complex ? 6 : buffers) * plan->buffer_bytes + plan->carried_bytes;
+}
+
+/* ---- Between tensors and buffers ---- */
+
+/* Of the batch's first row. */
+static char *origin_of(const elt_row_batch *b, int tensor) {
+    const elt_layout *layout = b->plan->r->layout;
+    const elt_axis *axis = layout->axes + b->plan->r->row_axes;
+    int64_t offset = 0, row = (int64_t)b->first;
+    for (; axis + 1 < layout->axes + layout->rank; row /= axis++->size)
+        offset += row % axis->size * axis->strides[tensor];
+    return layout->data[tensor] + (offset + row * axis->strides[tensor]) * layout->bytes[tensor];
+}
+
+static bool is_dense(const elt_layout *box, int k) {
+    return box->rank == 1 && box->axes[0].strides[k] == 1 &&
+           (uintptr_t)box->data[k] % (uintptr_t)box->bytes[k] == 0;
+}
+
+/* Copies and casts the box's one input to its output. */
+static void copy(elt_layout *box, elt_dtype dtype) {
+    if (is_dense(box, OUT) && is_dense(box, 1)) {
+        elt_cast((size_t)box->axes[0].size, box->dtypes[1], box->data[1], box->dtypes[OUT],
+                 box->data[OUT]);
+        return;
+    }
+    elt_walk walk;
+    const size_t bytes = elt_dtype_entry(dtype)->bytes;
+    walk.operands[0] = walk.operands[1] =
+        (elt_walk_operand){.dtype = dtype, .bytes = (int32_t)bytes};
+    elt_plan_walk(&walk, box,
+                  &(elt_walk_limits){COPY_ROOM, .longest = COPY_ROOM, .longest_direct = INT64_MAX});
+    char *arrays[2], *scratch = __builtin_alloca_with_align(walk.scratch_bytes + 1,
+                                                            (size_t)ELT_LINE_BYTES * CHAR_BIT);
+    elt_walker walker;
+    elt_start_walker(&walker, &walk, 0, walk.tiling.end, scratch, arrays);
+    for (size_t n; (n = elt_load_tile(&walker)) > 0; elt_store_tile(&walker))
+        memcpy(arrays[OUT], arrays[1], n * bytes);
+}
+
+/* A buffer and some neighbouring tensors. The buffer comes first unless they are the output. */
+typedef struct {
+    elt_layout box;
+    const elt_layout *whole;
+    int first, count;
+} pairing;
+
+static int buffer_place(const pairing *p) { return p->first == OUT; }
+static int tensor_place(const pairing *p, int i) { return i + (p->first != OUT); }
+
+static void add_axis(pairing *p, int axis, int64_t size, int64_t buffer_stride) {
+    if (size == 1)
+        return;
+    int64_t *strides = elt_add_axis(&p->box, size);
+    strides[buffer_place(p)] = buffer_stride;
+    for (int i = 0; i < p->count; i++)
+        strides[tensor_place(p, i)] = p->whole->axes[axis].strides[p->first + i];
+}
+
+/* Adds the axes of the largest box that starts at a row's element `first`, and has at most n of its
+ * elements. Returns how many it has. */
+static int64_t add_row_axes(pairing *p, int row_axes, int64_t first, int64_t n, int64_t stride) {
+    int64_t count = 1;
+    bool is_whole = true;
+    for (int a = 0; a < row_axes; a++) {
+        const elt_axis *axis = &p->whole->axes[a];
+        const int64_t place = first % axis->size;
+        const int64_t side = is_whole ? (int64_t)least(n / count, axis->size - place) : 1;
+        add_axis(p, a, side, count * stride);
+        for (int i = 0, k = p->first; i < p->count; i++, k++)
+            p->box.data[tensor_place(p, i)] += place * axis->strides[k] * p->whole->bytes[k];
+        count *= side;
+        is_whole &= side == axis->size;
+        first /= axis->size;
+    }
+    return count;
+}
+
+/* Between a panel's buffer and a source, or the output if that is no source. */
+static elt_status transfer(const elt_row_batch *b, elt_source s, size_t first, size_t n,
+                           char *buffer) {
+    const elt_panelling *plan = b->plan;
+    const elt_reduction *r = plan->r;
+    pairing p;
+    p.whole = r->layout;
+    p.first = s.formula ? 1 : s.tensor;
+    p.count = s.formula ? r->layout->tensors - 1 : 1;
+    p.box.outputs = 1;
+    p.box.tensors = 1 + p.count;
+    p.box.room = __builtin_alloca(sizeof(int64_t) * (r->row_axes + 1) * p.box.tensors);
+    p.box.dtypes[buffer_place(&p)] = plan->dtype;
+    p.box.bytes[buffer_place(&p)] = (int64_t)plan->bytes;
+    const int64_t along = plan->is_across ? (int64_t)b->rows : 1;
+    elt_status status = ELT_OK;
+    for (size_t done = 0; done < n && status == ELT_OK;) {
+        p.box.rank = 0;
+        p.box.data[buffer_place(&p)] = buffer + done * along * plan->bytes;
+        for (int i = 0; i < p.count; i++) {
+            p.box.data[tensor_place(&p, i)] = origin_of(b, p.first + i);
+            p.box.dtypes[tensor_place(&p, i)] = r->layout->dtypes[p.first + i];
+            p.box.bytes[tensor_place(&p, i)] = r->layout->bytes[p.first + i];
+        }
+        done += add_row_axes(&p, r->row_axes, (int64_t)(first + done), (int64_t)(n - done), along);
+        add_axis(&p, r->row_axes, (int64_t)b->rows, plan->is_across ? 1 : (int64_t)n);
+        elt_simplify_layout(&p.box);
+        if (s.formula)
+            status = r->compute(s.formula, &p.box);
+        else
+            copy(&p.box, plan->dtype);
+    }
+    return status;
+}
+
+/* ---- Panels ---- */
+
+static elt_lines lines_of(const elt_row_batch *b, int tensor, size_t first) {
+    const elt_panelling *plan = b->plan;
+    const elt_axis *axes = plan->r->layout->axes;
+    const ptrdiff_t bytes = (ptrdiff_t)plan->bytes;
+    return (elt_lines){origin_of(b, tensor) + (ptrdiff_t)first * axes[0].strides[tensor] * bytes,
+                       axes[!plan->is_across].strides[tensor] * bytes};
+}
+
+static elt_lines buffer_of(const elt_row_batch *b, int index, size_t n) {
+    const elt_panelling *plan = b->plan;
+    return (elt_lines){b->scratch + index * plan->buffer_bytes,
+                       (ptrdiff_t)((plan->is_across ? b->rows : n) * plan->bytes)};
+}
+
+/* A sum takes the parts apart. For a dot product, (a, b) times (c, -d) and then times (d, c) are
+ * real ones of twice the length. */
+static void unfold(const elt_row_batch *b, elt_panel *p) {
+    const size_t count = p->rows * p->n, part = b->plan->bytes / 2, bytes = 2 * count * part;
+    const char *x = p->in[0].data, *y = p->in[1].data;
+    char *left = p->in[0].data = buffer_of(b, 2, 0).data;
+    p->rows *= 2;
+    if (!y) {
+        elt_copy_strided(count, part, x, 2, left, 1);
+        elt_copy_strided(count, part, x + part, 2, left + count * part, 1);
+        p->in[0].step /= 2;
+        return;
+    }
+    char *right = p->in[1].data = buffer_of(b, 4, 0).data;
+    memcpy(left, x, bytes);
+    memcpy(left + bytes, x, bytes);
+    memcpy(right, y, bytes);
+    for (size_t sign = 2 * part - 1; sign < bytes; sign += 2 * part)
+        ((uint8_t *)right)[sign] ^= 0x80;
+    elt_copy_strided(count, part, y + part, 2, right + bytes, 2);
+    elt_copy_strided(count, part, y, 2, right + bytes + part, 2);
+    p->n *= 2;
+}
+
+elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_weights,
+                          elt_panel *p) {
+    const elt_panelling *plan = b->plan;
+    const int inputs = plan->reducer->write && !with_weights ? 1 : ELT_MAX_INPUTS;
+    p->rows = b->rows;
+    p->n = n;
+    p->is_across = plan->is_across;
+    p->carried = b->scratch + plan->scratch_bytes - plan->carried_bytes;
+    if (plan->reducer->write)
+        p->out = plan->buffers_output ? buffer_of(b, 0, n) : lines_of(b, OUT, first);
+    elt_status status = ELT_OK;
+    for (int i = 0; i < inputs && status == ELT_OK; i++) {
+        const elt_source s = plan->r->sources[i];
+        p->in[i] = !is_given(s)           ? (elt_lines){NULL, 0}
+                   : plan->is_buffered[i] ? buffer_of(b, i, n)
+                                          : lines_of(b, s.tensor, first);
+        if (plan->is_buffered[i] && (i > 0 || b->loaded != first))
+            status = transfer(b, s, first, n, p->in[i].data);
+    }
+    b->loaded = first;
+    if (plan->is_complex)
+        unfold(b, p);
+    return status;
+}
+
+void elt_store_panel(const elt_row_batch *b, size_t first, const elt_panel *p) {
+    if (b->plan->buffers_output)
+        transfer(b, (elt_source){OUT, NULL}, first, p->n, p->out.data);
+}
+
+void elt_store_results(const elt_row_batch *b, const void *results) {
+    const elt_panelling *plan = b->plan;
+    const elt_layout *layout = plan->r->layout;
+    elt_c128 joined[ELT_BATCH_ROWS / 2], cast[ELT_BATCH_ROWS];
+    if (plan->is_complex) {
+        const size_t part = plan->bytes / 2;
+        elt_copy_strided(b->rows, part, results, 1, joined, 2);
+        elt_copy_strided(b->rows, part, (const char *)results + b->rows * part, 1,
+                         (char *)joined + part, 2);
+        results = joined;
+    }
+    if (layout->dtypes[OUT] != plan->dtype) {
+        elt_cast(b->rows, plan->dtype, results, layout->dtypes[OUT], cast);
+        results = cast;
+    }
+    elt_copy_strided(b->rows, (size_t)layout->bytes[OUT], results, 1, origin_of(b, OUT),
+                     layout->axes[plan->r->row_axes].strides[OUT]);
+}

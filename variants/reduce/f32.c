@@ -1,0 +1,3 @@
+#define LANE_BITS 32
+#define PRECISION 24
+#include "reduce/reducers.h"

@@ -1,0 +1,79 @@
+/* rms_norm and layer_norm, from the mean and the mean square of d = x scale - centre.
+ *
+ * The scale starts as 1 and the centre as 0, and for most rows that one pass will do. A row whose
+ * squares overflow or vanish goes again, scaled by a power of two. So does one whose mean is large
+ * beside its spread, with that mean for a centre: the variance would otherwise be lost in
+ * cancellation. What the rounded centre leaves of the mean is subtracted in the last step. */
+#pragma once
+
+#include "reduce/results.h"
+
+enum { SCALE, CENTRE, FACTOR, OFFSET };
+
+/* The mean squares that need no scaling, and scales that bring the others among them. */
+#define HUGE_SQUARE BY_WIDTH(0x1p100f, 0x1p900)
+#define TINY_SQUARE BY_WIDTH(0x1p-80f, 0x1p-900)
+#define SCALE_DOWN BY_WIDTH(0x1p-70f, 0x1p-600)
+#define SCALE_UP BY_WIDTH(0x1p100f, 0x1p700)
+#define SCALE_UP_BESIDE_EPS BY_WIDTH(0x1p40f, 0x1p450) /* whose square eps can bear */
+#define LARGEST_SCALED_UP 0x1p20f
+
+static void start_unscaled(size_t rows, elt_facts *facts) {
+    for (size_t row = 0; row < rows; row += LANES) {
+        v_store(&facts->at[SCALE].REALS[row], v_splat((real)1));
+        v_store(&facts->at[CENTRE].REALS[row], v_splat((real)0));
+    }
+}
+
+LANE_FN vreal deviation(vreal x, vfacts f) { return v_fms(x, f.at[SCALE], f.at[CENTRE]); }
+
+/* 1 / sqrt(x), with one step of Newton's method for the low word and the two roundings. */
+LANE_FN vreal dw_rsqrt(vdouble x) {
+    const vreal r = 1 / v_sqrt(x.hi);
+    const vdouble one = dw_multiply(x, dw_product(r, r));
+    const vreal better = v_fma(r * (real)0.5, (1 - one.hi) - one.lo, r);
+    return v_select(v_is_nan(better), r, better);
+}
+
+/* 1 where the row is in range, or has been scaled already. */
+LANE_FN vreal further_scale(vreal mean_square, real eps, vfacts f) {
+    const real up = eps < TINY_SQUARE ? SCALE_UP : eps < 1 ? SCALE_UP_BESIDE_EPS : 1;
+    const vmask is_tiny =
+        m_and(v_lt(mean_square, TINY_SQUARE), v_lt(v_abs(f.at[CENTRE]), (real)LARGEST_SCALED_UP));
+    const vreal scale =
+        v_select(v_gt(mean_square, HUGE_SQUARE), SCALE_DOWN, v_select(is_tiny, up, (real)1));
+    return v_select(v_eq(f.at[SCALE], (real)1), scale, (real)1);
+}
+
+LANE_FN vmask standardise(const elt_batch *batch, vdouble mean, vdouble mean_square, vfacts *f) {
+    const real eps = (real)batch->params->values[0];
+    const vreal scaled_eps = v_max(eps > 0 ? REAL_MIN : eps, eps * f->at[SCALE] * f->at[SCALE]);
+    const vdouble variance = dw_add(mean_square, dw_multiply(mean, dw_make(-mean.hi, -mean.lo)));
+    const vdouble spread = dw_add(variance, dw_make(scaled_eps, v_splat((real)0)));
+    f->at[FACTOR] = dw_rsqrt(spread);
+    f->at[OFFSET] = v_fma(mean.hi, f->at[FACTOR], mean.lo * f->at[FACTOR]);
+    if (!batch->may_repeat)
+        return m_none();
+
+    const vreal scale = further_scale(mean_square.hi, eps, *f), centre = f->at[CENTRE];
+    const vmask is_rescaled = v_ne(scale, (real)1);
+    const vmask is_off_centre =
+        m_and(v_ge(5 * mean.hi * mean.hi, mean_square.hi), v_ne(centre + mean.hi, centre));
+    f->at[SCALE] *= scale;
+    f->at[CENTRE] = v_select(is_rescaled, centre * scale, centre + v_keep(is_off_centre, mean.hi));
+    return m_or(is_rescaled, is_off_centre);
+}
+
+LANE_FN vmask by_mean_square(const elt_batch *batch, vtotal t, vfacts *f) {
+    const vreal zero = v_splat((real)0);
+    return standardise(batch, dw_make(zero, zero), sum_over(t.first, (double)batch->n), f);
+}
+
+LANE_FN vmask by_variance(const elt_batch *batch, vtotal t, vfacts *f) {
+    return standardise(batch, sum_over(t.second, (double)batch->n),
+                       sum_over(t.first, (double)batch->n), f);
+}
+
+LANE_FN vreal standardised(vreal x, vfacts f) {
+    return v_fms(deviation(x, f), f.at[FACTOR], f.at[OFFSET]);
+}

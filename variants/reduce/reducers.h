@@ -1,0 +1,84 @@
+/* The reductions, each as its passes. The build defines ISA_REDUCERS and REDUCERS_REVISION. */
+#pragma once
+
+#include "reduce/norms.h"
+#include "reduce/softmax.h"
+
+LANE_FN vreal itself(vreal x, vfacts f) { return (void)f, x; }
+LANE_FN vreal negated(vreal x, vfacts f) { return (void)f, -x; }
+
+#define RESULT(name, value)                                           \
+    LANE_FN vmask name(const elt_batch *batch, vtotal t, vfacts *f) { \
+        f->at[ELT_RESULT] = (value);                                  \
+        return (void)batch, m_none();                                 \
+    }
+RESULT(the_sum, sum_over(t.first, 1).hi)
+RESULT(the_mean, sum_over(t.first, (double)batch->n).hi)
+RESULT(the_largest, t.largest)
+RESULT(the_least, -t.largest)
+
+#define KERNEL static __attribute__((flatten))
+#define TOTAL(name, kind_of_total, ...)                                                 \
+    KERNEL void total_##name(const elt_panel *p) {                                      \
+        total_panel((totalling){.kind = kind_of_total, .term = __VA_ARGS__}, p);        \
+    }                                                                                   \
+    KERNEL void join_##name(size_t rows, elt_totals *totals, const elt_totals *later) { \
+        join_totals(kind_of_total, rows, totals, later);                                \
+    }
+#define CONCLUDE(name, first, last)                                         \
+    KERNEL bool conclude_##name(const elt_batch *batch, elt_facts *facts) { \
+        return conclude_batch(name, first, last, batch, facts);             \
+    }
+#define WRITE(name, takes_weights) \
+    KERNEL void write_##name(const elt_panel *p) { write_panel(name, takes_weights, p); }
+#define PASS(total, conclusion) \
+    { total_##total, join_##total, conclude_##conclusion }
+
+TOTAL(elements, SUM, itself)
+TOTAL(products, PRODUCTS, itself)
+TOTAL(maximum, LARGEST, itself)
+TOTAL(minimum, LARGEST, negated)
+TOTAL(exps, ROUGH_SUM, exp_below_maximum, .prefetches = true)
+TOTAL(kept_exps, ROUGH_SUM, exp_below_maximum, .prefetches = true, .keeps_terms = true)
+TOTAL(squares, SQUARES, deviation)
+TOTAL(moments, MOMENTS, deviation)
+
+CONCLUDE(the_sum, ELT_RESULT, ELT_RESULT)
+CONCLUDE(the_mean, ELT_RESULT, ELT_RESULT)
+CONCLUDE(the_largest, ELT_RESULT, ELT_RESULT)
+CONCLUDE(the_least, ELT_RESULT, ELT_RESULT)
+CONCLUDE(split_maximum, MAXIMUM, REMAINDER)
+CONCLUDE(invert_sum, OUTCOME, OUTCOME)
+CONCLUDE(log_of_sum, OUTCOME, OUTCOME)
+CONCLUDE(log_of_whole_sum, OUTCOME, OUTCOME)
+CONCLUDE(by_mean_square, SCALE, OFFSET)
+CONCLUDE(by_variance, SCALE, OFFSET)
+
+WRITE(share_of_sum, false)
+WRITE(log_of_share, false)
+WRITE(standardised, true)
+
+/* clang-format off */
+static const elt_reducer reducers[] = {
+    [ELT_OP_SUM] = {.passes = {PASS(elements, the_sum)}},
+    [ELT_OP_MEAN] = {.passes = {PASS(elements, the_mean)}},
+    [ELT_OP_DOT] = {.passes = {PASS(products, the_sum)}},
+    [ELT_OP_MAX] = {.passes = {PASS(maximum, the_largest)}},
+    [ELT_OP_MIN] = {.passes = {PASS(minimum, the_least)}},
+    [ELT_OP_LOGSUMEXP] = {.passes = {PASS(maximum, split_maximum), PASS(exps, log_of_whole_sum)}},
+    [ELT_OP_SOFTMAX] = {{PASS(maximum, split_maximum), PASS(kept_exps, invert_sum)},
+                        write_share_of_sum, .keeps_terms = true},
+    [ELT_OP_LOG_SOFTMAX] = {{PASS(maximum, split_maximum), PASS(exps, log_of_sum)},
+                            .write = write_log_of_share},
+    [ELT_OP_RMS_NORM] = {{PASS(squares, by_mean_square)}, write_standardised, .start = start_unscaled},
+    [ELT_OP_LAYER_NORM] = {{PASS(moments, by_variance)}, write_standardised, .start = start_unscaled}};
+/* clang-format on */
+
+#define JOIN_EXPANDED(a, b) a##_##b
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+const elt_reducer_list JOIN(ISA_REDUCERS,
+                            REALS) = {ISA_ID,
+                                      BY_WIDTH(ELT_F32, ELT_F64),
+                                      {ISA_NAME "-strands", ISA_NAME "-strands-turned"},
+                                      REDUCERS_REVISION,
+                                      reducers};

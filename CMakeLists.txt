@@ -20,12 +20,16 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Kernels.cmake)
-include(cmake/Sweep.cmake) # for projects that take this one by FetchContent
+include(cmake/AddKernel.cmake) # these two are for projects that take this one by FetchContent
+include(cmake/Sweep.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
 add_subdirectory(variants)
 add_subdirectory(runtime)
+if(NOT SKBUILD)
+  add_subdirectory(generator)
+endif()
 include(cmake/FindNvcc.cmake)
 if(build_cuda_module)
   add_subdirectory(variants/cuda)

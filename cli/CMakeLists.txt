@@ -1,5 +1,6 @@
 # All but main and the commands is a library, so that tests can link it.
-add_library(elemtune_cli STATIC measuring.c options.c reports.c)
+file(GLOB for_kernels CONFIGURE_DEPENDS kernel/*.c)
+add_library(elemtune_cli STATIC measuring.c options.c reports.c ${for_kernels})
 target_link_libraries(elemtune_cli PUBLIC elemtune_gate elemtune_tuner)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
@@ -14,3 +15,4 @@ set_target_properties(elemtune_command PROPERTIES OUTPUT_NAME elemtune BUILD_RPA
                                                   INSTALL_RPATH $ORIGIN/${to_lib})
 target_include_directories(elemtune_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(elemtune_command PRIVATE elemtune_cli)
+add_dependencies(elemtune_command elemtune_generator)

@@ -21,3 +21,7 @@ isolation_limits measure_limits(const measure_options *options, double start) {
         (isolation_limits){options->budget > 0 ? start + seconds * 1e9 : INFINITY,
                            options->patience > 0 ? options->patience : DEFAULT_PATIENCE});
 }
+
+isolation_limits kernel_limits(const measure_options *options, double start) {
+    return (isolation_limits){measure_limits(options, start).deadline, options->patience};
+}

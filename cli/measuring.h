@@ -28,3 +28,5 @@ backend measure_backend(const measure_options *options);
 
 /* The deadline leaves a little of the budget for writing results. `start` is by shim_now. */
 isolation_limits measure_limits(const measure_options *options, double start);
+/* The same for a user's kernel, where a patience of 0 is for the testbed to choose. */
+isolation_limits kernel_limits(const measure_options *options, double start);

@@ -8,8 +8,11 @@
 
 #include "runtime/api/start.h"
 #include "runtime/registry/rules.h"
+#include "support/memory.h"
 
 enum { MAX_OPTIONS = 32, FIRST_OPTION_CODE = 256, PLUGIN_CODE = 'p', HELP_CODE = 'h' };
+
+static const char *given_names[MAX_OPTIONS]; /* NULL for an option that was not given */
 
 const command *cli_command;
 const char *cli_plugins[MAX_PLUGINS + 1];
@@ -146,6 +149,7 @@ char **cli_parse(int argc, char **argv, const cli_option *options, int least, in
         if (code < FIRST_OPTION_CODE)
             continue;
         const cli_option *option = &options[code - FIRST_OPTION_CODE];
+        given_names[code - FIRST_OPTION_CODE] = option->name;
         char flag[64];
         snprintf(flag, sizeof flag, "--%s", option->name);
         if (!option->parse(flag, optarg, option->target))
@@ -156,4 +160,13 @@ char **cli_parse(int argc, char **argv, const cli_option *options, int least, in
     if (argc - optind > most)
         exit(cli_error("unexpected argument '%s'; see --help", argv[optind + most]));
     return argv + optind;
+}
+
+void cli_refuse_with(const char *option, const char *names) {
+    SCOPED char *spaced = format_text(" %s ", names);
+    for (size_t i = 0; i < MAX_OPTIONS; i++) {
+        SCOPED char *word = format_text(" %s ", given_names[i] ? given_names[i] : "");
+        if (strstr(spaced, word))
+            exit(cli_error("--%s does not go with %s", given_names[i], option));
+    }
 }

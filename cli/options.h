@@ -43,6 +43,9 @@ bool parse_dtypes(const char *option, const char *value, void *target);   /* sel
  * bad usage, and if there are fewer operands than `least` or more than `most`. */
 char **cli_parse(int argc, char **argv, const cli_option *options, int least, int most);
 
+/* After that, exits if any of these options was given. Their names have spaces between them. */
+void cli_refuse_with(const char *option, const char *names);
+
 /* Follows the error for an op or a dtype that is not registered. */
 #define UNKNOWN_NAME_HINT "; if a plugin adds it, give --plugin FILE, or else see 'elemtune list'"
 

@@ -282,12 +282,14 @@ isolation_end isolate(void (*work)(void *), void *job, size_t bytes, isolation_l
 }
 
 static bool keeps_child;
+static child_process kept;
 
 void isolation_keep_child(void) { keeps_child = true; }
 
+void isolation_renew_child(void) { dismiss(&kept); }
+
 isolation_end isolate_in_kept_child(void (*work)(void *), void *job, size_t bytes,
                                     isolation_limits limits, isolation_failure *failure) {
-    static child_process kept;
     return keeps_child ? run_in(&kept, work, job, bytes, limits, failure)
                        : isolate(work, job, bytes, limits, failure);
 }

@@ -43,6 +43,7 @@ isolation_end isolate(void (*work)(void *), void *job, size_t bytes, isolation_l
 isolation_end isolate_in_kept_child(void (*work)(void *), void *job, size_t bytes,
                                     isolation_limits limits, isolation_failure *failure);
 void isolation_keep_child(void);
+void isolation_renew_child(void); /* so that the next job gets a fresh one */
 
 /* Has SIGINT, SIGTERM and SIGHUP stop the work rather than the process, which may then save. */
 void isolation_catch_signals(void);

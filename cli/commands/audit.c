@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/kernel/commands.h"
 #include "cli/measuring.h"
 #include "cli/options.h"
 #include "measure/machine/load.h"
@@ -157,17 +158,23 @@ static exit_code run(int argc, char **argv) {
     const double start = shim_now();
     session s = {.sizes = 10, .seed = 1};
     measure_options measuring = {0};
+    const char *kernel = NULL;
     const cli_option options[] = {
         SELECTION_OPTIONS(&s.cells),
         {"tier", "TIER", "the entries of this tier (default: accurate)", parse_tier, &s.tier},
         {"sizes", "N", "how many sizes to try in each entry (default: 10)", parse_count, &s.sizes},
         {"seed", "N", "picks the sizes (default: 1)", parse_count, &s.seed},
         {"all", NULL, "show every case, not just the worst", parse_switch, &s.show_all},
+        KERNEL_OPTION(&kernel),
         MEASURE_OPTIONS(&measuring),
         {0}};
     const char *path = *cli_parse(argc, argv, options, 0, 1);
     if (s.sizes > MAX_AUDIT_SIZES)
         return cli_error("--sizes may be at most %d; for more, vary --seed", MAX_AUDIT_SIZES);
+    if (kernel) {
+        cli_refuse_with("--kernel", "op dtype tier memory");
+        return audit_kernel(kernel, path, s.sizes, s.seed, kernel_limits(&measuring, start));
+    }
     s.backend = measure_backend(&measuring);
     s.limits = measure_limits(&measuring, start);
     const exit_code code = audit_table(&s, path);
@@ -180,5 +187,7 @@ const command audit_command = {
     "audit", "[TABLE]", "Measure how far a table's choices lie behind the best variant",
     "Takes fresh samples on one thread, at random sizes that the tuner does not try. Without a\n"
     "TABLE it audits those in use. Exits with 1 if an entry is over 50% behind, on a long array\n"
-    "or in most of its cases, or if most of all cases are over 10% behind.",
+    "or in most of its cases, or if most of all cases are over 10% behind.\n"
+    "With --kernel, a variant that serves must be right, and not over 10% slower than the default\n"
+    "at a shape that was measured.",
     run};

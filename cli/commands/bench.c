@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cells/arrays.h"
+#include "cli/kernel/commands.h"
 #include "cli/measuring.h"
 #include "cli/options.h"
 #include "measure/machine/load.h"
@@ -225,9 +226,11 @@ static exit_code measure_and_write(benchmark *b) {
 
 static exit_code run(int argc, char **argv) {
     benchmark b = {.threads = 1};
+    const char *kernel = NULL;
     const cli_option options[] = {
         SELECTION_OPTIONS(&b.cells),
         DEVICE_OPTION,
+        KERNEL_OPTION(&kernel),
         {"size", "N,M", "elements in a call (default: 2048, or 16 with --dispatch)", parse_sizes,
          &b.sizes},
         {"tier", "TIER", "the variants that serve this tier (default: accurate)", parse_tier,
@@ -248,10 +251,14 @@ static exit_code run(int argc, char **argv) {
         return cli_error("--dispatch times typed calls on one thread; drop --threads and --tier");
     if (chosen_device().kind != ELT_DEVICE_CPU && (b.dispatch || b.threads > 1))
         return cli_error("--dispatch and --threads are for the CPU alone; drop them or --device");
-    if (b.sizes.count == 0)
-        b.sizes = (size_list){1, {b.dispatch ? 16 : 2048}};
     if (b.repetitions == 0)
         b.repetitions = b.dispatch ? 101 : 15;
+    if (kernel) {
+        cli_refuse_with("--kernel", "op dtype tier threads dispatch");
+        return bench_kernel(kernel, b.sizes.n, b.sizes.count, b.repetitions, b.as_json, b.output);
+    }
+    if (b.sizes.count == 0)
+        b.sizes = (size_list){1, {b.dispatch ? 16 : 2048}};
     return measure_and_write(&b);
 }
 
@@ -259,5 +266,6 @@ const command bench_command = {
     "bench", "", "Time the variants side by side",
     "Times are medians of interleaved samples. GB/s counts bytes read and written, and * marks\n"
     "the variant that a call would run. A plugin's variants are checked first: those that miss\n"
-    "their bound are marked, and those with other faults are left out.",
+    "their bound are marked, and those with other faults are left out.\n"
+    "With --kernel, it times the default and what serves, on its shapes or on that of --size.",
     run};

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/kernel/compare.h"
 #include "cli/options.h"
 #include "cli/reports.h"
 #include "gate/builds/builds.h"
@@ -137,6 +138,8 @@ static bool compare(request *r, comparison *c) {
     const name_filter filter = {is_selected, &r->paired.chosen};
     if (r->run)
         return run_programs(r, clock, filter, c);
+    if (c->base && is_kernel_description(c->base) && !r->history)
+        return compare_kernels(r->paired.budget_seconds, c);
     if (!(c->base && is_library(c->base)) && !is_library(c->head))
         return compare_files(r, clock, filter, c);
     if (r->history) {
@@ -250,5 +253,6 @@ const command compare_command = {
     "--run, programs built with Google Benchmark, which both get each ARG; or files in Google\n"
     "Benchmark's JSON. Builds and programs are timed in pairs, and show smaller changes. Exits "
     "with\n"
-    "1 if something got slower, less accurate or newly reports an error, and 3 if it cannot tell.",
+    "1 if something got slower, less accurate or newly reports an error, and 3 if it cannot tell.\n"
+    "Two files named *.kernel are revisions of a kernel of your own, and are timed in pairs too.",
     run};

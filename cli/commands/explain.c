@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/kernel/commands.h"
 #include "cli/options.h"
 #include "runtime/api/start.h"
 #include "runtime/base/threads.h"
@@ -105,14 +106,23 @@ static exit_code run(int argc, char **argv) {
     entry_key key = {.tier = ELT_TIER_ACCURATE};
     size_t n = 0, threads = 0;
     bool as_json = false;
+    const char *kernel = NULL;
     const cli_option options[] = {
         {"tier", "TIER", "accurate (the default), fast or reproducible", parse_tier, &key.tier},
         {"threads", "N", "the most that the caller allows (default: ELEMTUNE_THREADS, or 1)",
          parse_count, &threads},
         DEVICE_OPTION,
+        KERNEL_OPTION(&kernel),
         {"json", NULL, "print JSON", parse_switch, &as_json},
         {0}};
-    char **operands = cli_parse(argc, argv, options, 3, 3);
+    char **operands = cli_parse(argc, argv, options, 0, 3);
+    if (kernel) {
+        cli_refuse_with("--kernel", "tier threads");
+        return operands[0] && !operands[1] ? explain_kernel(kernel, operands[0], as_json)
+                                           : cli_error("expected one shape, such as 1024,768");
+    }
+    if (!operands[0] || !operands[1] || !operands[2])
+        return cli_error("expected %s; see --help", cli_command->operands);
     if ((elt_find_op(operands[0], &key.op) != ELT_OK && !is_formula(operands[0])) ||
         elt_find_dtype(operands[1], &key.dtype) != ELT_OK)
         return cli_error("%s" UNKNOWN_NAME_HINT, elt_last_error());
@@ -141,6 +151,7 @@ const command explain_command = {
     "explain", "OP|FORMULA DTYPE N", "Say which variant a call of N elements runs, and why",
     "The table shown is the one that made the choice, or else the first in use.\n"
     "Notes name each table and row that was passed over, and the reason.\n"
+    "With --kernel, the one operand is a shape, such as 1024,768.\n"
     "A formula, such as 'exp(-x * x)', gets a line for each step; its variables are arrays of "
     "DTYPE.",
     run};

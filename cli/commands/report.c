@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "cli/kernel/commands.h"
 #include "cli/options.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -42,17 +43,29 @@ static exit_code report(const elt_layers *tables, const selection *wanted, const
     return fine ? write_page(page, output) : EXIT_USAGE;
 }
 
+static exit_code report_own_kernel(const char *kernel, const elt_layers *tables,
+                                   const char *output) {
+    cli_refuse_with("--kernel", "op dtype");
+    for (size_t i = 0; output && i <= tables->count; i++)
+        if (file_is_same(output, i < tables->count ? tables->at[i].path : kernel))
+            return cli_error("--output %s is what the report is made from", output);
+    SCOPED char *page = report_kernel(kernel, tables);
+    return page ? write_page(page, output) : EXIT_USAGE;
+}
+
 static exit_code run(int argc, char **argv) {
     selection wanted = {0};
-    const char *output = NULL;
+    const char *output = NULL, *kernel = NULL;
     const cli_option options[] = {
         SELECTION_OPTIONS(&wanted),
+        KERNEL_OPTION(&kernel),
         {"output", "FILE", "where the page goes (default: standard output)", parse_text, &output},
         {0}};
     const char *path = *cli_parse(argc, argv, options, 0, 1);
     elt_layers tables;
-    const exit_code code =
-        layers_read(path, &tables) ? report(&tables, &wanted, output) : EXIT_USAGE;
+    const exit_code code = !layers_read(path, &tables) ? EXIT_USAGE
+                           : kernel                    ? report_own_kernel(kernel, &tables, output)
+                                                       : report(&tables, &wanted, output);
     elt_layers_free(&tables);
     return code;
 }
@@ -61,5 +74,6 @@ const command report_command = {
     "report", "[TABLE]", "Show a table and its measurements as one HTML page",
     "The page has each variant's speed against size, the chosen bands, the speed of memcpy, the\n"
     "measured errors and the machine, and for a sweep error against speed. TABLE may be from any\n"
-    "machine. Without it, each entry comes from the first of the tables in use that has it.",
+    "machine. Without it, each entry comes from the first of the tables in use that has it.\n"
+    "With --kernel, it has each shape's gain, the search's progress, and which knobs mattered.",
     run};

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "cli/kernel/commands.h"
 #include "cli/measuring.h"
 #include "cli/options.h"
 #include "measure/machine/machine.h"
@@ -20,9 +22,11 @@
 #include "tuner/store/layers.h"
 #include "tuner/store/table_file.h"
 #include "tuner/tune/formulas.h"
+#include "tuner/tune/kernel.h"
 #include "tuner/tune/run.h"
 
-#define OPS_SHARE 0.25 /* of the budget for a workload that has formulas */
+#define KERNEL_BUDGET 120.0 /* seconds, unless --budget or --trials is given */
+#define OPS_SHARE 0.25      /* of the budget for a workload that has formulas */
 
 static bool parse_shard(const char *option, const char *value, void *target) {
     char *slash, *end = NULL;
@@ -170,7 +174,33 @@ static exit_code tune_ops_and_formulas(const tune_request *request, bool output_
     return code == EXIT_FINDING ? code : formulas_code;
 }
 
+/* ---- A user's kernel ---- */
+
+static exit_code tune_own_kernel(tune_request *request, kernel_request kernel,
+                                 measure_options measuring, const char *output) {
+    if (measuring.budget == 0 && kernel.trials == 0)
+        measuring.budget = KERNEL_BUDGET;
+    SCOPED char *path = output_path(output);
+    request->output = path;
+    request->limits = kernel_limits(&measuring, kernel.start);
+    const exit_code code = path ? tune_kernel(request, kernel) : EXIT_USAGE;
+    fflush(stdout);
+    if (code <= EXIT_FINDING && access(path, F_OK) == 0)
+        say_how_to_use(path, output);
+    return code;
+}
+
 /* ---- The command ---- */
+
+/* Ending by the signal tells a shell or a batch system what happened. */
+static exit_code end_with(exit_code code) {
+    if (isolation_caught_signal()) {
+        fflush(stdout);
+        signal(isolation_caught_signal(), SIG_DFL);
+        raise(isolation_caught_signal());
+    }
+    return code;
+}
 
 static exit_code run(int argc, char **argv) {
     const double start = shim_now();
@@ -178,6 +208,7 @@ static exit_code run(int argc, char **argv) {
     measure_options measuring = {0};
     const char *output = NULL, *workload = NULL;
     formula_texts formulas = {0};
+    kernel_request kernel = {.start = start};
     const cli_option options[] = {
         SELECTION_OPTIONS(&request.cells),
         {"tier", "TIER", "only this tier (default: accurate, and fast where it has kernels)",
@@ -185,14 +216,25 @@ static exit_code run(int argc, char **argv) {
         {"output", "FILE", "the table, or a folder for it (default: where the library looks)",
          parse_text, &output},
         {"fresh", NULL, "also measure entries that are up to date", parse_switch, &request.fresh},
-        {"workload", "FILE", "tune for the calls and formulas that ELEMTUNE_RECORD recorded",
+        {"workload", "FILE", "tune for the calls, formulas or shapes that ELEMTUNE_RECORD recorded",
          parse_text, &workload},
         {"formula", "TEXT", "compile this formula, on arrays of each --dtype; may be repeated",
          parse_formula, &formulas},
+        KERNEL_OPTION(&kernel.description),
+        {"trials", "N", "with --kernel: try at most this many more settings", parse_count,
+         &kernel.trials},
         {"shard", "I/N", "do only the I-th of N parts of the work", parse_shard, &request.shard},
         MEASURE_OPTIONS(&measuring),
         {0}};
     cli_parse(argc, argv, options, 0, 0);
+    if (kernel.trials && !kernel.description)
+        return cli_error("--trials goes with --kernel");
+    if (kernel.description) {
+        cli_refuse_with("--kernel", "op dtype tier formula memory");
+        kernel.workload = workload;
+        isolation_catch_signals();
+        return end_with(tune_own_kernel(&request, kernel, measuring, output));
+    }
     request.backend = measure_backend(&measuring);
     request.limits = measure_limits(&measuring, start);
 
@@ -212,14 +254,7 @@ static exit_code run(int argc, char **argv) {
     }
     free(formulas.texts);
     recording_free(recorded);
-
-    /* Ending by the signal tells a shell or a batch system what happened. */
-    if (isolation_caught_signal()) {
-        fflush(stdout);
-        signal(isolation_caught_signal(), SIG_DFL);
-        raise(isolation_caught_signal());
-    }
-    return code;
+    return end_with(code);
 }
 
 const command tune_command = {
@@ -227,6 +262,8 @@ const command tune_command = {
     "Entries that are missing, or whose kernels have changed, are measured, the most valuable\n"
     "first; the others stay. So after an interruption or an upgrade, just run it again.\n"
     "Formulas are compiled by $CC, or else cc, and go into the kernel store.\n"
+    "With --kernel it searches that kernel's settings, for 120 s unless --budget or --trials is "
+    "given.\n"
     "Exits with 1 if a variant was wrong, crashed or hung; it is left out of the table.\n"
     "A combination of a sweep that only misses the bound does not count, if another passes.",
     run};

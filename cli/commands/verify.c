@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/kernel/commands.h"
 #include "cli/options.h"
 #include "measure/isolate.h"
 #include "runtime/base/lock.h"
@@ -182,10 +183,14 @@ static exit_code check_cells(const request *r, cell_report *cells, size_t count)
 static exit_code run(int argc, char **argv) {
     request r = {.effort = {.threads = usable_cores(),
                             .progress = isatty(STDERR_FILENO) ? show_progress : NULL},
-                 .guard = {DEFAULT_PATIENCE, open_device}};
+                 .guard = {0, open_device}};
+    const char *kernel = NULL;
+    size_t trials = 0;
     const cli_option options[] = {
         SELECTION_OPTIONS(&r.cells),
         DEVICE_OPTION,
+        KERNEL_OPTION(&kernel),
+        {"trials", "N", "with --kernel: check this many settings (64)", parse_count, &trials},
         {"variant", "TEXT", "only variants whose names contain this", parse_text, &r.variant},
         {"samples", "N", "random inputs for each op and dtype (50000; a sweep 262144)", parse_count,
          &r.effort.samples},
@@ -199,6 +204,12 @@ static exit_code run(int argc, char **argv) {
          &r.markdown},
         {0}};
     const char *table = *cli_parse(argc, argv, options, 0, 1);
+    if (kernel) {
+        cli_refuse_with("--kernel", "op dtype samples seed exhaustive markdown");
+        return verify_kernel(kernel, table, r.variant, trials, r.guard.patience, r.json);
+    }
+    cli_refuse_with("ops, but with --kernel", "trials");
+    r.guard.patience = r.guard.patience > 0 ? r.guard.patience : DEFAULT_PATIENCE;
     if (r.json && r.markdown)
         return cli_error("--json and --markdown exclude each other; give one");
     if (table && elt_load_table(table) != ELT_OK)
@@ -227,5 +238,6 @@ const command verify_command = {
     "must also give the same bits.\n"
     "All cores are used. The exit code is 1 if a variant is wrong, crashes or hangs.\n"
     "A combination of a sweep that only misses the bound does not count, if another passes\n"
-    "and it does not serve. TABLE stands in for the tables in use.",
+    "and it does not serve. TABLE stands in for the tables in use.\n"
+    "With --kernel, it checks the default, what serves and other settings against the reference.",
     run};

@@ -6,6 +6,7 @@
 
 static elt_layers layers;
 static const elt_variant *pins[ELT_MAX_OPS][ELT_MAX_DTYPES][ELT_DEVICE_COUNT];
+_Atomic unsigned elt_table_changes;
 static _Atomic bool may_offload;
 static _Atomic size_t block_bytes, threads_from;
 
@@ -19,6 +20,7 @@ static bool has_offload_rows(const elt_table *table) {
 void elt_set_tables(const elt_layers *loaded) {
     elt_layers_free(&layers);
     layers = *loaded;
+    elt_table_changes++;
     elt_blocking first = {0};
     for (size_t i = 0; i < layers.count; i++) {
         const elt_table *table = &layers.at[i].table;

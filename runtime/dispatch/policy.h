@@ -36,3 +36,6 @@ bool elt_has_unusable_row(const elt_venue *venue, elt_op op, elt_dtype dtype, el
 
 /* Adds a line for each of the venue's rows that cannot be used: those of one op, or the others. */
 void elt_note_unused_rows(const elt_venue *venue, elt_op op, bool of_that_op, elt_notes *notes);
+
+/* Counts the calls of elt_set_tables. Anyone may read it. */
+extern __attribute__((visibility("hidden"))) _Atomic unsigned elt_table_changes;

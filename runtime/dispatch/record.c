@@ -16,6 +16,7 @@
 #include "runtime/base/error.h"
 #include "runtime/base/notes.h"
 #include "runtime/base/threads.h"
+#include "runtime/dispatch/shape_cache.h"
 #include "runtime/registry/rules.h"
 
 enum { OCTAVES = 64, MOST_TALLIES = 4096 };
@@ -129,6 +130,7 @@ static void save(void) {
                 take_cell(rows, op, dtype);
     for (elt_tally *t = tallies; t; t = t->next)
         take_tally(unwritten, t);
+    elt_take_shape_counts(unwritten);
     if (has_saved && !json_array_size(rows) && json_object_size(unwritten) == KEYS_OF_EMPTY_RECORD)
         return;
     char *line = json_dumps(unwritten, JSON_COMPACT);
@@ -165,12 +167,16 @@ static void *save_later(void *unused) {
 
 /* ---- Counting ---- */
 
+void elt_record_soon(void) {
+    if (!save_is_due && !atomic_exchange(&save_is_due, true) && !elt_start_thread(save_later))
+        elt_log("ELEMTUNE_RECORD: no thread could be started, so calls are saved only at exit");
+}
+
 static void count(counter *octaves, size_t n, size_t calls) {
     counter *c = &octaves[OCTAVES - 1 - __builtin_clzll(n)];
     c->elements += n * calls;
     c->calls += calls;
-    if (!save_is_due && !atomic_exchange(&save_is_due, true) && !elt_start_thread(save_later))
-        elt_log("ELEMTUNE_RECORD: no thread could be started, so calls are saved only at exit");
+    elt_record_soon();
 }
 
 void elt_record_calls(elt_op op, elt_dtype dtype, elt_device device, elt_tier tier, size_t n,
@@ -205,6 +211,7 @@ static void start_afresh(void) {
     madvise(counters, sizeof *counters, MADV_DONTNEED);
     for (elt_tally *t = tallies; t; t = t->next)
         memset(t->at, 0, sizeof t->at);
+    elt_take_shape_counts(NULL);
     forget_unwritten();
     save_is_due = has_saved = false;
     wait_ms = FIRST_WAIT_MS;

@@ -27,3 +27,6 @@ typedef struct elt_tally elt_tally;
  * added as "lengths". Equal ones share a tally, which is never freed. NULL if there can be none. */
 elt_tally *elt_tally_for(const char *list, json_t *description);
 void elt_record_run(elt_tally *tally, size_t n);
+
+/* Has the file brought up to date soon, after a call was counted in a cache of shapes. */
+void elt_record_soon(void);

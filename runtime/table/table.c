@@ -126,6 +126,49 @@ static elt_status read_entry(json_t *json, elt_table_entry *entry) {
     return ELT_OK;
 }
 
+static bool read_shape_row(json_t *json, elt_shape_row *row) {
+    const json_t *general = member(json, "general");
+    row->is_general = json_is_true(general);
+    if (general && !json_is_boolean(general))
+        return refuse("\"general\" must be true or false") == ELT_OK;
+    if (!elt_shape_from_json(member(json, "shape"), &row->shape))
+        return refuse("\"shape\" must be 1 to %d whole numbers of 1 or more", ELT_MAX_SIZES) ==
+               ELT_OK;
+    return read_text(json, "variant", true, &row->variant);
+}
+
+static elt_status read_kernel(json_t *json, elt_kernel_entry *entry) {
+    entry->device = "cpu";
+    if (!read_text(json, "kernel", true, &entry->kernel) ||
+        !read_text(json, "device", false, &entry->device) || !read_code(json, &entry->code))
+        return ELT_ERROR_TABLE;
+    const json_t *rows = member(json, "shapes");
+    if (!json_is_array(rows))
+        return refuse("\"shapes\" must be an array");
+    entry->row_count = json_array_size(rows);
+    if (!(entry->rows = calloc(entry->row_count + 1, sizeof *entry->rows)))
+        return elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    for (size_t i = 0; i < entry->row_count; i++)
+        if (!read_shape_row(json_array_get(rows, i), &entry->rows[i]))
+            return refuse("shape %zu: %s", i + 1, elt_last_error());
+    return ELT_OK;
+}
+
+static elt_status read_kernels(elt_table *table) {
+    const json_t *kernels = member(table->json, "kernels");
+    if (kernels && !json_is_array(kernels))
+        return refuse("\"kernels\" must be an array");
+    if (kernels && !(table->kernels = calloc(json_array_size(kernels) + 1, sizeof *table->kernels)))
+        return elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    while (kernels && table->kernel_count < json_array_size(kernels)) {
+        const size_t i = table->kernel_count++;
+        const elt_status status = read_kernel(json_array_get(kernels, i), &table->kernels[i]);
+        if (status != ELT_OK)
+            return elt_fail(status, "kernel %zu: %s", i + 1, elt_last_error());
+    }
+    return ELT_OK;
+}
+
 static elt_status read_header(json_t *json, elt_fingerprint *fingerprint) {
     const char *format = json_string_value(member(json, "format"));
     if (!format || !elt_same_name(format, ELT_TABLE_FORMAT))
@@ -177,7 +220,7 @@ static elt_status read_document(elt_table *table) {
         if (status != ELT_OK)
             return elt_fail(status, "entry %zu: %s", i + 1, elt_last_error());
     }
-    return ELT_OK;
+    return read_kernels(table);
 }
 
 static json_t *parse_json(const char *text, size_t length, json_error_t *error) {
@@ -250,6 +293,9 @@ void elt_table_free(elt_table *table) {
     for (size_t i = 0; i < table->entry_count; i++)
         free(table->entries[i].bands);
     free(table->entries);
+    for (size_t i = 0; i < table->kernel_count; i++)
+        free(table->kernels[i].rows);
+    free(table->kernels);
     json_decref(table->json);
     *table = (elt_table){0};
 }
@@ -291,7 +337,7 @@ static const char *unknown_key_of_entry(json_t *entry) {
 
 const char *elt_table_unknown_key(const elt_table *table) {
     static const char *const keys[] = {"format",      "version", "fingerprint", "machine",
-                                       "expressions", "entries", NULL};
+                                       "expressions", "entries", "kernels",     NULL};
     static const char *const blocking_keys[] = {"block_bytes", "threads_from", NULL};
     const char *key = elt_unknown_key(table->json, keys);
     key = key ? key : elt_unknown_key(member(table->json, "expressions"), blocking_keys);

@@ -14,6 +14,7 @@
 #include <jansson.h>
 
 #include "runtime/base/cpu.h"
+#include "runtime/table/shape.h"
 
 #define ELT_TABLE_FORMAT "elemtune-table"
 #define ELT_DEFAULT_VARIANT "default" /* in a band: whatever serves its lengths without a table */
@@ -36,6 +37,20 @@ typedef struct {
     elt_table_band *bands;
 } elt_table_entry;
 
+typedef struct {
+    elt_shape shape;
+    const char *variant; /* its setting, as in "TILE=16 ORDER=0", or ELT_DEFAULT_VARIANT */
+    bool is_general;     /* it also passed at awkward shapes */
+} elt_shape_row;
+
+/* The choices for one revision of a user's kernel. */
+typedef struct {
+    const char *kernel, *device;
+    uint64_t code;
+    size_t row_count;
+    elt_shape_row *rows;
+} elt_kernel_entry;
+
 /* How expressions run. A block is so many bytes of each array. Threads start at so much work, which
  * counts the bytes that all steps write, those of a transcendental op several times. */
 typedef struct {
@@ -49,6 +64,8 @@ typedef struct {
     elt_blocking blocking; /* 0 for what it does not say */
     size_t entry_count;
     elt_table_entry *entries; /* in the order of json's "entries" */
+    size_t kernel_count;
+    elt_kernel_entry *kernels; /* likewise */
 } elt_table;
 
 /* "cpu", or "cuda:" or "offload:" and the GPU's model. */

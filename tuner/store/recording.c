@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "expr/record.h"
+#include "runtime/dispatch/shape_cache.h"
 #include "runtime/registry/rules.h"
 #include "runtime/table/table.h"
 #include "support/json.h"
@@ -236,6 +237,20 @@ static bool add_list(reader *in, const json_t *record, const char *list,
     return true;
 }
 
+static bool add_kernel_calls(reader *in, json_t *row) {
+    const char *kernel = NULL;
+    double calls;
+    elt_shape shape;
+    if (!read_text(in, row, "kernel", &kernel) || !read_count(in, row, "calls", &calls))
+        return false;
+    if (!elt_shape_from_json(json_object_get(row, "shape"), &shape))
+        return refuse_key(in, "shape", "a list of up to 6 whole numbers of 1 or more");
+    if (in->device)
+        warn(in, "the calls of %.64s; tune them with --kernel", kernel);
+    json_array_append(in->recording->kernel_calls, row);
+    return true;
+}
+
 static bool add_record(reader *in, json_t *record) {
     if (!json_is_object(record))
         return refuse(in, "it is an array, and a workload has one object on each line");
@@ -251,10 +266,12 @@ static bool add_record(reader *in, json_t *record) {
         return refuse(in, "\"calls\" must be an array");
     if (formulas && !json_is_array(formulas))
         return refuse(in, "\"" ELT_FORMULA_LIST "\" must be an array");
-    static const char *const keys[] = {"format", "version", "calls", ELT_FORMULA_LIST, NULL};
+    static const char *const keys[] = {"format",         "version",       "calls",
+                                       ELT_FORMULA_LIST, ELT_KERNEL_LIST, NULL};
     warn_of_unknown_key(in, record, keys);
-    return add_list(in, record, "calls", add_row) &&
-           add_list(in, record, ELT_FORMULA_LIST, add_formula);
+    return add_list(in, record, ELT_KERNEL_LIST, add_kernel_calls) &&
+           (!in->device || (add_list(in, record, "calls", add_row) &&
+                            add_list(in, record, ELT_FORMULA_LIST, add_formula)));
 }
 
 static bool read_records(reader *in) {
@@ -281,6 +298,7 @@ recording *recording_read(const char *path, const char *device) {
         return NULL;
     }
     in.recording = allocate(1, sizeof *in.recording);
+    in.recording->kernel_calls = json_array();
     in.said = json_object();
     in.known = json_object();
     const bool fine = read_records(&in);
@@ -300,6 +318,7 @@ void recording_free(recording *r) {
                 free(r->cells[op][dtype][tier]);
     for (size_t i = 0; r && i < r->formula_count; i++)
         formula_release(&r->formulas[i]);
+    json_decref(r ? r->kernel_calls : NULL);
     free(r ? r->formulas : NULL);
     free(r);
 }

@@ -9,10 +9,11 @@ typedef struct {
     bool has_calls;
     formula *formulas;
     size_t formula_count;
+    json_t *kernel_calls; /* the rows for users' kernels */
 } recording;
 
-/* Sums the rows for one device. Whatever is passed over gets a warning. NULL, after saying why, if
- * the file is anything but such a record. */
+/* Sums the rows for one device, or with NULL reads only those for kernels. Whatever is passed over
+ * gets a warning. NULL, after saying why, if the file is anything but such a record. */
 recording *recording_read(const char *path, const char *device);
 void recording_free(recording *r);
 

@@ -67,6 +67,14 @@ const elt_table_entry *table_find(const elt_table *table, const char *device, en
                                                      .tier = elt_tier_name(key.tier)});
 }
 
+const elt_kernel_entry *table_find_kernel(const elt_table *table, uint64_t code,
+                                          const char *device) {
+    for (size_t i = 0; i < table->kernel_count; i++)
+        if (table->kernels[i].code == code && strcasecmp(table->kernels[i].device, device) == 0)
+            return &table->kernels[i];
+    return NULL;
+}
+
 /* Some tools save whole numbers as reals. */
 static int64_t whole_member(const json_t *object, const char *key) {
     const double number = json_number_at(object, key);
@@ -164,6 +172,28 @@ static json_t *join_entries(const char *path, const elt_table *old, const elt_ta
     return entries;
 }
 
+/* The newest come first. Several builds of a kernel may be in use, as may several kernels of one
+ * name, so a few revisions stay. */
+static json_t *join_kernels(const elt_table *old, const elt_table *new) {
+    enum { MOST_REVISIONS = 8 };
+    json_t *kernels = json_array();
+    json_array_extend(kernels, json_object_get(new->json, "kernels"));
+    for (size_t i = 0; i < old->kernel_count; i++) {
+        const elt_kernel_entry *e = &old->kernels[i];
+        json_t *entry = json_array_get(json_object_get(old->json, "kernels"), i);
+        size_t revisions = 0;
+        for (size_t k = 0; k < json_array_size(kernels); k++) {
+            const json_t *kept = json_array_get(kernels, k);
+            revisions +=
+                strcasecmp(json_text_at(kept, "kernel"), e->kernel) == 0 &&
+                strcasecmp(json_text_at(kept, "device"), json_text_at(entry, "device")) == 0;
+        }
+        if (revisions < MOST_REVISIONS && !table_find_kernel(new, e->code, e->device))
+            json_array_append(kernels, entry);
+    }
+    return kernels;
+}
+
 /* The news pass through the runtime's reader, so we never write what it would refuse. */
 static json_t *join_tables(const char *path, json_t *news) {
     elt_table old, new;
@@ -177,6 +207,8 @@ static json_t *join_tables(const char *path, json_t *news) {
         joined = old.json ? json_copy(old.json) : json_object();
         json_object_update(joined, new.json);
         json_object_set_new(joined, "entries", join_entries(path, &old, &new));
+        if (new.kernels)
+            json_object_set_new(joined, "kernels", join_kernels(&old, &new));
         elt_table_free(&old);
     }
     elt_table_free(&new);

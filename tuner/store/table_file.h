@@ -17,6 +17,10 @@ const elt_table_entry *table_find(const elt_table *table, const char *device, en
 /* The same for the key and device of another table's entry. */
 const elt_table_entry *table_find_like(const elt_table *table, const elt_table_entry *wanted);
 
+/* The entry for a revision of a user's kernel, or NULL. */
+const elt_kernel_entry *table_find_kernel(const elt_table *table, uint64_t code,
+                                          const char *device);
+
 /* What an entry was measured with, so that the tuner can tell when to measure it again. */
 typedef struct {
     int64_t stamp; /* the variants_stamp */

@@ -21,3 +21,5 @@ void device_release(void *memory);
 elt_status device_copy(void *to, const void *from, size_t bytes);
 elt_status device_queue_copy(void *to, const void *from, size_t bytes, void *stream);
 elt_status device_time(elt_status (*queue)(void *state, void *stream), void *state, double *ns);
+elt_status device_start_clock(void);
+elt_status device_stop_clock(double *ns);

@@ -107,4 +107,6 @@ const elt_cuda_module elt_cuda_entry = {.version = ELT_CUDA_MODULE_VERSION,
                                         .release = device_release,
                                         .copy = device_copy,
                                         .queue_copy = device_queue_copy,
-                                        .time = device_time};
+                                        .time = device_time,
+                                        .start_clock = device_start_clock,
+                                        .stop_clock = device_stop_clock};

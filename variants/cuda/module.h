@@ -58,6 +58,10 @@ typedef struct {
 
     /* The time on the GPU of what `queue` puts on the stream, without the host's share. */
     elt_status (*time)(elt_status (*queue)(void *state, void *stream), void *state, double *ns);
+    /* For work that cannot be captured: the time between two events on the default stream, which
+     * waits for every stream that was not made non-blocking. */
+    elt_status (*start_clock)(void);
+    elt_status (*stop_clock)(double *ns);
 } elt_cuda_module;
 
 ELT_API extern const elt_cuda_module elt_cuda_entry;

@@ -52,3 +52,25 @@ elt_status device_time(elt_status (*queue)(void *state, void *stream), void *sta
     *ns = ms * 1e6;
     return timed ? ELT_OK : ELT_ERROR_DEVICE;
 }
+
+/* ---- On the default stream ---- */
+
+static _Thread_local stopwatch running;
+
+elt_status device_start_clock(void) {
+    return fails(cudaEventCreate(&running.start)) || fails(cudaEventCreate(&running.stop)) ||
+                   fails(cudaEventRecord(running.start, NULL))
+               ? ELT_ERROR_DEVICE
+               : ELT_OK;
+}
+
+elt_status device_stop_clock(double *ns) {
+    float ms = 0;
+    const bool failed = fails(cudaEventRecord(running.stop, NULL)) ||
+                        device_check(cudaEventSynchronize(running.stop), "the kernel") ||
+                        fails(cudaEventElapsedTime(&ms, running.start, running.stop));
+    dismantle(&running);
+    running = (stopwatch){0};
+    *ns = ms * 1e6;
+    return failed ? ELT_ERROR_DEVICE : ELT_OK;
+}

@@ -1,0 +1,122 @@
+#include "tuner/kernel/confirm.h"
+
+#include "measure/stats.h"
+#include "support/memory.h"
+
+#define LEAST_GAIN 1.02
+#define FINAL_EFFORT 10.0
+#define SAMPLING_NS 200e6 /* for the samples that confirm one winner */
+
+enum { FINALISTS = 10, LEAST_ROUNDS = 7, MOST_ROUNDS = 31 };
+
+/* The rank of the true median among n ratios is binomial: two deviations are a share of 1 /
+ * sqrt(n). */
+gain_estimate estimate_gain(const double *default_ns, const double *ns, size_t rounds) {
+    const double reach = fmin(0.5, 1 / sqrt((double)rounds) + 1 / (double)rounds);
+    return (gain_estimate){stats_ratio_quantile(default_ns, ns, rounds, 0.5),
+                           stats_ratio_quantile(default_ns, ns, rounds, 0.5 - reach),
+                           stats_ratio_quantile(default_ns, ns, rounds, 0.5 + reach)};
+}
+
+bool is_worth_serving(gain_estimate e) { return e.low > LEAST_GAIN; }
+
+static size_t rounds_for(double default_ns, double leader_ns) {
+    return (size_t)fmax(LEAST_ROUNDS, fmin(SAMPLING_NS / (default_ns + leader_ns), MOST_ROUNDS));
+}
+
+double confirming_ns(shape_cost cost, double leader_ns) {
+    const double setups = 9,
+                 compilers_ns = 100e6; /* for the placements and awkward shapes; to list headers */
+    const double race_ns =
+        fmax(fmin(FINAL_EFFORT * (2.5e6 + 14 * leader_ns), 1e9), 3 * FINALISTS * leader_ns);
+    const double rounds = (double)rounds_for(cost.call_ns, leader_ns);
+    return compilers_ns + setups * cost.setup_ns + FINALISTS * leader_ns + race_ns +
+           rounds * (cost.call_ns + leader_ns);
+}
+
+/* The fastest few race again. Those that fail go into the journal. */
+static isolation_end hold_final(testbed *t, journal *j, size_t shape, entrant *winner) {
+    size_t trials[FINALISTS];
+    entrant finalists[FINALISTS];
+    const size_t count = journal_fastest(j, shape, trials, FINALISTS);
+    for (size_t i = 0; i < count; i++)
+        finalists[i] = entrant_for(j->outcomes.settings[trials[i]]);
+    const elt_shape *size = &j->shapes->at[shape];
+    isolation_end end = build_entrants(&t->builder, finalists, count, t->limits.deadline);
+    end = end ? end : testbed_check(t, size, PLACED_BY_MALLOC, finalists, count);
+    end = end ? end : testbed_race(t, size, FINAL_EFFORT, finalists, count);
+    *winner = t->builder.by_default;
+    winner->ns = INFINITY;
+    for (const entrant *e = finalists; end == ISOLATION_DONE && e < finalists + count; e++) {
+        if (e->verdict.passed && e->ns < winner->ns)
+            *winner = *e;
+        if (!e->verdict.passed && !journal_add(j, e, NULL))
+            return ISOLATION_FAILED;
+    }
+    return end;
+}
+
+static isolation_end measure_gain(testbed *t, const elt_shape *shape, shape_cost cost,
+                                  shape_outcome *o) {
+    entrant pair[] = {t->builder.by_default, o->winner};
+    pair[0].ns = cost.call_ns;
+    const size_t rounds = rounds_for(cost.call_ns, o->winner.ns);
+    double ns[2 * MOST_ROUNDS] = {0};
+    const isolation_end end = testbed_sample(t, shape, rounds, pair, 2, ns);
+    o->winner = pair[1];
+    o->gain = estimate_gain(ns, ns + rounds, rounds);
+    o->default_ns = stats_median(ns, rounds);
+    return end;
+}
+
+/* The shape stays unsettled if its winner turns out to be wrong. Checks follow the timing, so that
+ * they also catch a variant that is right only at first. */
+static isolation_end settle(testbed *t, journal *j, size_t shape, shape_cost cost,
+                            shape_outcome *o) {
+    const elt_shape *size = &j->shapes->at[shape];
+    const shape_outcome untuned = {
+        true, t->builder.by_default, {.passed = true}, {1, 1, 1}, cost.call_ns};
+    *o = (shape_outcome){0};
+    isolation_end end = hold_final(t, j, shape, &o->winner);
+    if (end == ISOLATION_DONE && o->winner.setting != untuned.winner.setting)
+        end = measure_gain(t, size, cost, o);
+    if (end == ISOLATION_DONE && o->winner.verdict.passed && !is_worth_serving(o->gain)) {
+        *o = untuned;
+        return end;
+    }
+    end = end ? end : testbed_check_thoroughly(t, size, &o->winner, 1);
+    end = end ? end : check_coverage(&t->builder, &o->winner, 1, t->limits.deadline);
+    if (end == ISOLATION_DONE && !o->winner.verdict.passed)
+        return journal_add(j, &o->winner, NULL) ? end : ISOLATION_FAILED;
+    entrant elsewhere = o->winner;
+    end = end ? end : testbed_check_awkward(t, size, &elsewhere, 1);
+    o->awkward = elsewhere.verdict;
+    o->is_settled = end == ISOLATION_DONE;
+    return end;
+}
+
+/* What one shape finds of a setting holds wherever else it has won. Gives the first shape that is
+ * then unsettled, or their number. */
+static size_t reconcile(const journal *j, shape_outcome *outcomes) {
+    size_t first = j->shapes->count;
+    for (size_t shape = j->shapes->count; shape-- > 0;) {
+        shape_outcome *o = &outcomes[shape];
+        SCOPED char *setting = setting_text(&j->kernel->space.knobs, o->winner.setting);
+        o->is_settled &= !journal_has_failed(j, setting);
+        first = o->is_settled ? first : shape;
+        for (const shape_outcome *other = outcomes; other < outcomes + j->shapes->count; other++)
+            if (other->is_settled && other->winner.setting == o->winner.setting &&
+                o->awkward.passed)
+                o->awkward = other->awkward;
+    }
+    return first;
+}
+
+isolation_end confirm_winners(testbed *t, journal *j, const shape_cost *costs,
+                              shape_outcome *outcomes) {
+    isolation_end end = ISOLATION_DONE;
+    for (size_t shape;
+         (shape = reconcile(j, outcomes)) < j->shapes->count && end == ISOLATION_DONE;)
+        end = settle(t, j, shape, costs[shape], &outcomes[shape]);
+    return end;
+}

@@ -7,6 +7,7 @@
 
 #include "cli/kernel/subject.h"
 #include "measure/shim.h"
+#include "measure/stats.h"
 #include "measure/trial.h"
 #include "support/file.h"
 #include "support/memory.h"
@@ -15,6 +16,7 @@
 #include "tuner/testbed/problem.h"
 
 #define SAMPLE_NS 50e3
+enum { SAMPLES = 7 }; /* of each side, in one process */
 
 typedef struct {
     char *name;
@@ -27,16 +29,15 @@ typedef struct {
     bool shares_harness; /* then both sides run on the same arrays, and must agree */
     kernel_row rows[2 * MAX_SHAPES];
     size_t count;
-} experiment;
+} revisions;
 
 bool is_kernel_description(const char *path) { return fnmatch("*.kernel", path, 0) == 0; }
 
 /* ---- In a fresh process ---- */
 
 typedef struct {
-    const experiment *experiment;
-    const size_t *rows;
-    size_t count, rounds;
+    const revisions *revisions;
+    size_t count;
     observation seen[2 * MAX_SHAPES];
 } visit;
 
@@ -50,7 +51,8 @@ static problem *problem_of(const subject *s, const elt_shape *shape) {
 }
 
 /* Each side runs a copy of its file, as where a file lies in memory changes its speed. */
-static observation observe_row(const experiment *e, const kernel_row *row, size_t rounds) {
+static void observe_row(const revisions *e, observation *seen) {
+    const kernel_row *row = &e->rows[seen->row];
     problem *of_base = problem_of(e->sides[BASE], &row->shape);
     problem *of_head = e->shares_harness ? of_base : problem_of(e->sides[HEAD], &row->shape);
     callee callees[SIDE_COUNT];
@@ -61,24 +63,27 @@ static observation observe_row(const experiment *e, const kernel_row *row, size_
         callees[*side] = (callee){load_copy(row->sides[*side == HEAD].key, row), row};
         trials[*side] = (trial){&callees[*side], *side == HEAD ? of_head : of_base, .threads = 1};
     }
-    double ns[SIDE_COUNT * MOST_ROUNDS];
-    sample_trials(&(runner){SAMPLE_NS, .run_timed = run_timed}, trials, SIDE_COUNT, rounds, ns);
+    double ns[SIDE_COUNT][SAMPLES];
+    sample_trials(&(runner){SAMPLE_NS, .run_timed = run_timed}, trials, SIDE_COUNT, SAMPLES,
+                  (double *)ns);
     problem_destroy(of_base);
     problem_destroy(e->shares_harness ? NULL : of_head);
-    return observation_of(ns + BASE * rounds, ns + HEAD * rounds, ns + CONTROL * rounds, rounds);
+    seen->base_ns = stats_median(ns[BASE], SAMPLES);
+    seen->head = log(stats_ratio_quantile(ns[HEAD], ns[BASE], SAMPLES, 0.5));
+    seen->control = log(stats_ratio_quantile(ns[CONTROL], ns[BASE], SAMPLES, 0.5));
 }
 
 static void observe_rows(void *job) {
     visit *v = job;
     start_running_kernels();
     for (size_t i = 0; i < v->count; i++)
-        v->seen[i] = observe_row(v->experiment, &v->experiment->rows[v->rows[i]], v->rounds);
+        observe_row(v->revisions, &v->seen[i]);
 }
 
-static bool observe(void *state, const size_t *rows, size_t count, size_t rounds,
-                    observation *seen) {
-    const experiment *e = state;
-    visit v = {.experiment = e, rows, count, rounds};
+static bool observe(void *state, observation *seen, size_t count) {
+    const revisions *e = state;
+    visit v = {.revisions = e, count};
+    memcpy(v.seen, seen, count * sizeof *seen);
     isolation_failure failure;
     const isolation_limits limits = {INFINITY, e->sides[BASE]->testbed.limits.patience +
                                                    e->sides[HEAD]->testbed.limits.patience};
@@ -106,7 +111,7 @@ static const char *check_side(subject *judge, const subject *own, const elt_shap
 }
 
 /* `setting` is NULL for each side's default. */
-static void add_row(experiment *e, const elt_shape *shape, const char *setting, comparison *c) {
+static void add_row(revisions *e, const elt_shape *shape, const char *setting, comparison *c) {
     subject *base = e->sides[BASE], *head = e->sides[HEAD];
     setting_id settings[] = {base->kernel.default_setting, head->kernel.default_setting};
     kernel_row *row = &e->rows[e->count];
@@ -128,7 +133,7 @@ static void add_row(experiment *e, const elt_shape *shape, const char *setting, 
         e->count++;
 }
 
-static bool run_experiment(experiment *e, double deadline, comparison *c) {
+static bool compare_rows(revisions *e, double deadline, comparison *c) {
     subject *base = e->sides[BASE];
     const kernel_description *old = &base->kernel, *new = &e->sides[HEAD]->kernel;
     e->shares_harness = have_same_contents(old->harness, new->harness) &&
@@ -144,24 +149,30 @@ static bool run_experiment(experiment *e, double deadline, comparison *c) {
         if (account.variant)
             add_row(e, shape, account.variant, c);
     }
+    if (e->count == 0)
+        return true;
     reading readings[2 * MAX_SHAPES];
-    const observer o = {observe, shim_now, e, shim_now(), deadline, stderr};
-    const bool fine = e->count == 0 || stages_run(&o, e->count, c->threshold, readings);
+    experiment *rounds = experiment_new((observer){observe, shim_now, e, .together = e->count},
+                                        e->count, c->threshold);
+    const bool fine = experiment_run(rounds, deadline, 0);
+    for (size_t i = 0; i < e->count; i++)
+        readings[i] = experiment_read(rounds, i);
+    experiment_free(rounds);
     for (size_t i = 0; fine && i < e->count; i++) {
         const reading *r = &readings[i];
         finding *f = comparison_add(c, outcome_of(r->judged), format_text("%s", e->rows[i].name),
                                     describe_control(r));
         finding_set_time(f, r->base_ns, r->head, r->visible);
     }
-    if (fine && e->count > 0)
-        note_stages(readings, e->count, c);
+    if (fine)
+        note_rounds(readings, e->count, c);
     return fine;
 }
 
 bool compare_kernels(double budget_seconds, comparison *c) {
     const double deadline = shim_now() + budget_seconds * 1e9;
     const isolation_limits limits = {INFINITY, 0};
-    SCOPED experiment *e = allocate(1, sizeof *e);
+    SCOPED revisions *e = allocate(1, sizeof *e);
     subject *base = e->sides[BASE] = subject_open(c->base, NULL),
             *head = e->sides[HEAD] = subject_open(c->head, NULL);
     bool fine = base && head;
@@ -174,7 +185,7 @@ bool compare_kernels(double budget_seconds, comparison *c) {
     if (fine) {
         head->testbed.limits.patience = base->testbed.limits.patience =
             fmax(base->testbed.limits.patience, DEFAULT_PATIENCE);
-        fine = run_experiment(e, deadline, c);
+        fine = compare_rows(e, deadline, c);
     }
     while (e->count > 0)
         free(e->rows[--e->count].name);

@@ -35,8 +35,8 @@ int twice(const float *in, float *out, size_t rows, size_t columns) {
     const enum fault fault = FAULT;
     size_t n = rows * columns;
     const size_t delay = (size_t)DELAY * (DELAY % 2 == (rows > columns) ? 10 : 1);
-    for (volatile size_t turns = fault == none ? delay * n : 0; turns > 0; turns = turns - 1)
-        continue;
+    for (size_t turns = fault == none ? delay * n : 0; turns > 0; turns--)
+        __asm__ volatile("");
     if (fault == crash || (fault == aligned && (size_t)in % 16 != 0))
         raise(SIGILL);
     if (fault == hang)

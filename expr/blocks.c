@@ -98,24 +98,24 @@ static uint32_t streamable_outputs(const run *r, const elt_layout *layout) {
     return outputs;
 }
 
-static void plan(run *r, elt_tensors *t, elt_blocking blocking) {
+static void plan(run *r, elt_layout *layout, size_t n, elt_blocking blocking) {
     const elt_expr *e = r->e;
     for (int k = 0; k < e->tensors; k++)
         r->walk.operands[k] =
             (elt_walk_operand){.dtype = e->operands[k].dtype,
                                .bytes = (int32_t)elt_dtype_entry(e->operands[k].dtype)->bytes,
-                               .access = least_access(r, &t->layout, k)};
+                               .access = least_access(r, layout, k)};
     const elt_walk_limits limits = {.room = ROOM,
                                     .step_bytes = (int64_t)(e->slot_count * e->widest),
                                     .longest = (int64_t)length_within(e, blocking.block_bytes),
                                     .longest_direct =
-                                        (int64_t)elt_block_length(e, r->compiled, blocking, t->n)};
-    elt_plan_walk(&r->walk, &t->layout, &limits);
+                                        (int64_t)elt_block_length(e, r->compiled, blocking, n)};
+    elt_plan_walk(&r->walk, layout, &limits);
     r->slot_length = elt_is_one_part(e, r->compiled)
                          ? 1
                          : least((size_t)r->walk.tiling.area, (size_t)limits.longest);
-    r->prefetches = r->compiled ? r->compiled->prefetches : is_uncached(e, t->n);
-    r->streamed = r->compiled && r->compiled->streams ? streamable_outputs(r, &t->layout) : 0;
+    r->prefetches = r->compiled ? r->compiled->prefetches : is_uncached(e, n);
+    r->streamed = r->compiled && r->compiled->streams ? streamable_outputs(r, layout) : 0;
 }
 
 /* ---- Running ---- */
@@ -205,7 +205,7 @@ static elt_status run_range(const void *job, size_t first, size_t count) {
     return status;
 }
 
-elt_status elt_run_in_blocks(const elt_expr *e, elt_tensors *t, elt_blocking blocking,
+elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, elt_blocking blocking,
                              int32_t calls_limit) {
     run r;
     r.e = e;
@@ -214,12 +214,12 @@ elt_status elt_run_in_blocks(const elt_expr *e, elt_tensors *t, elt_blocking blo
     if (!r.bindings)
         return elt_fail(ELT_ERROR_MEMORY, "out of memory");
     if (e->tally)
-        elt_record_run(e->tally, t->n);
-    elt_status status = elt_bind_blocks(e, blocking, t->n, r.bindings);
-    r.compiled = status ? NULL : elt_compiled_variant(e, r.bindings, t->n);
-    plan(&r, t, blocking);
+        elt_record_run(e->tally, n);
+    elt_status status = elt_bind_blocks(e, blocking, n, r.bindings);
+    r.compiled = status ? NULL : elt_compiled_variant(e, r.bindings, n);
+    plan(&r, layout, n, blocking);
     if (status == ELT_OK)
-        status = elt_parallel(elt_block_threads(e, blocking, t->n, calls_limit), r.walk.tiling.end,
+        status = elt_parallel(elt_block_threads(e, blocking, n, calls_limit), r.walk.tiling.end,
                               run_range, &r);
     if (r.bindings != few)
         free(r.bindings);

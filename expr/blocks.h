@@ -14,6 +14,6 @@ int32_t elt_block_threads(const elt_expr *e, elt_blocking blocking, size_t n, in
 elt_status elt_bind_blocks(const elt_expr *e, elt_blocking blocking, size_t n,
                            elt_binding *bindings);
 
-/* The tensors are checked, settled and not empty, and the floating-point mode is the default. */
-elt_status elt_run_in_blocks(const elt_expr *e, elt_tensors *t, elt_blocking blocking,
+/* The layout is settled and has n > 0 elements, and the floating-point mode is the default. */
+elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, elt_blocking blocking,
                              int32_t calls_limit);

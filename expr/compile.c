@@ -5,6 +5,7 @@
 
 #include "expr/compiled.h"
 #include "expr/record.h"
+#include "expr/stages.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/registry/registry.h"
@@ -43,10 +44,8 @@ static bool describe_operand(elt_expr *e, int k, const elt_variable *v) {
     if (v) {
         *operand = (elt_operand){v->dtype, v->kind != ELT_VARIABLE_ARRAY, strdup(v->name), -1};
         snprintf(role, sizeof role, "input '%.60s'", v->name);
-    } else {
-        operand->dtype = e->graph.nodes[e->graph.results[k]].dtype;
-        if (e->outputs > 1)
-            snprintf(role, sizeof role, "output %d", k + 1);
+    } else if (e->outputs > 1) {
+        snprintf(role, sizeof role, "output %d", k + 1);
     }
     const size_t bytes = operand->is_uniform ? 0 : elt_dtype_entry(operand->dtype)->bytes;
     e->widest = bytes > e->widest ? bytes : e->widest;
@@ -55,17 +54,21 @@ static bool describe_operand(elt_expr *e, int k, const elt_variable *v) {
     return e->roles[k] && (!v || operand->name);
 }
 
-static elt_status translate(const elt_syntax *syntax, const elt_variable *variables, int count,
-                            elt_promotion rules, elt_expr *e) {
-    const elt_status status = elt_build_graph(syntax, variables, count, rules, e->tier, &e->graph);
+elt_status elt_translate(elt_syntax *syntax, const elt_variable *variables, int count,
+                         elt_promotion rules, elt_expr *e) {
+    elt_status status = elt_make_stages(syntax, variables, count, rules, e);
+    if (status == ELT_OK && !e->stages)
+        status = elt_build_graph(syntax, variables, count, rules, e->tier, &e->graph);
     if (status != ELT_OK)
         return status;
-    e->outputs = e->graph.result_count;
+    for (; e->outputs < e->graph.result_count; e->outputs++)
+        e->operands[e->outputs].dtype = e->graph.nodes[e->graph.results[e->outputs]].dtype;
     e->tensors = e->outputs + count;
     bool has_memory = true;
     for (int k = 0; k < e->tensors; k++)
         has_memory &= describe_operand(e, k, k < e->outputs ? NULL : &variables[k - e->outputs]);
-    has_memory = has_memory && elt_order_steps(e) && elt_place_steps(e) && elt_find_compiled(e);
+    has_memory = has_memory &&
+                 (e->stages || (elt_order_steps(e) && elt_place_steps(e) && elt_find_compiled(e)));
     return has_memory ? ELT_OK : elt_fail(ELT_ERROR_MEMORY, "out of memory");
 }
 
@@ -84,13 +87,17 @@ elt_status elt_expr_compile_as(elt_promotion rules, const char *text,
     status = check_arguments(variables, variable_count, tier);
     if (status == ELT_OK && e) {
         e->tier = tier;
-        status = translate(&syntax, variables, (int)variable_count, rules, e);
+        status = elt_translate(&syntax, variables, (int)variable_count, rules, e);
     } else if (status == ELT_OK) {
         status = elt_fail(ELT_ERROR_MEMORY, "out of memory");
     }
     free(syntax.terms);
     if (status == ELT_OK && elt_is_recording())
         e->tally = elt_formula_tally(text, variables, variable_count, rules, tier);
+    const elt_value *v;
+    for (int i = 0; status == ELT_OK && e->stages && (v = elt_value_at(e->stages, i)); i++)
+        if (v->program)
+            v->program->tally = e->tally;
     if (status == ELT_OK)
         *expr = e;
     else
@@ -121,6 +128,7 @@ void elt_expr_free(elt_expr *expr) {
         free(expr->operands[k].name);
         free(expr->roles[k]);
     }
+    elt_free_stages(expr->stages);
     free(expr->graph.nodes);
     free(expr->graph.large);
     free(expr->steps);

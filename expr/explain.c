@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "expr/blocks.h"
+#include "expr/stages.h"
 #include "runtime/arrays/cast.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/base/lock.h"
 #include "runtime/dispatch/dispatch.h"
+#include "runtime/reduce/panels.h"
 #include "runtime/table/kernel_store.h"
 
 typedef struct {
@@ -129,11 +131,66 @@ static void print_why_interpreted(const listing *l, const elt_binding *bindings)
         print_store_notes(l->to, notes.text);
 }
 
+static elt_status finish_text(FILE *to, char **text, elt_status status) {
+    if (to && (ferror(to) | fclose(to) || !*text))
+        status = ELT_ERROR_MEMORY;
+    if (status == ELT_OK)
+        return ELT_OK;
+    free(*text);
+    *text = NULL;
+    return status == ELT_ERROR_MEMORY ? elt_fail(status, "out of memory") : status;
+}
+
+static elt_status print_program(FILE *to, const elt_expr *program, size_t n, int32_t threads) {
+    char *text;
+    const elt_status status = elt_expr_explain(program, n, threads, &text);
+    if (status == ELT_OK)
+        fputs(text, to);
+    free(text);
+    return status;
+}
+
+static elt_status print_stage(FILE *to, const elt_expr *e, const elt_stage *stage, size_t n) {
+    const elt_operand *variables = e->stages->results[0].program->operands + 1;
+    const size_t panel = elt_panel_length(stage->dtype);
+    elt_band band;
+    elt_status status = elt_find_band(&elt_cpu, stage->op, stage->dtype, e->tier, n, &band);
+    for (const elt_value *v = stage->inputs; v < stage->inputs + ELT_MAX_INPUTS; v++)
+        if (v->program && status == ELT_OK)
+            status = print_program(to, v->program, n < panel ? n : panel, 1);
+    if (status != ELT_OK)
+        return status;
+    fprintf(to, "%-24s %-5s %-5s %s = %s(", band.variant->def.name,
+            elt_dtype_entry(stage->dtype)->name, "rows", stage->name,
+            elt_op_entry(stage->op)->name);
+    for (const elt_value *v = stage->inputs; v < stage->inputs + ELT_MAX_INPUTS; v++)
+        if (elt_is_present(v))
+            fprintf(to, "%s%s", v == stage->inputs ? "" : ", ",
+                    v->program ? "what is given above" : variables[v->variable].name);
+    fputs(")\n", to);
+    return ELT_OK;
+}
+
+/* n stands for the length of a row. */
+static elt_status explain_stages(const elt_expr *e, size_t n, int32_t threads, char **text) {
+    size_t length;
+    *text = NULL;
+    FILE *to = open_memstream(text, &length);
+    elt_status status = to ? ELT_OK : ELT_ERROR_MEMORY;
+    for (int i = 0; i < e->stages->count && status == ELT_OK; i++)
+        status = print_stage(to, e, &e->stages->at[i], n);
+    for (int k = 0; k < e->outputs && !e->stages->ends_in_stage && status == ELT_OK; k++)
+        status = print_program(to, e->stages->results[k].program, n, threads);
+    return finish_text(to, text, status);
+}
+
 elt_status elt_expr_explain(const elt_expr *expr, size_t n, int32_t threads, char **text) {
     if (!expr || !text)
         return elt_fail(ELT_ERROR_ARGUMENT, "%s is a null pointer", expr ? "text" : "expr");
     if (threads < 0)
         return elt_fail(ELT_ERROR_ARGUMENT, "threads must be 0 or more, not %d", threads);
+    if (expr->stages)
+        return explain_stages(expr, n, threads, text);
     ELT_IN_DEFAULT_MODE();
     const elt_blocking blocking = elt_table_blocking();
     threads = elt_block_threads(expr, blocking, n, threads);
@@ -155,13 +212,7 @@ elt_status elt_expr_explain(const elt_expr *expr, size_t n, int32_t threads, cha
             print_why_interpreted(&l, bindings);
         fputc('\n', l.to);
     }
-    if (l.to && (ferror(l.to) | fclose(l.to) || !*text))
-        status = ELT_ERROR_MEMORY;
     free(bindings);
     free(l.numbers);
-    if (status == ELT_OK)
-        return ELT_OK;
-    free(*text);
-    *text = NULL;
-    return status == ELT_ERROR_MEMORY ? elt_fail(status, "out of memory") : status;
+    return finish_text(l.to, text, status);
 }

@@ -307,11 +307,14 @@ static value power(elt_builder *b, value x, value y) {
 /* ---- The whole ---- */
 
 /* Each result is written by a step of its own. */
-static void add_result(elt_builder *b, value v) {
+static void add_result(elt_builder *b, value v, bool keeps_precision) {
     elt_graph *graph = b->graph;
-    const bool becomes_float =
-        is_number(v) && v.type.dtype == ELT_I64 && b->rules.library == ELT_AS_IN_C;
-    const int index = elt_converted(b, v.node, becomes_float ? ELT_F64 : v.type.dtype);
+    const bool becomes_float = is_number(v) && v.type.dtype == ELT_I64 &&
+                               (b->rules.library == ELT_AS_IN_C || keeps_precision);
+    const int index = keeps_precision && !is_number(v)
+                          ? v.node
+                          : elt_converted(b, v.node, becomes_float ? ELT_F64 : v.type.dtype);
+    graph->result_types[graph->result_count] = v.type;
     const elt_node *node = elt_node_at(b, index);
     bool needs_copy = node->is_uniform || node->kind == NODE_INPUT;
     for (int i = 0; i < graph->result_count; i++)
@@ -337,6 +340,8 @@ static void add_term(elt_builder *b, const elt_syntax *syntax, int index,
         values[index] = cast(b, in[0], term->dtype);
     else if (term->kind == TERM_CALL) /* its TERM_SECOND comes next */
         values[index] = apply(b, term->op, in, &values[index + 1]);
+    if (term->kind == TERM_VARIABLE && term->dtype)
+        values[index].type.dtype = term->dtype;
     if (b->status != ELT_OK)
         elt_fail_at(b->status, syntax->text, term->at);
 }
@@ -355,7 +360,7 @@ elt_status elt_build_graph(const elt_syntax *syntax, const elt_variable *variabl
     for (int i = 1; i < syntax->term_end && b.status == ELT_OK; i++)
         add_term(&b, syntax, i, variables, count, values);
     for (int i = 0; i < syntax->result_count && b.status == ELT_OK; i++)
-        add_result(&b, values[syntax->results[i]]);
+        add_result(&b, values[syntax->results[i]], syntax->keeps_precision);
     free(values);
     return b.status == ELT_ERROR_MEMORY ? elt_fail(b.status, "out of memory") : b.status;
 }

@@ -35,6 +35,7 @@ typedef struct {
     int large_count;
     int results[ELT_EXPR_MAX_OUTPUTS],
         result_count; /* all different, and none an input or uniform */
+    elt_type result_types[ELT_EXPR_MAX_OUTPUTS];
 } elt_graph;
 
 /* Gives the terms their dtypes. Free `nodes` and `large` afterwards, even if it fails. */

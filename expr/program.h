@@ -76,6 +76,8 @@ struct elt_expr {
     uint16_t input_places[ELT_EXPR_MAX_VARIABLES]; /* in the order in which steps first read them */
 
     struct elt_tally *tally; /* of its runs, under ELEMTUNE_RECORD; or NULL */
+
+    struct elt_stages *stages; /* of a formula with reductions, which has no steps of its own */
 };
 
 static inline int elt_tensor_place(int tensor) { return 1 + tensor; }
@@ -83,6 +85,11 @@ static inline int elt_cell_place(const elt_expr *e, int index) { return 1 + e->t
 static inline int elt_slot_place(const elt_expr *e, int slot) {
     return elt_cell_place(e, e->cell_count) + slot;
 }
+
+/* Makes a program of a syntax. `e` is zeroed but for its tier, and is to be freed even on failure.
+ */
+elt_status elt_translate(elt_syntax *syntax, const elt_variable *variables, int count,
+                         elt_promotion rules, elt_expr *e);
 
 /* The two passes after the graph. Each returns false if memory runs out. */
 bool elt_order_steps(elt_expr *e);

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "expr/blocks.h"
+#include "expr/stages.h"
 #include "runtime/arrays/cast.h"
+#include "runtime/arrays/dlpack_types.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
 #include "runtime/dispatch/policy.h"
@@ -28,9 +30,9 @@ static elt_status check_counts(const elt_expr *e, const void *inputs, size_t inp
     return ELT_OK;
 }
 
-static elt_status check_dtypes(const elt_expr *e, const elt_tensors *t) {
+static elt_status check_dtypes(const elt_expr *e, const elt_dtype *dtypes) {
     for (int k = 0; k < e->tensors; k++) {
-        const elt_dtype given = t->layout.dtypes[k], own = e->operands[k].dtype;
+        const elt_dtype given = dtypes[k], own = e->operands[k].dtype;
         if (given == own)
             continue;
         if (elt_check_dtype(given) != ELT_OK)
@@ -70,7 +72,9 @@ elt_status elt_expr_run_with(const elt_expr *expr, size_t n, const elt_input inp
         t.layout.dtypes[k] = array.dtype;
         strides[k] = expr->operands[k].is_uniform ? 0 : array.stride;
     }
-    elt_status status = check_dtypes(expr, &t);
+    elt_status status = check_dtypes(expr, t.layout.dtypes);
+    if (status == ELT_OK && expr->stages)
+        return elt_run_stages_on_arrays(expr, n, inputs, outputs, threads);
     if (status != ELT_OK || n == 0)
         return status;
     if (n > INT64_MAX)
@@ -81,7 +85,7 @@ elt_status elt_expr_run_with(const elt_expr *expr, size_t n, const elt_input inp
         elt_add_axis(&t.layout, (int64_t)n);
     ELT_IN_DEFAULT_MODE();
     status = elt_settle_layout(&t);
-    return status ? status : elt_run_in_blocks(expr, &t, blocking, threads);
+    return status ? status : elt_run_in_blocks(expr, &t.layout, n, blocking, threads);
 }
 
 elt_status elt_expr_run(const elt_expr *expr, size_t n, const elt_input inputs[],
@@ -98,10 +102,9 @@ elt_status elt_expr_run(const elt_expr *expr, size_t n, const elt_input inputs[]
 static elt_status check_tensor(const elt_expr *e, int k, const DLManagedTensor *given) {
     const DLTensor *t = given ? &given->dl_tensor : NULL;
     if (t && (t->device.device_type == kDLCUDA || t->device.device_type == kDLCUDAManaged))
-        return elt_fail(
-            ELT_ERROR_UNSUPPORTED,
-            "the %s is on a GPU, and expressions run only on the CPU: call the ops one by one",
-            e->roles[k]);
+        return elt_fail(ELT_ERROR_UNSUPPORTED, "the %s is on a GPU, and %s", e->roles[k],
+                        e->stages ? "reductions run only on the CPU"
+                                  : "expressions run only on the CPU: call the ops one by one");
     for (int i = 0; t && t->shape && e->operands[k].is_uniform && i < t->ndim; i++)
         if (t->shape[i] != 1)
             return elt_fail(ELT_ERROR_ARGUMENT, "the %s was compiled as one element", e->roles[k]);
@@ -111,6 +114,35 @@ static elt_status check_tensor(const elt_expr *e, int k, const DLManagedTensor *
 static size_t most_axes(const DLManagedTensor *out) {
     const int rank = out ? out->dl_tensor.ndim : 0;
     return rank < 1 ? 1 : rank < ELT_MAX_AXES ? rank : ELT_MAX_AXES;
+}
+
+elt_status elt_run_on_tensors(const elt_expr *e, const DLManagedTensor *const given[],
+                              uint64_t out_flags, int32_t threads, bool only_checks) {
+    int64_t *strides = malloc(most_axes(given[0]) * e->tensors * sizeof *strides);
+    if (!strides)
+        return elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    ELT_IN_DEFAULT_MODE();
+    elt_tensors t;
+    start_tensors(e, strides, &t);
+    elt_status status = elt_read_tensors(&t, given, out_flags);
+    if (status == ELT_OK)
+        status = check_dtypes(e, t.layout.dtypes);
+    if (status == ELT_OK && t.n > 0 && !only_checks)
+        status = elt_run_in_blocks(e, &t.layout, t.n, elt_table_blocking(), threads);
+    free(strides);
+    return status;
+}
+
+static elt_status run_stages(const elt_expr *e, const DLManagedTensor *const given[],
+                             uint64_t out_flags, int32_t threads) {
+    elt_dtype dtypes[ELT_MAX_OPERANDS];
+    for (int k = 0; k < e->tensors; k++) {
+        if (!given[k])
+            return elt_fail(ELT_ERROR_ARGUMENT, "the %s is a null pointer", e->roles[k]);
+        dtypes[k] = elt_dtype_of(given[k]->dl_tensor.dtype);
+    }
+    const elt_status status = check_dtypes(e, dtypes);
+    return status ? status : elt_run_stages(e, given, out_flags, threads);
 }
 
 elt_status elt_expr_run_tensors(const elt_expr *expr, const DLManagedTensor *const inputs[],
@@ -124,17 +156,6 @@ elt_status elt_expr_run_tensors(const elt_expr *expr, const DLManagedTensor *con
     }
     if (status != ELT_OK)
         return status;
-    int64_t *strides = malloc(most_axes(outputs[0]) * expr->tensors * sizeof *strides);
-    if (!strides)
-        return elt_fail(ELT_ERROR_MEMORY, "out of memory");
-    ELT_IN_DEFAULT_MODE();
-    elt_tensors t;
-    start_tensors(expr, strides, &t);
-    status = elt_read_tensors(&t, given, out_flags);
-    if (status == ELT_OK)
-        status = check_dtypes(expr, &t);
-    if (status == ELT_OK && t.n > 0)
-        status = elt_run_in_blocks(expr, &t, elt_table_blocking(), threads);
-    free(strides);
-    return status;
+    return expr->stages ? run_stages(expr, given, out_flags, threads)
+                        : elt_run_on_tensors(expr, given, out_flags, threads, false);
 }

@@ -213,6 +213,95 @@ static void read_argument(parser *p, elt_term *call, int position) {
         call->arguments[place] = single(p, formula(p, 0));
 }
 
+/* ---- Reductions ---- */
+
+enum { AXIS = ELT_MAX_ARGUMENTS, KEEPDIMS }; /* places beyond the arguments */
+
+static void read_axis(parser *p, elt_term *call) {
+    const char *at = p->next.at;
+    const int sign = accept(p, "-") ? -1 : 1;
+    elt_c128 size;
+    elt_dtype dtype;
+    if (p->next.kind == TOKEN_NUMBER && elt_read_number(take(p), &size, &dtype) &&
+        dtype == ELT_I64 && size.re <= ELT_EXPR_MAX_DIMENSIONS &&
+        call->axes.count < ELT_EXPR_MAX_DIMENSIONS)
+        call->axes.list[call->axes.count++] = (int16_t)(sign * (int)size.re);
+    else
+        FAULT(p, at, "an axis must be written as a whole number, of at most %d%s",
+              ELT_EXPR_MAX_DIMENSIONS,
+              call->op == ELT_OP_MAX   ? "; the larger of two is maximum(a, b)"
+              : call->op == ELT_OP_MIN ? "; the smaller of two is minimum(a, b)"
+                                       : "");
+}
+
+static void read_axes(parser *p, elt_term *call) {
+    call->axes.count = 0;
+    if ((call->axes.are_all = accept(p, "None")))
+        return;
+    if (!accept(p, "(")) {
+        read_axis(p, call);
+        return;
+    }
+    while (!p->status && !accept(p, ")")) {
+        read_axis(p, call);
+        if (!accept(p, ",") && !elt_token_is(p->next, ")"))
+            unexpected(p, "',' or ')'");
+    }
+}
+
+/* By position come the inputs, the params, the axis and keepdims. -1 if there is no such place. */
+static int reduction_place(parser *p, const elt_op_def *op, int position) {
+    const int beyond = position - (int)op->inputs, params = (int)elt_param_count(op);
+    const int last = op->traits & ELT_TRAIT_ONE_RESULT ? KEEPDIMS : AXIS;
+    if (p->next.kind != TOKEN_NAME || !elt_token_is(elt_token_after(p->next), "=")) {
+        const int place = beyond < 0        ? position
+                          : beyond < params ? ELT_MAX_INPUTS + beyond
+                                            : AXIS + beyond - params;
+        return place <= last ? place : -1;
+    }
+    const bool has_weights = op->traits & ELT_TRAIT_TAKES_WEIGHTS;
+    const int place = elt_token_is(p->next, "axis")                                    ? AXIS
+                      : last == KEEPDIMS && elt_token_is(p->next, "keepdims")          ? KEEPDIMS
+                      : has_weights && elt_token_is(p->next, "weight")                 ? 1
+                      : has_weights && op->inputs > 2 && elt_token_is(p->next, "bias") ? 2
+                                                                                       : -1;
+    if (place < 0)
+        return read_keyword(p, op);
+    take(p);
+    take(p);
+    return place;
+}
+
+/* As in NumPy, a total of one input takes all axes unless it is told otherwise. */
+static int reduction(parser *p, elt_term term) {
+    const elt_op_def *op = elt_op_info(term.op);
+    term.kind = TERM_REDUCTION;
+    term.axes = (elt_axes){op->traits & ELT_TRAIT_ONE_RESULT && op->inputs == 1, false, 1, {-1}};
+    bool is_given[KEEPDIMS + 1] = {false};
+    for (int position = 0; !p->status && !accept(p, ")"); position++) {
+        const char *at = p->next.at;
+        const int place = reduction_place(p, op, position);
+        if (place < 0 || is_given[place])
+            return FAULT(p, at,
+                         place < 0 ? "%s has too many arguments" : "%s is given an argument twice",
+                         op->name);
+        is_given[place] = true;
+        if (place == AXIS)
+            read_axes(p, &term);
+        else if (place != KEEPDIMS)
+            term.arguments[place] = place > 0 && accept(p, "None") ? 0 : single(p, formula(p, 0));
+        else if (!(term.axes.are_kept = accept(p, "True")) && !accept(p, "False"))
+            unexpected(p, "True or False");
+        if (!accept(p, ",") && !elt_token_is(p->next, ")"))
+            unexpected(p, "an operator, ',' or ')'");
+    }
+    const bool needs_second = op->inputs > 1 && !(op->traits & ELT_TRAIT_TAKES_WEIGHTS);
+    return term.arguments[0] && (term.arguments[1] || !needs_second) ? add(p, term)
+                                                                     : wrong_count(p, term.at, op);
+}
+
+/* ---- Any call ---- */
+
 static int call(parser *p, elt_token name) {
     elt_term term = {TERM_CALL, name.at, .op = look_up(elt_op_called, name.at, name.length)};
     if (!term.op)
@@ -220,7 +309,7 @@ static int call(parser *p, elt_token name) {
                     elt_fail(ELT_ERROR_UNKNOWN, "there is no function '%.*s'", QUOTED(name)));
     const elt_op_def *op = elt_op_info(term.op);
     if (op->traits & ELT_TRAIT_ON_ROWS)
-        return FAULT(p, name.at, "%s is a reduction, which a formula cannot hold", op->name);
+        return reduction(p, term);
     if (op->inputs == 0)
         return FAULT(p, name.at, "%s has no inputs: write its value instead", op->name);
     for (int position = 0; !p->status && !accept(p, ")"); position++) {

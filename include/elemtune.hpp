@@ -335,7 +335,11 @@ class expression {
             in.push_back(x.array);
         }
         for (const detail::output &y : outputs) {
-            length.add(y.size);
+            size_t of_two = 2; // which a total makes one
+            if (elt_expr_result_length(get(), 2, out.size(), &of_two) != ELT_OK || of_two == 2)
+                length.add(y.size);
+            else if (y.size != 1)
+                throw error(ELT_ERROR_ARGUMENT, "a total needs an output of one element");
             out.push_back(y.array);
         }
         check(elt_expr_run(get(), length.get(), in.data(), in.size(), out.data(), out.size(), 0));

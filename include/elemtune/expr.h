@@ -18,7 +18,8 @@ enum {
     ELT_EXPR_MAX_BYTES = 65536, /* of the text */
     ELT_EXPR_MAX_TERMS = 2048,  /* ops, numbers and different variables in it */
     ELT_EXPR_MAX_NESTING = 100,
-    ELT_EXPR_MAX_VARIABLES = 64,
+    ELT_EXPR_MAX_VARIABLES = 64,  /* with each reduction counted as one */
+    ELT_EXPR_MAX_DIMENSIONS = 64, /* of a reduction's input */
     ELT_EXPR_MAX_OUTPUTS = 16
 };
 
@@ -51,13 +52,24 @@ ELT_API elt_status elt_expr_run(const elt_expr *expr, size_t n, const elt_input 
                                 size_t input_count, const elt_output outputs[], size_t output_count,
                                 int32_t threads);
 
-/* The same on tensors, which are taken as elt_apply_tensors of elemtune/dlpack.h takes them. */
+/* How many elements that writes to an output: n, or 1 if the result is made of totals. */
+ELT_API elt_status elt_expr_result_length(const elt_expr *expr, size_t n, size_t index,
+                                          size_t *length);
+
+/* elt_expr_run on tensors, which are taken as elt_apply_tensors of elemtune/dlpack.h takes them. */
 struct DLManagedTensor;
 ELT_API elt_status elt_expr_run_tensors(const elt_expr *expr,
                                         const struct DLManagedTensor *const inputs[],
                                         size_t input_count,
                                         const struct DLManagedTensor *const outputs[],
                                         size_t output_count, uint64_t out_flags, int32_t threads);
+
+/* The shape of a result for inputs of these shapes. If the formula has a reduction, each output
+ * must have just this shape. */
+ELT_API elt_status elt_expr_result_shape(const elt_expr *expr,
+                                         const struct DLManagedTensor *const inputs[],
+                                         size_t input_count, size_t index,
+                                         int64_t sizes[ELT_EXPR_MAX_DIMENSIONS], int32_t *rank);
 
 /* A text for people, with a line for each step of a run on n elements and the variant that it
  * takes. Give it to free() afterwards. */

@@ -1,33 +1,13 @@
 #include "runtime/arrays/tensors.h"
 
-#include <dlpack/dlpack.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "runtime/arrays/dlpack_types.h"
 #include "runtime/base/error.h"
 #include "runtime/registry/registry.h"
 
 /* From later releases of DLPack than the oldest that we build with. */
-enum { CODE_BOOL = 6, FLAG_READ_ONLY = 1, FLAG_IS_COPIED = 2 };
+enum { FLAG_READ_ONLY = 1, FLAG_IS_COPIED = 2 };
 
 typedef const DLManagedTensor *const *tensor_list;
-
-/* Our names are a prefix and a number of bits, so a plugin's "c32" is found as well. */
-static elt_dtype dtype_of(DLDataType type) {
-    static const char *const prefixes[] = {
-        [kDLInt] = "i", [kDLUInt] = "u", [kDLFloat] = "f", [kDLBfloat] = "bf", [kDLComplex] = "c"};
-    if (type.code == CODE_BOOL)
-        return type.bits == 8 && type.lanes == 1 ? ELT_BOOL : ELT_DTYPE_NONE;
-    const char *prefix = type.code <= kDLComplex && type.lanes == 1 ? prefixes[type.code] : NULL;
-    for (elt_dtype dtype = 1; prefix && dtype < elt_dtype_end(); dtype++) {
-        const elt_dtype_def *def = elt_dtype_info(dtype);
-        char *end;
-        if (8 * def->bytes == type.bits && strncmp(def->name, prefix, strlen(prefix)) == 0 &&
-            strtol(def->name + strlen(prefix), &end, 10) == type.bits && !*end)
-            return dtype;
-    }
-    return ELT_DTYPE_NONE;
-}
 
 static elt_status read_device(elt_tensors *t, int tensor, DLDevice given) {
     const bool on_gpu = given.device_type == kDLCUDA || given.device_type == kDLCUDAManaged;
@@ -51,7 +31,7 @@ static elt_status read_tensor(elt_tensors *t, int tensor, const DLManagedTensor 
     const DLTensor *given = &managed->dl_tensor;
     if (given->ndim < 0 || (given->ndim > 0 && !given->shape))
         return elt_fail(ELT_ERROR_ARGUMENT, "the %s has no shape", t->roles[tensor]);
-    const elt_dtype dtype = t->layout.dtypes[tensor] = dtype_of(given->dtype);
+    const elt_dtype dtype = t->layout.dtypes[tensor] = elt_dtype_of(given->dtype);
     if (!dtype)
         return elt_fail(ELT_ERROR_UNSUPPORTED,
                         "no dtype matches the %s's (DLPack code %d, %d bits, %d lanes)",

@@ -43,6 +43,8 @@ static bool is_direct(const elt_panelling *plan, int tensor) {
            (uintptr_t)layout->data[tensor] % plan->bytes == 0;
 }
 
+size_t elt_panel_length(elt_dtype dtype) { return CACHED_BYTES / elt_dtype_entry(dtype)->bytes; }
+
 static void shape_panels(elt_panelling *plan, size_t buffers) {
     const elt_reduction *r = plan->r;
     const size_t rows = (size_t)r->layout->axes[r->row_axes].size, row_bytes = r->n * plan->bytes;
@@ -59,7 +61,7 @@ static void shape_panels(elt_panelling *plan, size_t buffers) {
     } else if (!plan->is_across && (buffers || reads_again)) {
         plan->rows =
             least(plan->rows, row_bytes < CACHED_BYTES ? CACHED_BYTES / (row_bytes + 1) : 1);
-        plan->length = buffers && row_bytes > kept_bytes ? CACHED_BYTES / plan->bytes : r->n;
+        plan->length = buffers && row_bytes > kept_bytes ? elt_panel_length(plan->dtype) : r->n;
     }
 }
 

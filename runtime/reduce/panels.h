@@ -16,6 +16,9 @@ typedef struct {
     size_t buffer_bytes, carried_bytes, scratch_bytes;
 } elt_panelling;
 
+/* The elements of a long row that a formula computes at a time. */
+size_t elt_panel_length(elt_dtype dtype);
+
 void elt_plan_panels(elt_panelling *plan, const elt_reduction *r);
 
 /* Neighbouring rows, and one thread's memory for them. */

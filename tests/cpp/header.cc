@@ -138,6 +138,9 @@ static void reductions_take_rows() {
     vector<c64> z{{1, 2}, {3, 4}}, product(1);
     elemtune::dot(2, z, z, product);
     EXPECT(product[0] == c64(-10, 28));
+    const elemtune::expression spread("max(x) - min(x)", {{"x", ELT_F32, ELT_VARIABLE_ARRAY}});
+    spread({x}, {std::span(y).first(1)});
+    EXPECT(y[0] == 8);
     const elt_status bad = ELT_ERROR_ARGUMENT;
     EXPECT(throws(bad, "has 2 elements and needs 3", [&] { elemtune::max(2, x, sums); }));
     EXPECT(throws(bad, "has 6 elements and needs 4", [&] { elemtune::softmax(4, x, y); }));

@@ -1,4 +1,5 @@
 elemtune_c_test(reduction_calls)
+elemtune_c_test(reduction_formulas)
 elemtune_c_test(reduction_layouts)
 elemtune_test(reduction_accuracy COMMAND elemtune_command verify --samples 20000
               --op sum,mean,dot,max,min,logsumexp,softmax,log_softmax,rms_norm,layer_norm)

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "expr/stages.h"
 #include "measure/shim.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/compile/cache.h"
 #include "tuner/formulas/check.h"
@@ -44,15 +46,9 @@ static bool is_selected(const tune_request *request, const formula *f) {
     return has_dtype && (!request->one_tier || f->tier == request->tier);
 }
 
-static void add_item(session *s, const formula *f) {
-    elt_expr *expr;
-    if (formula_compile(f, &expr) != ELT_OK) {
-        SCOPED char *title = formula_title(f);
-        cli_error(s->request->workload ? "warning: passing over %s: %s" : "%s: %s", title,
-                  elt_last_error());
-        s->code = s->request->workload ? s->code : EXIT_USAGE;
-        return;
-    }
+static void add_item(session *s, const formula *f, elt_expr *expr) {
+    s->items = make_room(s->items, s->count, sizeof *s->items);
+    s->items[s->count] = (item){0};
     item *it = item_with_key(s, elt_formula_key(expr));
     for (size_t i = 0; i < SIZE_CLASSES; i++) {
         it->usage.calls[i] += f->usage.calls[i];
@@ -62,6 +58,36 @@ static void add_item(session *s, const formula *f) {
         elt_expr_free(expr);
     else
         s->items[s->count++] = (item){f, expr, elt_formula_key(expr), it->usage, 0};
+}
+
+static bool has_arithmetic(const elt_expr *e) {
+    bool found = false;
+    for (int at = e->uniform_steps; at < e->step_count; at++)
+        found |= e->steps[at].kind != STEP_CAST && e->steps[at].kind != STEP_SPREAD;
+    return found;
+}
+
+/* Of a formula with reductions, the items are the programs before and after those. */
+static void add_items(session *s, const formula *f) {
+    elt_expr *expr;
+    if (formula_compile(f, &expr) != ELT_OK) {
+        SCOPED char *title = formula_title(f);
+        cli_error(s->request->workload ? "warning: passing over %s: %s" : "%s: %s", title,
+                  elt_last_error());
+        s->code = s->request->workload ? s->code : EXIT_USAGE;
+        return;
+    }
+    if (!expr->stages) {
+        add_item(s, f, expr);
+        return;
+    }
+    elt_value *v;
+    for (int i = 0; (v = elt_value_at(expr->stages, i)); i++)
+        if (v->program && has_arithmetic(v->program)) {
+            add_item(s, f, v->program);
+            v->program = NULL;
+        }
+    elt_expr_free(expr);
 }
 
 static void estimate(void *job) {
@@ -219,10 +245,10 @@ static void run_session(session *s) {
 }
 
 exit_code tune_formulas(const tune_request *request, const formula *formulas, size_t count) {
-    session s = {request, .items = allocate(count, sizeof *s.items)};
+    session s = {.request = request};
     for (size_t i = 0; i < count; i++)
         if (is_selected(request, &formulas[i]))
-            add_item(&s, &formulas[i]);
+            add_items(&s, &formulas[i]);
     if (s.count > 0 && s.code == EXIT_FINE)
         run_session(&s);
     for (size_t i = 0; i < s.count; i++)

@@ -19,10 +19,22 @@ from elemtune._formulas.fuse import fuse as fuse
 from elemtune._numpy.accelerate import accelerate as accelerate
 from elemtune._numpy.accelerate import restore as restore
 from elemtune._ops import op as _op
+from elemtune._reductions.functions import dot as dot
+from elemtune._reductions.functions import layer_norm as layer_norm
+from elemtune._reductions.functions import log_softmax as log_softmax
+from elemtune._reductions.functions import logsumexp as logsumexp
+from elemtune._reductions.functions import max as max
+from elemtune._reductions.functions import mean as mean
+from elemtune._reductions.functions import min as min
+from elemtune._reductions.functions import rms_norm as rms_norm
+from elemtune._reductions.functions import softmax as softmax
+from elemtune._reductions.functions import sum as sum
 from elemtune._tune import tune as tune
 
 if TYPE_CHECKING:  # the build writes this stub; the ops themselves come from _add_ops
     from elemtune._builtin_ops import *  # type: ignore[import-not-found,unused-ignore] # noqa: F403
+
+_REDUCTIONS = sum.__module__
 
 
 class Explanation(NamedTuple):
@@ -67,7 +79,8 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
 def _add_ops() -> None:
     _op.read_registry()
     for name, op in _op.by_name.copy().items():
-        if isinstance(globals().get(name, op), _op.Op):  # none may replace this file's functions
+        taken = globals().get(name, op)  # an op may replace another, but no other function
+        if isinstance(taken, _op.Op) or getattr(taken, "__module__", None) == _REDUCTIONS:
             globals()[name] = op
 
 

@@ -48,6 +48,7 @@ static PyMethodDef functions[] = {
     {"numpy_names", numpy_names, METH_NOARGS, NULL},
     {"variables_of", variables_of, METH_VARARGS, NULL},
     {"compile_formula", compile_formula, METH_VARARGS, NULL},
+    {"result_shapes", result_shapes, METH_VARARGS, NULL},
     {"run_formula", run_formula, METH_VARARGS, NULL},
     {"run_again", (PyCFunction)(void (*)(void))run_again, METH_FASTCALL, NULL},
     {"explain_formula", explain_formula, METH_VARARGS, NULL},

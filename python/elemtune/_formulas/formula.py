@@ -49,6 +49,7 @@ class Formula:
         self._route = cache(self._find_route)
         self._programs: dict[tuple[object, ...], tuple[object, list[Any]]] = {}
         self.shortcuts: tuple[object, ...] = ()  # those of the programs that are for NumPy
+        self.tensor_shortcuts: tuple[object, ...] = ()  # with a reduction, on float tensors
 
     def undefined(self, error: KeyError) -> Exception:
         name = next((name for name in self.names if (name,) == error.args), None)
@@ -116,8 +117,11 @@ class Formula:
 
         arrays = check_operands(library, values, outs) or [library.element(0, dtypes[0])]
         results = [*outs] or [None] * len(dtypes)
+        shapes = _native.result_shapes(program, tuple([getattr(x, "shape", ()) for x in values]))
         for k, given in enumerate(results):
-            if given is None:
+            if given is None and shapes:
+                results[k] = library.empty(arrays[0], tuple(shapes[k]), dtypes[k])
+            elif given is None:
                 results[k] = new_result(_CALLER, library, arrays, dtypes[k])
         try:
             write(library, _native.run_formula, program, results, values, outs)
@@ -125,6 +129,10 @@ class Formula:
             return self._with_large_integers(values, out)
         if default_float is None and program not in self.shortcuts:
             self.shortcuts += (program,)
+        if shapes and default_float is None and not outs:  # as in NumPy, a total is a scalar
+            results = [y if y.ndim else y[()] for y in results]
+        elif shapes and default_float and program not in self.tensor_shortcuts:
+            self.tensor_shortcuts += (program,) * all(x.is_floating_point() for x in arrays)
         return results[0] if len(results) == 1 else tuple(results)
 
     def _with_large_integers(self, values: Sequence[Any], out: Any) -> Any:

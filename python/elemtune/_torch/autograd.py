@@ -138,11 +138,10 @@ class Elemtune(Function):
             )
 
 
-def autograd_kernel(op: Description, overload: Any) -> Callable[..., Any]:
-    def kernel(keys: Any, /, *inputs: Any, **params: Any) -> Any:
-        run = below_autograd(overload, keys, inputs, params)
-        if all(op.bool_outputs) or all(x.dtype == torch.bool for x in inputs):
-            return run()
-        return Elemtune.record(_Call(op, params, inputs), run, *inputs)
-
-    return kernel
+def autograd_kernel(
+    op: Description, overload: Any, keys: Any, /, *inputs: Any, **params: Any
+) -> Any:
+    run = below_autograd(overload, keys, inputs, params)
+    if all(op.bool_outputs) or all(x.dtype == torch.bool for x in inputs):
+        return run()
+    return Elemtune.record(_Call(op, params, inputs), run, *inputs)

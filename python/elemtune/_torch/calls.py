@@ -25,12 +25,16 @@ _PLAIN = (
 )
 
 
-def _overload(op: Description, operands: Sequence[Any]) -> Any:
+def check_tensors(operands: Sequence[Any]) -> None:
     for x in operands:
         if isinstance(x, torch.Tensor):
             if type(x) not in _PLAIN:
                 tensors.check_subclass(type(x))
             tensors.check_dense(x)
+
+
+def _overload(op: Description, operands: Sequence[Any]) -> Any:
+    check_tensors(operands)
     name = register(op.number)
     if name is None:
         raise RuntimeError(f"PyTorch cannot record {op.name}: it cannot use the plugin's names")

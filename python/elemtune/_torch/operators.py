@@ -23,13 +23,16 @@ if not has_operators(torch):
 
 tensors = PyTorch(torch)
 _namespace = torch.library.Library("elemtune", "DEF")
+TOTALS = ("sum", "mean", "dot", "max", "min", "logsumexp")
+NORMS = ("rms_norm", "layer_norm")
+REDUCTIONS = (*TOTALS, "softmax", "log_softmax", *NORMS)
 _lock = threading.Lock()
 _names: dict[int, str | None] = {}  # by the op's number
 
 
 def _name(op: Description) -> str:
     """Gradients and saved graphs name the built-in ops, so a plugin cannot take those names."""
-    builtins = {other.name for other in by_number.values() if other.is_builtin}
+    builtins = {other.name for other in by_number.values() if other.is_builtin} | {*REDUCTIONS}
     return f"plugin_{op.name}" if op.name in builtins and not op.is_builtin else op.name
 
 
@@ -121,15 +124,28 @@ def _batched(
     return (results.to(plan.results[0]) if len(plan.results) == 1 else results), 0
 
 
-def _define(op: Description) -> str:
-    name = _name(op)
-    _namespace.define(name + _schema(op), tags=[torch.Tag.pt2_compliant_tag])
+def define_operator(
+    name: str,
+    schema: str,
+    kernel: Callable[..., Any],
+    differentiated: Callable[..., Any],
+    fake: Callable[..., Any],
+    batched: Callable[..., Any],
+) -> None:
+    """`differentiated` and `batched` take the operator itself first."""
+    _namespace.define(name + schema, tags=[torch.Tag.pt2_compliant_tag])
     overload = getattr(torch.ops.elemtune, name).default
     for device in ("CPU", "CUDA"):
-        _namespace.impl(name, partial(_kernel, op), device)
-    _namespace.impl(name, autograd_kernel(op, overload), "Autograd", with_keyset=True)
-    torch.library.register_fake(overload, partial(_fake, op), lib=_namespace)
-    torch.library.register_vmap(overload, partial(_batched, op, overload), lib=_namespace)
+        _namespace.impl(name, kernel, device)
+    _namespace.impl(name, partial(differentiated, overload), "Autograd", with_keyset=True)
+    torch.library.register_fake(overload, fake, lib=_namespace)
+    torch.library.register_vmap(overload, partial(batched, overload), lib=_namespace)
+
+
+def _define(op: Description) -> str:
+    parts = (partial(part, op) for part in (_kernel, autograd_kernel, _fake, _batched))
+    name = _name(op)
+    define_operator(name, _schema(op), *parts)
     return name
 
 

@@ -8,6 +8,7 @@
 PyObject *variables_of(PyObject *module, PyObject *args);
 PyObject *compile_formula(PyObject *module, PyObject *args);
 PyObject *explain_formula(PyObject *module, PyObject *args);
+PyObject *result_shapes(PyObject *module, PyObject *args);
 PyObject *run_formula(PyObject *module, PyObject *args);
 PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count);
 
@@ -15,6 +16,7 @@ PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count);
 typedef struct {
     elt_expr *expr;
     int inputs, outputs;
+    bool reduces;
     elt_type types[ELT_EXPR_MAX_VARIABLES];
     elt_dtype results[ELT_EXPR_MAX_OUTPUTS];
 } program;

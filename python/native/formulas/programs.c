@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "expr/syntax.h"
+#include "expr/program.h"
 #include "python/native/arguments.h"
 #include "runtime/base/error.h"
 
@@ -52,6 +52,7 @@ static bool compile(const char *text, PyObject *given, elt_promotion rules, elt_
         elt_expr_compile_as(rules, text, variables, p->inputs, tier, &p->expr);
     if (status != ELT_OK)
         return raise_error(status);
+    p->reduces = p->expr->stages != NULL;
     while (p->outputs < ELT_EXPR_MAX_OUTPUTS &&
            elt_expr_result_dtype(p->expr, p->outputs, &p->results[p->outputs]) == ELT_OK)
         p->outputs++;

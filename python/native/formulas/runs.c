@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "python/native/arguments.h"
-#include "python/native/operands.h"
+#include "python/native/formulas/totals.h"
 #include "runtime/base/error.h"
 
 /* The operands have the outputs first. */
@@ -61,32 +61,50 @@ static const operand *pattern_of(const operand *in, int count) {
     return first && (first->is_in_c_order || first->managed.dl_tensor.ndim == 1) ? first : NULL;
 }
 
-static PyObject *new_results(const program *p, const operand *like) {
-    PyObject *results = like ? PyTuple_New(p->outputs) : NULL;
+static PyObject *new_results(const program *p, const operand *in) {
+    const operand *like = pattern_of(in, p->inputs);
+    PyObject *results = like || p->reduces ? PyTuple_New(p->outputs) : NULL;
     for (int k = 0; results && k < p->outputs; k++) {
-        PyObject *result = new_array_like(like, p->results[k]);
+        PyObject *result =
+            p->reduces ? new_reduced_result(p, in, k) : new_array_like(like, p->results[k]);
         if (!result || PyTuple_SetItem(results, k, result) < 0)
             Py_CLEAR(results);
     }
     return results;
 }
 
-static bool read_plain_operands(PyObject *tuple, int count, operand *all) {
+static bool read_plain_operands(PyObject *tuple, int count, bool of_tensors, operand *all) {
     bool fine = PyTuple_Size(tuple) == count;
-    for (int k = 0; fine && k < count; k++)
-        fine = read_plain_operand(PyTuple_GetItem(tuple, k), &all[k]);
+    for (int k = 0; fine && k < count; k++) {
+        PyObject *given = PyTuple_GetItem(tuple, k);
+        fine = (of_tensors && read_plain_tensor(given, &all[k])) ||
+               (read_plain_operand(given, &all[k]) &&
+                (!of_tensors || (k > 0 && all[k].type.kind == ELT_VARIABLE_NUMBER)));
+    }
+    return fine;
+}
+
+/* As in NumPy, a total of all axes is a scalar. The results are our own. */
+static bool make_scalars(PyObject *results) {
+    bool fine = true;
+    for (Py_ssize_t k = 0; fine && k < PyTuple_Size(results); k++) {
+        PyObject *result = PyArray_Return((PyArrayObject *)Py_NewRef(PyTuple_GetItem(results, k)));
+        fine = result && PyTuple_SetItem(results, k, result) == 0;
+    }
     return fine;
 }
 
 /* `in` has room for the outputs before it. */
-static PyObject *run_plainly(const program *p, operand *in, const operand *like, PyObject *out) {
-    PyObject *results = out == Py_None       ? new_results(p, like)
+static PyObject *run_plainly(const program *p, operand *in, bool of_tensors, PyObject *out) {
+    PyObject *results = out == Py_None       ? new_results(p, in)
                         : PyTuple_Check(out) ? Py_NewRef(out)
                                              : PyTuple_Pack(1, out);
     if (!results)
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-    const bool is_plain = read_plain_operands(results, p->outputs, in - p->outputs);
+    const bool is_plain = read_plain_operands(results, p->outputs, of_tensors, in - p->outputs);
     PyObject *none = is_plain ? run(p, in - p->outputs) : NULL;
+    if (none && p->reduces && out == Py_None && !of_tensors && !make_scalars(results))
+        Py_CLEAR(none);
     PyObject *answer = !is_plain         ? Py_None
                        : !none           ? NULL
                        : p->outputs == 1 ? PyTuple_GetItem(results, 0)
@@ -100,9 +118,10 @@ static PyObject *run_plainly(const program *p, operand *in, const operand *like,
 /* What does not fit is left to the long way, which explains it. */
 PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     (void)module;
-    enum { PROGRAMS, VALUES, OUT, ARGUMENTS };
+    enum { PROGRAMS, VALUES, OUT, OF_TENSORS };
+    const bool of_tensors = count > OF_TENSORS;
     program *first;
-    if (count != ARGUMENTS || PyTuple_Size(args[PROGRAMS]) < 1 ||
+    if (count <= OUT || PyTuple_Size(args[PROGRAMS]) < 1 ||
         !to_program(PyTuple_GetItem(args[PROGRAMS], 0), &first))
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
     const int inputs = first->inputs;
@@ -110,11 +129,10 @@ PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count) {
     if (!all)
         return PyErr_NoMemory();
     operand *in = all + first->outputs;
-    const program *p = read_plain_operands(args[VALUES], inputs, in)
+    const program *p = read_plain_operands(args[VALUES], inputs, of_tensors, in)
                            ? program_for(args[PROGRAMS], in, inputs)
                            : NULL;
-    PyObject *result =
-        p ? run_plainly(p, in, pattern_of(in, inputs), args[OUT]) : Py_NewRef(Py_None);
+    PyObject *result = p ? run_plainly(p, in, of_tensors, args[OUT]) : Py_NewRef(Py_None);
     free(all);
     return result;
 }

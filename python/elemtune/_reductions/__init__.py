@@ -1,0 +1,1 @@
+"""The reductions: their functions, and their operators and gradients for PyTorch."""

@@ -1,0 +1,47 @@
+"""Computes a reduction as a formula of one term."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import index
+from typing import Any
+
+from elemtune._formulas.formula import Formula
+from elemtune._native import run_again
+
+
+def axes_of(name: str, axis: Any) -> tuple[int, ...] | None:
+    if axis is None:
+        return None
+    axes = axis if isinstance(axis, tuple | list) else (axis,)
+    for one in axes:
+        if isinstance(one, bool) or not hasattr(one, "__index__") or getattr(one, "ndim", False):
+            raise TypeError(f"{name}: an axis must be an integer, not {type(one).__name__}")
+    return tuple([index(one) for one in axes])
+
+
+@lru_cache(maxsize=256)
+def _formula(name: str, inputs: str, axis: int | tuple[int, ...] | None, keepdims: bool) -> Formula:
+    return Formula(f"{name}({inputs}, axis={axis}{', keepdims=True' * keepdims})", "accurate")
+
+
+def compute(name: str, inputs: str, values: Any, axis: Any, keepdims: bool, out: Any) -> Any:
+    """`inputs` is the text of the arguments, whose variables have these values."""
+    if type(axis) is not int:
+        axis = axes_of(name, axis)
+    formula = _formula(name, inputs, axis, bool(keepdims))
+    result = run_again(formula.shortcuts, values, out)
+    if result is None and out is None and formula.tensor_shortcuts:
+        result = run_again(formula.tensor_shortcuts, values, out, True)
+    return formula(values, out) if result is None else result
+
+
+def compute_norm(name: str, inputs: Sequence[Any], axis: Any, eps: Any, out: Any) -> Any:
+    x, weight, bias = inputs
+    text, values = "x", [x]
+    if weight is not None:
+        text += ", weight"
+        values.append(weight)
+    if bias is not None:
+        text += ", bias=bias"
+        values.append(bias)
+    return compute(name, text + ", eps=eps", (*values, eps), axis, False, out)

@@ -1,0 +1,108 @@
+"""The reductions in PyTorch's dispatcher, as torch.ops.elemtune.NAME."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import Any
+
+from elemtune._reductions.calls import compute, compute_norm
+from elemtune._reductions.gradients import Reduction, Rows
+from elemtune._torch.calls import check_tensors
+from elemtune._torch.operators import NORMS, REDUCTIONS, TOTALS, define_operator
+from elemtune._torch.single_level import below_autograd
+
+torch: Any = importlib.import_module("torch")
+
+_OPTIONS = "*, int[] axis, bool keepdims, float eps"
+
+
+def _inputs(name: str) -> str:
+    if name in NORMS:
+        return "Tensor x, Tensor? weight, Tensor? bias"
+    return "Tensor a, Tensor b" if name == "dot" else "Tensor x"
+
+
+def _input_shape(name: str, inputs: Sequence[Any]) -> Any:
+    return torch.broadcast_shapes(*[x.shape for x in inputs]) if name == "dot" else inputs[0].shape
+
+
+def _dtype(inputs: Sequence[Any]) -> Any:
+    given = [x.dtype for x in inputs if x is not None]
+    dtype = reduce(torch.promote_types, given)
+    return dtype if dtype.is_floating_point or dtype.is_complex else torch.get_default_dtype()
+
+
+def _empty(name: str, /, *inputs: Any, axis: Sequence[int], keepdims: bool, eps: float) -> Any:
+    """The axes are negative."""
+    shape = list(_input_shape(name, inputs))
+    for dim in sorted(axis) if name in TOTALS else ():
+        shape[dim : dim + 1 or None] = [1] if keepdims else []
+    return inputs[0].new_empty(shape, dtype=_dtype(inputs))
+
+
+def _kernel(name: str, /, *inputs: Any, axis: Sequence[int], keepdims: bool, eps: float) -> Any:
+    out = _empty(name, *inputs, axis=axis, keepdims=keepdims, eps=eps)
+    inputs = tuple(None if x is None else x.detach() for x in inputs)
+    if name in NORMS:
+        return compute_norm(name, inputs, axis, eps, out)
+    return compute(
+        name, "x" if len(inputs) == 1 else "a, b", inputs, axis, keepdims and name in TOTALS, out
+    )
+
+
+def _batched(
+    overload: Callable[..., Any], info: Any, dims: Sequence[Any], /, *inputs: Any, **options: Any
+) -> tuple[Any, int]:
+    """Negative axes stay as they are when the batch goes in front."""
+    pairs = list(zip(inputs, dims, strict=True))
+    rank = max(x.ndim - (dim is not None) for x, dim in pairs if x is not None)
+    aligned = [
+        x if dim is None else x.movedim(dim, 0)[(slice(None), *[None] * (rank + 1 - x.ndim))]
+        for x, dim in pairs
+    ]
+    if dims[0] is None:
+        aligned[0] = inputs[0][(None,) * (rank - inputs[0].ndim)]
+        aligned[0] = aligned[0].expand(info.batch_size, *aligned[0].shape)
+    return overload(*aligned, **options), 0
+
+
+def _differentiated(name: str, overload: Any, keys: Any, /, *inputs: Any, **options: Any) -> Any:
+    rows = Rows(name, _input_shape(name, inputs), name in TOTALS, **options)
+    return Reduction.record(rows, below_autograd(overload, keys, inputs, options), *inputs)
+
+
+def call(name: str, inputs: Sequence[Any], axes: Any, keepdims: bool, eps: float, out: Any) -> Any:
+    check_tensors([*inputs, out])
+    given = [x for x in inputs if isinstance(x, torch.Tensor)]
+    dtype = _dtype([x for x in given if x.ndim] or given)  # 0-d tensors give way, as numbers do
+    inputs = [x if x is None or getattr(x, "ndim", False) else _as_tensor(x, dtype) for x in inputs]
+    rank = len(_input_shape(name, inputs))
+    for axis in axes or ():
+        if not -rank <= axis < rank:
+            raise ValueError(f"{name}: axis {axis} is out of range for {rank} dimensions")
+    negative = list(range(-rank, 0)) if axes is None else [axis % rank - rank for axis in axes]
+    if len(set(negative)) < len(negative):
+        raise ValueError(f"{name}: an axis is given twice")
+    inputs = [x.clone() if x is out and out is not None else x for x in inputs]  # for the gradient
+    overload = getattr(torch.ops.elemtune, name).default
+    result = overload(*inputs, axis=negative, keepdims=bool(keepdims), eps=float(eps))
+    if out is not None and out.shape != result.shape:
+        raise ValueError(f"{name}: the output does not have the result's shape")
+    return result if out is None else out.copy_(result)
+
+
+def _as_tensor(x: Any, dtype: Any) -> Any:
+    is_complex = x.is_complex() if isinstance(x, torch.Tensor) else isinstance(x, complex)
+    dtype = torch.promote_types(dtype, torch.complex64) if is_complex else dtype
+    return torch.as_tensor(x, dtype=dtype)
+
+
+for _name in REDUCTIONS:
+    define_operator(
+        _name,
+        f"({_inputs(_name)}, {_OPTIONS}) -> Tensor",
+        partial(_kernel, _name),
+        partial(_differentiated, _name),
+        partial(_empty, _name),
+        _batched,
+    )

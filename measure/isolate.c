@@ -259,7 +259,7 @@ static isolation_end run_in(child_process *c, void (*work)(void *), void *job, s
     *failure = (isolation_failure){.reason = "interrupted"};
     if (must_stop(limits))
         return ISOLATION_STOPPED;
-    if (c->board_bytes < sizeof(noticeboard) + bytes) {
+    if (!c->board || c->board_bytes < sizeof(noticeboard) + bytes) {
         dismiss(c);
         *c = start_child(2 * bytes); /* with room for larger jobs */
     }

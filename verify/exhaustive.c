@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "elemtune/domain.h"
 #include "runtime/registry/rules.h"
 #include "support/memory.h"
 #include "verify/oracle.h"
@@ -264,6 +265,7 @@ static bool stands_for_its_algorithm(const verification *t, size_t variant) {
 bool can_check_exhaustively(const verification *t) {
     const elt_signature s = elt_signature_of(t->op, t->dtype);
     return t->dtype == ELT_F32 && s.inputs == 1 &&
+           !(elt_op_info(t->op)->traits & ELT_TRAIT_HAS_DOMAIN) &&
            (s.out[t->output] == ELT_F32 || s.out[t->output] == ELT_C64);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "elemtune/domain.h"
 #include "runtime/registry/rules.h"
 #include "verify/hard_numbers.h"
 
@@ -41,6 +42,34 @@ static double special_number(const elt_dtype_def *format, size_t index) {
     return values[index];
 }
 
+static bool is_inside(const elt_input_def *range, long double x) {
+    return x >= range->low && x <= range->high;
+}
+
+/* Where the op has a domain, a number outside it gives way to one inside, now and then an end. */
+static size_t keep_to_domain(const subject *s, size_t n, void *const arrays[],
+                             random_source *source) {
+    enum { MOST_TRIES = 16, ENDS_ONE_IN = 16 }; /* an end may round to a number outside */
+    const bool is_complex = s->in->kind == ELT_KIND_COMPLEX;
+    for (int k = 0; s->def->traits & ELT_TRAIT_HAS_DOMAIN && k < operand_count(s); k++) {
+        const elt_input_def *range = &s->def->in[k];
+        for (size_t i = 0; i < n && elt_is_float(elt_dtype_info(operand_dtype(s, k))); i++) {
+            for (int tries = 0; tries < MOST_TRIES; tries++) {
+                elt_wide z;
+                read_elements(s->dtype, 1, operand_at(s, arrays, k, i), &z);
+                if (is_inside(range, z.re) && (!is_complex || is_inside(range, z.im)))
+                    break;
+                z = (elt_wide){random_between(source, range->low, range->high),
+                               random_between(source, range->low, range->high)};
+                if (random_below(source, ENDS_ONE_IN) == 0)
+                    z.re = random_below(source, 2) ? range->low : range->high;
+                write_elements(s->dtype, 1, &z, operand_at(s, arrays, k, i));
+            }
+        }
+    }
+    return n;
+}
+
 /* Counts the combinations, if each float, or each part of one, has that many choices. */
 static size_t combinations(const subject *s, size_t choices) {
     size_t n = 1;
@@ -73,7 +102,7 @@ size_t special_samples(const subject *s, void *const arrays[]) {
             write_elements(s->dtype, 1, &(elt_wide){z[0], z[1]}, operand_at(s, arrays, k, i));
         }
     }
-    return n;
+    return keep_to_domain(s, n, arrays, &(random_source){0});
 }
 
 static double typical_number(const elt_input_def *input, random_source *source) {
@@ -168,10 +197,12 @@ static void relate_operands(const subject *s, random_source *source, size_t n,
 void hard_samples(const subject *s, random_source *source, size_t n, void *const arrays[]) {
     draw(s, source, n, arrays, hard_element);
     relate_operands(s, source, n, arrays);
+    keep_to_domain(s, n, arrays, source);
 }
 
 void typical_samples(const subject *s, random_source *source, size_t n, void *const arrays[]) {
     draw(s, source, n, arrays, typical_element);
+    keep_to_domain(s, n, arrays, source);
 }
 
 bool has_few_inputs(const subject *s) { return s->def->inputs == 1 && s->in->bytes <= 2; }
@@ -180,5 +211,5 @@ size_t every_sample(const subject *s, void *const arrays[]) {
     const size_t n = (size_t)1 << 8 * s->in->bytes;
     for (size_t i = 0; i < n; i++)
         memcpy(operand_at(s, arrays, 0, i), &i, s->in->bytes);
-    return n;
+    return keep_to_domain(s, n, arrays, &(random_source){0});
 }

@@ -13,7 +13,8 @@ elt_shape_cache *elt_new_shape_cache(const char *kernel) {
         return NULL;
     cache->kernel = elt_intern(kernel); /* whose own library may be unloaded */
     cache->next = caches;
-    return caches = cache;
+    caches = cache;
+    return cache;
 }
 
 void elt_take_shape_counts(json_t *record) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "elemtune/domain.h"
 #include "runtime/base/error.h"
 #include "runtime/base/strided.h"
 #include "runtime/registry/rules.h"
@@ -84,7 +85,7 @@ static const char *op_fault(const elt_op_def *def) {
     const char *fault = operands_fault(def);
     if (fault || (fault = params_fault(def)))
         return fault;
-    if (def->traits > KNOWN_TRAITS)
+    if (def->traits & ~(uint32_t)(KNOWN_TRAITS | ELT_TRAIT_HAS_DOMAIN))
         return "traits has bits that this library does not know, or keeps for its reductions";
     if (!(ulp->narrow >= 0.5 && ulp->real >= 0.5) ||
         (!(def->traits & ELT_TRAIT_REAL_ONLY) && !(ulp->c64 >= 0.5 && ulp->c128 >= 0.5)))

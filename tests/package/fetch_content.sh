@@ -2,7 +2,7 @@
 . "$(dirname "$0")/user.sh"
 elemtune=$2
 
-cp clone/examples/link/main.c .
+cp clone/examples/link/main.c clone/tests/tunable/*.[ch] .
 cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.21)
 project(user C)
@@ -11,6 +11,9 @@ FetchContent_Declare(elemtune GIT_REPOSITORY "file://$work/clone" GIT_TAG main)
 FetchContent_MakeAvailable(elemtune)
 add_executable(user main.c)
 target_link_libraries(user PRIVATE elemtune::elemtune)
+elemtune_add_kernel(twice SOURCE twice.c HEADER twice.h HARNESS trial.c KNOBS DELAY=1,2 DEFAULT DELAY=2 SIZES m n)
+add_executable(program program.c)
+target_link_libraries(program PRIVATE twice pthread)
 END
 # The vector kernels would only make this slower.
 export ELEMTUNE_ISA=scalar
@@ -22,3 +25,5 @@ expect 0 "$elemtune" tune --op sin --dtype f32 --tier accurate --memory 1
 expect 0 as_user build/user
 shows "sin(0.5) = 0.4794255"
 shows "source: table"
+expect 0 as_user build/program 3 4
+shows "<2>"

@@ -7,6 +7,7 @@ function(sweep_script name)
 endfunction()
 
 sweep_script(arguments LABELS unsanitized)
+sweep_script(domain)
 sweep_script(edits)
 sweep_script(many LABELS unsanitized)
 sweep_script(outcomes)

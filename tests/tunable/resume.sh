@@ -17,8 +17,10 @@ shows "Settings tried: 8."
 expect 0 on tune
 shows "Settings tried: 17. Left out: 0. Not yet tried: 0."
 [ -z "$(grep -v =90 compiled | sort | uniq -d)" ] || fail "a setting was compiled twice"
-expect 0 on tune --fresh --trials 2
-shows "Settings tried: 2."
+expect 0 on tune --fresh --trials 1
+shows "Settings tried: 1."
+expect 0 on explain 8,64
+lacks DELAY=90
 
 # Shards share out the settings, and their merger has the best of each shape.
 describe '"DELAY": [1, 2, 21, 22, 41, 42, 90]' '"DELAY": 90'
@@ -52,3 +54,19 @@ for signal in TERM KILL; do
     expect 0 on tune --trials 1 --output $signal.json
     shows "Settings tried: $((before + 2))."
 done
+
+# The Slurm job, with its nodes taking turns.
+describe '"DELAY": [1, 2, 21, 22, 90]' '"DELAY": 90'
+mkdir bin
+cat >bin/srun <<'END'
+#!/bin/sh
+while [ "$1" != sh ]; do shift; done
+for id in 0 1; do SLURM_PROCID=$id SLURM_NTASKS=2 "$@" || exit; done
+END
+chmod +x bin/srun
+expect 0 env PATH="$work/bin:$PATH" SLURM_JOB_ID=1 ELEMTUNE="$elemtune" \
+    sh "$here/../../examples/slurm/tune.sbatch" "$work/site/elemtune/tables" --kernel twice.kernel
+shows "Resuming after 5 settings"
+export XDG_DATA_HOME=/nonexistent XDG_DATA_DIRS="$work/site"
+serves 8,64 DELAY=1 table
+serves 64,8 DELAY=2 table

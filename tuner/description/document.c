@@ -145,7 +145,8 @@ bool document_space(const document *d, knob_space *space) {
 
 static size_t position_of(const knob *k, const json_t *value) {
     text_list text = {0};
-    const size_t position = add_value(&text, value) ? knob_find_value(k, *text.at) : SIZE_MAX;
+    const size_t position =
+        add_value(&text, value) && text.at ? knob_find_value(k, *text.at) : SIZE_MAX;
     texts_release(&text);
     return position;
 }

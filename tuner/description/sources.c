@@ -66,7 +66,11 @@ static bool find_files(const document *d, const char *key, const char *folder, t
 static const char *argument_of(const char *flag, char ***word) {
     if (!starts_with(**word, flag))
         return NULL;
-    return (**word)[strlen(flag)] || !(*word)[1] ? **word + strlen(flag) : *++*word;
+    const char *rest = **word + strlen(flag), *next = (*word)[1];
+    if (*rest || !next)
+        return rest;
+    ++*word;
+    return next;
 }
 
 /* Folders move from the options to the includes, and a forced header is depended on. */
@@ -99,10 +103,11 @@ static void find_in_options(kernel_description *k, const char *folder) {
 static void add_named_library(text_list *libraries, text_list folders, const char *name) {
     FOR_EACH_TEXT(folder, folders) {
         for (int is_archive = 0; is_archive < 2; is_archive++) {
-            texts_add(libraries, "%s/lib%s.%s", *folder, name, is_archive ? "a" : "so");
-            if (is_file(libraries->at[libraries->count - 1]))
+            SCOPED char *path = format_text("%s/lib%s.%s", *folder, name, is_archive ? "a" : "so");
+            if (is_file(path)) {
+                texts_add(libraries, "%s", path);
                 return;
-            replace(&libraries->at[--libraries->count], NULL);
+            }
         }
     }
     texts_add(libraries, "-l%s", name);
@@ -113,10 +118,9 @@ static bool find_libraries(kernel_description *k, const char *folder) {
     bool fine = true;
     FOR_EACH_TEXT(word, k->libraries) {
         const char *path = argument_of("-L", &word);
-        if (path) {
-            texts_add(&folders, "%s", path);
-            replace(&folders.at[folders.count - 1], path_from(folder, path));
-        }
+        SCOPED char *absolute = path ? path_from(folder, path) : NULL;
+        if (absolute)
+            texts_add(&folders, "%s", absolute);
     }
     FOR_EACH_TEXT(word, k->libraries) {
         const bool is_path = **word != '-' && (strchr(*word, '/') || is_shared_library(*word) ||

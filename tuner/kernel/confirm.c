@@ -35,12 +35,19 @@ double confirming_ns(shape_cost cost, double leader_ns) {
 }
 
 /* The fastest few race again. Those that fail go into the journal. */
-static isolation_end hold_final(testbed *t, journal *j, size_t shape, entrant *winner) {
+static isolation_end hold_final(testbed *t, journal *j, size_t shape, setting_id incumbent,
+                                entrant *winner) {
     size_t trials[FINALISTS];
-    entrant finalists[FINALISTS];
-    const size_t count = journal_fastest(j, shape, trials, FINALISTS);
-    for (size_t i = 0; i < count; i++)
+    entrant finalists[FINALISTS + 1];
+    size_t count = journal_fastest(j, shape, trials, FINALISTS);
+    SCOPED char *incumbents_text = setting_text(&j->kernel->space.knobs, incumbent);
+    bool joins = incumbent != j->kernel->default_setting && !journal_has_failed(j, incumbents_text);
+    for (size_t i = 0; i < count; i++) {
         finalists[i] = entrant_for(j->outcomes.settings[trials[i]]);
+        joins &= finalists[i].setting != incumbent;
+    }
+    if (joins)
+        finalists[count++] = entrant_for(incumbent);
     const elt_shape *size = &j->shapes->at[shape];
     isolation_end end = build_entrants(&t->builder, finalists, count, t->limits.deadline);
     end = end ? end : testbed_check(t, size, PLACED_BY_MALLOC, finalists, count);
@@ -74,10 +81,10 @@ static isolation_end measure_gain(testbed *t, const elt_shape *shape, shape_cost
 static isolation_end settle(testbed *t, journal *j, size_t shape, shape_cost cost,
                             shape_outcome *o) {
     const elt_shape *size = &j->shapes->at[shape];
-    const shape_outcome untuned = {
-        true, t->builder.by_default, {.passed = true}, {1, 1, 1}, cost.call_ns};
-    *o = (shape_outcome){0};
-    isolation_end end = hold_final(t, j, shape, &o->winner);
+    const shape_outcome untuned = {o->incumbent,     true,      t->builder.by_default,
+                                   {.passed = true}, {1, 1, 1}, cost.call_ns};
+    *o = (shape_outcome){.incumbent = o->incumbent};
+    isolation_end end = hold_final(t, j, shape, o->incumbent, &o->winner);
     if (end == ISOLATION_DONE && o->winner.setting != untuned.winner.setting)
         end = measure_gain(t, size, cost, o);
     if (end == ISOLATION_DONE && o->winner.verdict.passed && !is_worth_serving(o->gain)) {

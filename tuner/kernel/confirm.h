@@ -18,6 +18,7 @@ gain_estimate estimate_gain(const double *default_ns, const double *ns, size_t r
 bool is_worth_serving(gain_estimate e);
 
 typedef struct {
+    setting_id incumbent; /* given: what the table has so far, which joins the final race */
     bool is_settled;
     entrant winner;  /* which may be the default */
     verdict awkward; /* how it did at awkward shapes */

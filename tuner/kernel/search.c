@@ -88,7 +88,7 @@ static isolation_end time_on_shape(search_state *s, batch *b, size_t shape) {
     *usual = t->builder.by_default;
     leader->ns = s->leader_ns[shape];
     usual->ns = s->given.costs[shape].call_ns;
-    double ratios[MOST_BATCH];
+    double ratios[MOST_BATCH] = {0};
     for (size_t i = 0; i < b->count; i++)
         ratios[i] = b->entrants[i].ns / leader->ns;
     const elt_shape *size = &j->shapes->at[shape];

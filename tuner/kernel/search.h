@@ -16,4 +16,4 @@ typedef struct {
 
 /* It ends when the trials or the settings run out, or in time to confirm its winners before the
  * testbed's deadline. Only a signal counts as stopping it. */
-isolation_end search_settings(const kernel_search *s);
+isolation_end search_settings(const kernel_search *given);

@@ -82,7 +82,7 @@ void array_create(trial_array *a, const elt_array_request *request, size_t numbe
         a->drawn = elt_hash_bytes(0, a->data, a->bytes);
     if (on_gpu) {
         require_cuda(elt_cuda()->allocate(span_of(a), (void **)&a->on_gpu), NULL);
-        copy(a, a->on_gpu, a->first, span_of(a));
+        require_cuda(elt_cuda()->copy(a->on_gpu, a->first, span_of(a)), NULL);
     }
 }
 

@@ -113,12 +113,18 @@ static void add_linking(text_list *command, const kernel_description *k) {
 #define EXPORTED \
     "#ifdef __cplusplus\nextern \"C\"\n#endif\n__attribute__((visibility(\"default\")))"
 
-static uint64_t add_variant(job_list *list, const builder *b, setting_id setting) {
+/* `more` is an object to link in, or NULL. */
+static uint64_t add_variant(job_list *list, const builder *b, setting_id setting,
+                            const char *more) {
     const kernel_description *k = b->kernel;
     text_list command = setting_command(b, setting);
     texts_add(&command, GENERATED_SOURCE);
     texts_add_all(&command, "", (text_list){k->sources.at + 1, k->sources.count - 1});
+    if (more)
+        texts_add(&command, "%s", more);
     add_linking(&command, k);
+    if (more && k->language == LANGUAGE_C && language_of(*k->harness.at) == LANGUAGE_CXX)
+        add_words(&command, "-lstdc++");
     return jobs_add(list, b, command,
                     format_text("#include \"%s\"\n" EXPORTED "\nvoid (*const " ELT_VARIANT_SYMBOL
                                 ")(void) = (void (*)(void))%s;\n",
@@ -126,40 +132,36 @@ static uint64_t add_variant(job_list *list, const builder *b, setting_id setting
                     k->language);
 }
 
-static uint64_t add_harness_object(job_list *list, const builder *b) {
-    const kernel_description *k = b->kernel;
-    const language l = language_of(*k->harness.at);
-    text_list command = start_command(b, l);
-    add_words(&command, l == LANGUAGE_C && k->language == LANGUAGE_CXX ? "-c -x c" : "-c");
-    texts_add(&command, GENERATED_SOURCE);
-    return jobs_add(
-        list, b, command,
-        format_text("#include \"%1$s\"\n"
-                    "__typeof__(%2$s) %3$s;\n"
-                    "typedef void (*elt_any_function)(void);\n"
-                    "static void elt_call_harness(elt_trial *elt_t, elt_any_function elt_f, const "
-                    "size_t *elt_s) {\n"
-                    "    %2$s_trial(elt_t, (__typeof__(%2$s) *)elt_f, elt_s);\n"
-                    "}\n"
-                    "struct elt_harness_entry {\n"
-                    "    void (*elt_call)(elt_trial *, elt_any_function, const size_t *);\n"
-                    "    elt_any_function elt_reference;\n"
-                    "};\n" EXPORTED "\nconst struct elt_harness_entry " HARNESS_SYMBOL
-                    " = {elt_call_harness, (elt_any_function)%3$s};\n",
-                    *k->harness.at, k->name, k->reference ? k->reference : k->name),
-        l);
+/* It defines a `harness`. The default is reached through its pointer, since a harness in C could
+ * not name a function of C++. */
+static char *harness_text(const kernel_description *k) {
+    SCOPED char *reference =
+        k->reference ? format_text("__typeof__(%1$s) %2$s;\n"
+                                   "static const elt_any elt_reference_function = (elt_any)%2$s;\n",
+                                   k->name, k->reference)
+                     : format_text("extern const elt_any elt_reference_function "
+                                   "__asm__(\"" ELT_VARIANT_SYMBOL "\");\n");
+    return format_text("#include \"%1$s\"\n"
+                       "typedef void (*elt_any)(void);\n"
+                       "%3$s"
+                       "static void elt_call_harness(elt_trial *elt_t, elt_any elt_f, "
+                       "const size_t *elt_s) {\n"
+                       "    %2$s_trial(elt_t, (__typeof__(%2$s) *)elt_f, elt_s);\n"
+                       "}\n"
+                       "struct elt_harness_entry {\n"
+                       "    void (*elt_call)(elt_trial *, elt_any, const size_t *);\n"
+                       "    const elt_any *elt_reference;\n"
+                       "};\n" EXPORTED "\nconst struct elt_harness_entry " HARNESS_SYMBOL
+                       " = {elt_call_harness, &elt_reference_function};\n",
+                       *k->harness.at, k->name, reference);
 }
 
-/* The harness gets the default's sources, which may hold the reference or what it needs. */
-static uint64_t add_harness(job_list *list, const builder *b, const char *object) {
-    const kernel_description *k = b->kernel;
-    text_list command = setting_command(b, k->default_setting);
-    texts_add_all(&command, "", k->sources);
-    texts_add(&command, "%s", object);
-    add_linking(&command, k);
-    if (k->language == LANGUAGE_C && language_of(*k->harness.at) == LANGUAGE_CXX)
-        add_words(&command, "-lstdc++");
-    return jobs_add(list, b, command, NULL, k->language);
+static void add_harness_object(job_list *list, const builder *b) {
+    const language l = language_of(*b->kernel->harness.at);
+    text_list command = start_command(b, l);
+    add_words(&command, l == LANGUAGE_C && b->kernel->language == LANGUAGE_CXX ? "-c -x c" : "-c");
+    texts_add(&command, GENERATED_SOURCE);
+    jobs_add(list, b, command, harness_text(b->kernel), l);
 }
 
 /* ---- Opening ---- */
@@ -181,12 +183,12 @@ static char *choose_compiler(const kernel_description *k) {
 }
 
 static isolation_end run_or_complain(const job_list *list, const builder *b, double deadline,
-                                     const char *const names[]) {
+                                     const char *first_name) {
     const isolation_end end = jobs_run(list, b, deadline);
     for (size_t i = 0; end == ISOLATION_DONE && i < list->count; i++)
         if (list->jobs[i].error) {
-            cli_error("%s: %s does not compile: %.8000s", b->kernel->name, names[i],
-                      list->jobs[i].error);
+            cli_error("%s: %s does not compile: %.8000s", b->kernel->name,
+                      i ? "the harness" : first_name, list->jobs[i].error);
             return ISOLATION_FAILED;
         }
     return end;
@@ -199,13 +201,14 @@ isolation_end builder_open(builder *b, const kernel_description *kernel, double 
         return ISOLATION_FAILED;
     b->key = elt_hash_word(kernel->code, compiler_hash(b->compiler));
     job_list parts = jobs_create(2), whole = jobs_create(1);
-    b->by_default.key = add_variant(&parts, b, kernel->default_setting);
+    b->by_default.key = add_variant(&parts, b, kernel->default_setting, NULL);
     add_harness_object(&parts, b);
-    isolation_end end =
-        run_or_complain(&parts, b, deadline, (const char *const[]){"the default", "the harness"});
+    isolation_end end = run_or_complain(&parts, b, deadline, "the default");
     if (end == ISOLATION_DONE) {
-        b->harness_key = add_harness(&whole, b, parts.jobs[1].path);
-        end = run_or_complain(&whole, b, deadline, (const char *const[]){"the harness"});
+        /* The default's sources may hold the reference, or something else that the harness needs.
+         */
+        b->harness_key = add_variant(&whole, b, kernel->default_setting, parts.jobs[1].path);
+        end = run_or_complain(&whole, b, deadline, "the harness");
     }
     jobs_release(&whole);
     jobs_release(&parts);
@@ -225,7 +228,7 @@ isolation_end build_entrants(const builder *b, entrant *entrants, size_t count, 
     job_list list = jobs_create(count);
     for (size_t i = 0; i < count; i++)
         if (!entrants[i].key)
-            add_variant(&list, b, entrants[i].setting);
+            add_variant(&list, b, entrants[i].setting, NULL);
     const isolation_end end = jobs_run(&list, b, deadline);
     const compile_job *job = list.jobs;
     for (entrant *e = entrants; end == ISOLATION_DONE && e < entrants + count; e++) {

@@ -242,7 +242,7 @@ problem *problem_create(const harness *h, const void *culprit, const elt_shape *
                         placement where, bool on_gpu) {
     problem *p = allocate(1, sizeof *p);
     *p = (problem){.harness = h, .shape = *shape, .where = where, .on_gpu = on_gpu};
-    call_harness(p, (harness_run){{h->reference, culprit}, true, true, .calls = 1});
+    call_harness(p, (harness_run){{*h->reference, culprit}, true, true, .calls = 1});
     const char *damage = find_damage(p);
     if (damage)
         isolation_blame(culprit, "", "it %s", damage);

@@ -9,7 +9,7 @@
 #define HARNESS_SYMBOL "elt_harness"
 typedef struct {
     void (*call)(elt_trial *t, elt_function kernel, const size_t *size);
-    elt_function reference; /* which is the default, if the kernel has no other */
+    const elt_function *reference; /* which is the default, if the kernel has no other */
 } harness;
 
 /* Comes first. It enters the GPU, and keeps what kernels print out of the command's own output. */

@@ -14,6 +14,8 @@
 
 #define OVERTIME 0.08 /* of the budget, by which confirming may overrun it rather than be lost */
 
+enum { MOST_RECALLED = 10 }; /* of the settings that earlier runs left out; the report has all */
+
 typedef struct {
     const tune_request *request;
     kernel_request given;
@@ -41,6 +43,16 @@ static bool choose_shapes(session *s) {
     return fine;
 }
 
+static setting_id incumbent_of(const kernel_description *k, const elt_kernel_entry *entry,
+                               const elt_shape *shape) {
+    setting_id setting;
+    for (size_t i = 0; entry && i < entry->row_count; i++)
+        if (elt_same_shape(&entry->rows[i].shape, shape) &&
+            description_setting(k, entry->rows[i].variant, &setting))
+            return setting;
+    return k->default_setting;
+}
+
 /* So that no work is done for results that have no place. */
 static bool open_files(session *s) {
     const char *output = s->request->output;
@@ -48,9 +60,13 @@ static bool open_files(session *s) {
     if (!file_check_writable(output) ||
         !table_file_open(output, &elt_get_settings()->fingerprint, &before))
         return false;
+    const char *device = kernel_device(&s->kernel);
+    const elt_kernel_entry *entry = table_find_kernel(&before, s->kernel.code, device);
+    for (size_t shape = 0; shape < s->shapes.count; shape++)
+        s->outcomes[shape].incumbent = incumbent_of(&s->kernel, entry, &s->shapes.at[shape]);
     elt_table_free(&before);
     return (s->store = kernel_store_open(output)) &&
-           journal_open(&s->journal, output, &s->kernel, kernel_device(&s->kernel), &s->shapes);
+           journal_open(&s->journal, output, &s->kernel, device, &s->shapes);
 }
 
 static void introduce(const session *s) {
@@ -63,6 +79,14 @@ static void introduce(const session *s) {
         fprintf(stderr,
                 "Resuming after %zu settings, of which %zu were left out; --fresh starts anew.\n",
                 j->outcomes.count, json_object_size(j->failures));
+    const char *setting;
+    json_t *reason;
+    size_t named = 0;
+    json_object_foreach(j->failures, setting, reason) {
+        if (named++ < MOST_RECALLED && json_is_string(reason))
+            cli_error("%s: %s was left out: %s", s->kernel.name, setting,
+                      json_string_value(reason));
+    }
 }
 
 /* ---- After ---- */
@@ -112,10 +136,11 @@ static exit_code conclude(const session *s, isolation_end end) {
         printf("Tuned %s in %.1f s, and wrote %s\nIts variants are in the kernel store %s\n",
                s->kernel.name, (shim_now() - s->given.start) * 1e-9, s->request->output, s->store);
     if (end == ISOLATION_STOPPED)
-        printf("%s with %zu of %zu shapes still to confirm. Run it again%s to go on.\n",
+        printf("%s with %zu of %zu shapes still to confirm. Run it again%s%s to go on.\n",
                isolation_caught_signal() ? "Interrupted" : "The budget ran out",
                s->shapes.count - settled, s->shapes.count,
-               s->request->fresh ? " without --fresh" : "");
+               s->request->fresh ? " without --fresh" : "",
+               isolation_caught_signal() ? "" : ", with a longer --budget,");
     if (end == ISOLATION_FAILED)
         return testbed_give_up(&s->testbed, end);
     return j->faults > 0 ? EXIT_FINDING : settled > 0 ? EXIT_FINE : EXIT_INCONCLUSIVE;

@@ -11,13 +11,21 @@ typedef struct {
 
 static bool fails(cudaError_t error) { return device_check(error, "timing") != ELT_OK; }
 
+/* An empty graph takes no time however many launches it stands for, and would win every race. */
+static bool has_work(cudaGraph_t graph) {
+    size_t nodes = 0;
+    if (!fails(cudaGraphGetNodes(graph, NULL, &nodes)) && nodes == 0)
+        device_fail(ELT_ERROR_DEVICE, "it launched nothing on the call's stream");
+    return nodes > 0;
+}
+
 static bool capture(stopwatch *w, elt_status (*queue)(void *, void *), void *state) {
     if (fails(cudaStreamCreate(&w->stream)) ||
         fails(cudaStreamBeginCapture(w->stream, cudaStreamCaptureModeRelaxed)))
         return false;
     const elt_status queued = queue(state, w->stream);
     const cudaError_t ended = cudaStreamEndCapture(w->stream, &w->graph);
-    return queued == ELT_OK && !fails(ended) &&
+    return queued == ELT_OK && !fails(ended) && has_work(w->graph) &&
            !fails(cudaGraphInstantiate(&w->ready, w->graph, 0)) &&
            !fails(cudaGraphUpload(w->ready, w->stream));
 }

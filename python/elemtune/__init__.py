@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from elemtune import _native
 from elemtune._formulas.formula import evaluate as evaluate
 from elemtune._formulas.formula import formula_of as _formula_of
-from elemtune._formulas.fuse import fuse as fuse
+from elemtune._fuse.decorator import forget_rules as _forget_rules
+from elemtune._fuse.decorator import fuse as fuse
 from elemtune._numpy.accelerate import accelerate as accelerate
 from elemtune._numpy.accelerate import restore as restore
 from elemtune._ops import op as _op
@@ -73,6 +74,7 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     """Loads a plugin's shared object. Its ops become attributes of this module."""
     _native.load_plugin(os.fsencode(path))
     _formula_of.cache_clear()  # it may have taken the name of a built-in op
+    _forget_rules()
     _add_ops()
 
 

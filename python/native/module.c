@@ -2,6 +2,8 @@
 #include "python/native/arguments.h"
 
 #include "python/native/formulas/formulas.h"
+#include "python/native/fuse/fused_call.h"
+#include "python/native/fuse/survey.h"
 #include "python/native/numpy/ufunc_loops.h"
 #include "python/native/numpy_api.h"
 #include "python/native/ops/ops.h"
@@ -55,6 +57,8 @@ static PyMethodDef functions[] = {
     {"numpy_array_type", numpy_array_type, METH_NOARGS, NULL},
     {"bind_pytorch", bind_pytorch, METH_O, NULL},
     {"short_call", (PyCFunction)(void (*)(void))short_call, METH_FASTCALL, NULL},
+    {"call_fused", (PyCFunction)(void (*)(void))call_fused, METH_FASTCALL | METH_KEYWORDS, NULL},
+    {"survey", survey, METH_VARARGS, NULL},
     {"widest_isa", widest_isa, METH_NOARGS, NULL},
     {"find_tables", find_tables, METH_NOARGS, NULL},
     {"take_loop", take_loop, METH_VARARGS, NULL},

@@ -99,6 +99,11 @@ static bool read_scalar(PyObject *given, operand *o) {
     return is_known;
 }
 
+void read_element(PyArray_Descr *dtype, const elt_c128 *element, operand *o) {
+    start_element(o, dtype_of(dtype), ELT_VARIABLE_SCALAR);
+    o->element = *element;
+}
+
 /* As in NumPy, subclasses do not count: numpy.float64 is one. */
 static elt_dtype number_dtype(PyObject *given) {
     return PyFloat_CheckExact(given)     ? ELT_F64

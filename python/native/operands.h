@@ -27,6 +27,9 @@ bool read_plain_operand(PyObject *given, operand *o);
 /* The same for a tensor. The caller answers for it that PyTorch is recording nothing. */
 bool read_plain_tensor(PyObject *given, operand *o);
 
+/* One element, whose dtype is among ours. */
+void read_element(PyArray_Descr *dtype, const elt_c128 *element, operand *o);
+
 static inline bool have_one_shape(const operand *a, const operand *b) {
     const DLTensor *x = &a->managed.dl_tensor, *y = &b->managed.dl_tensor;
     bool same = x->ndim == y->ndim;

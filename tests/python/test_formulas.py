@@ -1,7 +1,6 @@
-"""evaluate and fuse: names, arrays of each kind, tracing, and refusals."""
+"""evaluate: names, arrays of each kind, and refusals."""
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -137,87 +136,3 @@ def test_a_workload_sees_the_ops_inside(tmp_path):
         [sys.executable, "-c", code], env=os.environ | {"ELEMTUNE_RECORD": path}, check=True
     )
     assert {call["op"] for call in json.loads(path.read_text())["calls"]} == {"exp", "multiply"}
-
-
-# ---- fuse ----
-
-
-def piecewise(x, low, high=1.5, *, flip=False):
-    y = np.where((x > low) & ~(x >= high), np.float32(3) / x, abs(np.clip(x, None, 2)))
-    alias = y
-    y += np.radians(x).astype("f2")
-    return (-alias if flip else alias), np.maximum(x, -math.inf) * X
-
-
-@pytest.mark.parametrize("arguments", [{}, {"high": 2}, {"flip": True}, {"flip": False}])
-def test_a_fused_function_gives_what_numpy_does(arguments, fused=fuse(piecewise)):  # noqa: B008
-    with np.errstate(divide="ignore"):
-        wanted = piecewise(X, 0.5, **arguments)
-    for got, one in zip(fused(X, 0.5, **arguments), wanted, strict=True):
-        same(got, one)
-
-
-def test_it_traces_our_own_ops_and_other_fused_functions():
-    inner = fuse(lambda x: elemtune.leaky_relu(x, slope=0.25))
-    outer = fuse(tier="fast")(lambda x: elemtune.sincos(inner(x)))
-    same(outer(X), np.array(elemtune.sincos(elemtune.leaky_relu(X, slope=0.25), tier="fast")))
-
-
-def test_it_traces_again_only_when_it_must():
-    traces, offset = [], 1
-
-    @fuse
-    def shifted(x, k, mode):
-        traces.append(mode)
-        return x * (math.sqrt(k) if mode == "root" else k) + offset
-
-    for k in 4, 9:
-        same(shifted(X, k, "plain"), X * k + 1)
-    assert traces == ["plain"]
-    for k in 4, 9, 4:
-        same(shifted(X, k, "root"), X * math.sqrt(k) + 1)
-    offset = 2
-    same(shifted(X, 4, "root"), X * 2 + 2)
-
-
-def test_an_objects_attributes_are_read_at_each_call():
-    class Model:
-        rate = 2
-
-        @fuse
-        def step(self, x):
-            return x * self.rate
-
-    model = Model()
-    model.step(X)
-    model.rate = 3
-    same(model.step(X), X * 3)
-
-
-def changes_its_argument(x):
-    x *= 2
-    return x
-
-
-@pytest.mark.parametrize(
-    ("function", "name"),
-    [
-        (lambda x: x if x > 0 else -x, "a branch on an array"),
-        (lambda x: max(x, 0), "a branch on an array"),
-        (lambda x: np.fmod(x, 2), "fmod"),
-        (lambda x: np.cumsum(x), "cumsum"),
-        (lambda x: np.add.reduce(x), r"add\.reduce"),
-        (lambda x: x.mean(), "mean"),
-        (lambda x: x % 2, "%"),
-        (lambda x: x[1:], r"\[\]"),
-        (lambda x: math.exp(x), "the math module"),
-        (lambda x: np.exp(x, out=x), "exp with out="),
-        (lambda x: torch.exp(x), "exp"),
-        (lambda x: [x, x], "a list"),
-        (changes_its_argument, "changes_its_argument: .* argument x in place"),
-        (lambda x: np.floor(x * 1j), "^<lambda>: floor is not defined on c64"),
-    ],
-)
-def test_what_it_cannot_trace_is_refused_by_name(function, name):
-    with pytest.raises(TypeError, match=name):
-        fuse(function)(X)

@@ -1,27 +1,18 @@
 """The callables that stand for the registry's ops. Each follows its op's description."""
 
 import sys
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cache
-from types import NoneType
 from typing import Any
 
 from elemtune import _native
 from elemtune._arrays.libraries import Library, NumPy, is_recording, is_watched
 from elemtune._arrays.results import Tier as Tier
 from elemtune._arrays.results import find_library, with_numbers
+from elemtune._arrays.stand_ins import hand_over, stands_in
 from elemtune._calls import direct
 from elemtune._calls.descriptions import Description, by_number, is_plain_number, read_descriptions
 from elemtune._native import short_call
-
-
-class Traced(ABC):
-    """What stands for an array while `fuse` traces a function."""
-
-    @abstractmethod
-    def _record(self, op: "Op", inputs: Sequence[Any], params: Mapping[str, Any]) -> Any:
-        """The traced result. A cast's dtype is among the params."""
 
 
 class Op:
@@ -104,18 +95,17 @@ class Op:
             return call(self.description, inputs, outs, tier, params, dtype)
         route = self._route(*map(type, operands))
         if route is None:
-            traced = next(x for x in inputs if isinstance(x, Traced))
-            return traced._record(
-                self, inputs, params if dtype is None else {**params, "dtype": dtype}
-            )
+            named = {"dtype": dtype, "out": out, "tier": None if tier == "accurate" else tier}
+            given = {name: x for name, x in named.items() if x is not None}
+            return hand_over(self, inputs, {**params, **given}, operands)
         library, scalars = route
         if scalars:
             return self._apply(with_numbers(inputs, scalars), out, tier, params, dtype)
         return direct.call(self.description, library, inputs, outs, tier, params, dtype)
 
     def _find_route(self, *types: type) -> tuple[Library, list[int]] | None:
-        """What find_library gives, or None for a call that `fuse` traces."""
-        if types[-1] is NoneType and any(issubclass(t, Traced) for t in types[: self._inputs]):
+        """What find_library gives, or None for a call that is handed over."""
+        if any(map(stands_in, types)):
             return None
         library, scalars = find_library(self.__name__, types, self._inputs)
         if isinstance(library, NumPy):
@@ -146,6 +136,8 @@ class Fill(Op):
     """Sets every element of `out` to `value`, which the array's own library converts."""
 
     def __call__(self, out: Any, value: Any, /) -> Any:  # type: ignore[override]
+        if stands_in(type(out)):
+            return hand_over(self, (out, value), {}, [out])
         if not is_plain_number(value):
             raise TypeError(f"{self.__name__} needs a number, not {type(value).__name__}")
         if is_watched((out,)):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from operator import index
 from typing import Any
 
+from elemtune._arrays.stand_ins import hand_over, stands_in
 from elemtune._formulas.formula import Formula
 from elemtune._native import run_again
 
@@ -32,7 +33,14 @@ def compute(name: str, inputs: str, values: Any, axis: Any, keepdims: bool, out:
     result = run_again(formula.shortcuts, values, out)
     if result is None and out is None and formula.tensor_shortcuts:
         result = run_again(formula.tensor_shortcuts, values, out, True)
+    if result is None and any(stands_in(type(x)) for x in (*values, out)):
+        keywords = {"name": name, "inputs": inputs, "axis": axis, "keepdims": keepdims, "out": out}
+        return hand_over(compute_by_name, values, keywords, (*values, out))
     return formula(values, out) if result is None else result
+
+
+def compute_by_name(*values: Any, **keywords: Any) -> Any:
+    return compute(values=values, **keywords)
 
 
 def compute_norm(name: str, inputs: Sequence[Any], axis: Any, eps: Any, out: Any) -> Any:

@@ -1,9 +1,7 @@
 /* The module's calls for expressions; elemtune/_native.pyi has their signatures. */
 #pragma once
 
-#include <Python.h>
-
-#include "expr/promotion.h"
+#include "python/native/operands.h"
 
 PyObject *variables_of(PyObject *module, PyObject *args);
 PyObject *compile_formula(PyObject *module, PyObject *args);
@@ -23,3 +21,6 @@ typedef struct {
 
 /* From the capsule that compile_formula gave. */
 int to_program(PyObject *capsule, void *target);
+
+/* The operands have the outputs first. Other threads run meanwhile. */
+elt_status run_program(const program *p, const operand *all);

@@ -7,16 +7,19 @@
 #include "python/native/formulas/totals.h"
 #include "runtime/base/error.h"
 
-/* The operands have the outputs first. */
-static PyObject *run(const program *p, const operand *all) {
+elt_status run_program(const program *p, const operand *all) {
     const DLManagedTensor *tensors[ELT_EXPR_MAX_OUTPUTS + ELT_EXPR_MAX_VARIABLES];
     const uint64_t flags = list_tensors(all, p->outputs + p->inputs, p->outputs, tensors);
-    const unsigned spoilt = elt_spoilt_runs;
     PyThreadState *thread = PyEval_SaveThread();
     const elt_status status = elt_expr_run_tensors(p->expr, tensors + p->outputs, p->inputs,
                                                    tensors, p->outputs, flags, 0);
     PyEval_RestoreThread(thread);
-    return result_of_run(status, spoilt);
+    return status;
+}
+
+static PyObject *run(const program *p, const operand *all) {
+    const unsigned spoilt = elt_spoilt_runs;
+    return result_of_run(run_program(p, all), spoilt);
 }
 
 PyObject *run_formula(PyObject *module, PyObject *args) {

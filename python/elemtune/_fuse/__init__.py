@@ -1,0 +1,1 @@
+"""The decorator that runs a function's elementwise work in few passes."""

@@ -130,7 +130,7 @@ bool history_read_folder(history *h, const char *folder, history_options options
     char **paths = list_result_files(folder, &count);
     options.by_date = true;
     const bool ok = paths && history_read(h, paths, count, options);
-    while (count)
+    while (paths && count)
         free(paths[--count]);
     free(paths);
     return ok;

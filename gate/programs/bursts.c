@@ -21,19 +21,29 @@ double governing_time(const benchmark_result *r) {
     return keeps_own_time(r) || strstr(r->name, "/real_time") ? r->ns.mean : r->cpu_ns;
 }
 
-/* At worst all that a repetition does untimed is done between its calls, and grows with them. */
+double stretch_of(double length, double lasted_ns) { return lasted_ns / (COST_OF_RUN * length); }
+
+static double brief_length(pace p) { return fmax(p.calls * p.call_ns, BRIEF_REPETITION_NS); }
+
+static double safe_length(pace p, double longest_ns) {
+    return longest_ns / COST_OF_RUN / (p.stretch ? p.stretch : p.repetition_ns / brief_length(p));
+}
+
+double probe_length(pace p, double longest_ns) {
+    const double safe = safe_length(p, longest_ns);
+    return safe < WANTED_CALLS * p.call_ns && safe / 8 > 2 * brief_length(p) ? safe / 8 : 0;
+}
+
 static double length_of(pace p, double shortest, double cap, double longest_ns) {
-    const double brief = fmax(p.calls * p.call_ns, BRIEF_REPETITION_NS);
-    const double safe = brief * longest_ns / (COST_OF_RUN * p.repetition_ns);
-    const double wanted = fmin(fmax(WANTED_CALLS * p.call_ns, shortest), safe);
+    const double wanted =
+        fmin(fmax(WANTED_CALLS * p.call_ns, shortest), safe_length(p, longest_ns));
     const double length = wanted <= cap ? wanted : fmin(wanted / 8, cap);
-    return length > 2 * brief ? length : 0;
+    return length > 2 * brief_length(p) ? length : 0;
 }
 
 double scout_length(double length) { return fmin(length, fmax(length / 10, 8e6)); }
 
-/* If not all fit, the costliest get an eighth of their length, which still shows frequent bursts.
- */
+/* If not all fit, the costliest get an eighth, which still shows frequent bursts. */
 void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double longest_ns,
                     double *lengths) {
     const double shortest = fmin(SHORTEST_SHARE * allowed_ns / (double)count, SHORTEST_AT_MOST_NS);

@@ -12,10 +12,16 @@ typedef struct {
     double call_ns;       /* as from governing_time */
     double calls;         /* in a repetition */
     double repetition_ns; /* with its set-up, and whatever else is not timed */
+    double stretch;       /* the time that passed for each timed one in a probe; or 0 */
 } pace;
 
 /* The time of a call on the clock by which Google Benchmark ends a repetition. */
 double governing_time(const benchmark_result *r);
+
+/* What a repetition does untimed may be set-up, which costs a long run no more; or pauses, which
+ * grow with it. Where that matters, this is the least time of a run that can tell; otherwise 0. */
+double probe_length(pace p, double longest_ns);
+double stretch_of(double length, double lasted_ns);
 
 /* The least time of each row's long runs, such that a first round of all takes `allowed_ns` at
  * most, and no process much over `longest_ns`. It is 0 where brief runs are as long already. */

@@ -10,6 +10,7 @@
 
 /* Parts of the budget. */
 #define FIRST_BRIEF_ROUNDS 0.12
+#define SUSPECTS_AND_PROBES_END 0.25
 #define FIRST_LONG_ROUND 0.48
 #define FIRST_LONG_ROUND_ENDS 0.75
 #define LONGEST_PROCESS 0.1
@@ -17,6 +18,10 @@
 #define ALL 0.98
 
 enum { FIRST_BRIEF_COUNT = 4 };
+
+/* Urgencies, in thresholds: of a clear suspect, and of a row that is worth a wait. */
+#define CLEAR_SUSPECT 3
+#define LIKELY_SUSPECT 0.25
 
 typedef struct {
     turns turns;
@@ -32,6 +37,20 @@ static int shortest_first(const void *left, const void *right) {
     return (a->long_ns > b->long_ns) - (a->long_ns < b->long_ns);
 }
 
+static double longest_process(const contest *k) {
+    return fmin(LONGEST_PROCESS * k->budget_ns, k->turns.programs[HEAD]->patience * 1e9 / 4);
+}
+
+static bool probe_rows(contest *k) {
+    for (timed_row *r = k->turns.rows; r < k->turns.rows + k->count; r++) {
+        const double length = r->is_lost ? 0 : probe_length(r->pace, longest_process(k));
+        if (length && shim_now() < moment(k, SUSPECTS_AND_PROBES_END) &&
+            !probe(&k->turns, r, length))
+            return false;
+    }
+    return true;
+}
+
 static void choose_long_rows(contest *k) {
     turns *t = &k->turns;
     SCOPED pace *paces = allocate(k->count, sizeof *paces);
@@ -39,8 +58,7 @@ static void choose_long_rows(contest *k) {
     for (size_t i = 0; i < k->count; i++)
         paces[i] = t->rows[i].pace;
     const double left = moment(k, FIRST_LONG_ROUND_ENDS) - shim_now();
-    plan_long_runs(paces, k->count, fmin(FIRST_LONG_ROUND * k->budget_ns, left),
-                   fmin(LONGEST_PROCESS * k->budget_ns, t->programs[HEAD]->patience * 1e9 / 4),
+    plan_long_runs(paces, k->count, fmin(FIRST_LONG_ROUND * k->budget_ns, left), longest_process(k),
                    lengths);
     for (size_t i = 0; i < k->count; i++) {
         t->rows[i].long_ns = lengths[i];
@@ -58,7 +76,9 @@ static bool begin_briefly(contest *k) {
     const observer o = {observe_briefly, shim_now, t, .together = brief_batch_size(t)};
     k->brief = experiment_new(o, k->count, t->c->threshold);
     fprintf(stderr, "Timing %zu rows\n", k->count);
-    return experiment_run(k->brief, moment(k, FIRST_BRIEF_ROUNDS), 0);
+    return experiment_run(k->brief, moment(k, FIRST_BRIEF_ROUNDS), 0) && probe_rows(k) &&
+           experiment_run(k->brief, moment(k, SUSPECTS_AND_PROBES_END),
+                          CLEAR_SUSPECT * t->c->threshold);
 }
 
 /* Only clear suspects get more than one round for now. */
@@ -71,7 +91,7 @@ static bool begin_at_length(contest *k) {
     k->at_length = experiment_new(o, k->long_count, t->c->threshold);
     fprintf(stderr, "Timing %zu rows at length\n", k->long_count);
     return experiment_run(k->at_length, moment(k, FIRST_LONG_ROUND_ENDS), INFINITY) &&
-           experiment_run(k->at_length, moment(k, ALL), 2 * t->c->threshold);
+           experiment_run(k->at_length, moment(k, ALL), CLEAR_SUSPECT * t->c->threshold);
 }
 
 /* Gives the brief readings of all rows, and then the long ones. Release them with free. */
@@ -92,7 +112,7 @@ static bool go_on(const contest *k, experiment *e, double share) {
     bool has_failed = false;
     for (size_t i = 0; i < k->count; i++)
         has_failed |= is_surely_slower(&readings[i], &readings[k->count + i], threshold);
-    return experiment_run(e, moment(k, share), has_failed ? threshold / 4 : 0);
+    return experiment_run(e, moment(k, share), has_failed ? LIKELY_SUSPECT * threshold : 0);
 }
 
 static bool run_contest(contest *k) {

@@ -37,9 +37,10 @@ static const benchmark_result *find_again(timed_row *r, const result_file *resul
 }
 
 static void learn_pace(timed_row *r, const benchmark_result *found, double repetition_ns) {
-    const pace least = r->pace.call_ns ? r->pace : (pace){INFINITY, 0, INFINITY};
-    r->pace = (pace){fmin(least.call_ns, governing_time(found)), found->calls,
-                     fmin(least.repetition_ns, repetition_ns)};
+    pace *p = &r->pace;
+    p->repetition_ns = p->call_ns ? fmin(p->repetition_ns, repetition_ns) : repetition_ns;
+    p->call_ns = fmin(p->call_ns ? p->call_ns : INFINITY, governing_time(found));
+    p->calls = found->calls;
 }
 
 static bool take_turn(turns *t, batch *b, size_t side) {
@@ -141,6 +142,17 @@ bool observe_briefly(void *state, observation *seen, size_t count) {
             return false;
     }
     return true;
+}
+
+bool probe(turns *t, timed_row *r, double length) {
+    SCOPED char *filter = program_filter(&r->pair.base->name, 1);
+    const run_plan plan = {.filter = filter, .repetitions = 1, .least_ns = length, .cpu = -1};
+    const double start = shim_now();
+    program_outcome ran;
+    const bool ok = program_run(t->programs[HEAD], plan, &ran);
+    r->pace.stretch = stretch_of(length, fmax(shim_now() - start - t->start_up_ns, 1));
+    result_file_free(&ran.results);
+    return ok;
 }
 
 /* A process has one length for all of its rows. */

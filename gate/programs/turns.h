@@ -32,6 +32,9 @@ typedef struct {
 /* How many rows share a brief process. */
 size_t brief_batch_size(const turns *t);
 
+/* Learns the row's stretch from one run of HEAD. It explains a failure with cli_error. */
+bool probe(turns *t, timed_row *r, double length);
+
 /* The state is a `turns`. They explain a failure with cli_error. */
 bool observe_briefly(void *state, observation *seen, size_t count);
 bool observe_at_length(void *state, observation *seen, size_t count);

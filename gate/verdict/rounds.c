@@ -107,14 +107,16 @@ static bool is_decided(const reading *r, double threshold) {
 }
 
 /* The slowdown past the threshold that is to be expected, if the truth is normal around the
- * estimate. It fades with the rounds, so that a row at the threshold does not starve the rest. */
+ * estimate. It fades with the rounds, so that a row at the threshold does not starve the rest. A
+ * firm suspect counts several times, as all that is spent on it is lost unless it gets a verdict.
+ */
 static double urgency_of(const reading *r, double threshold) {
     if (!r->rounds || is_decided(r, threshold))
         return 0;
     const double spread = fmin(fmax(estimate_margin(r->head, SHOWN_RISK) / 2, 1e-6), 1);
     const double z = (r->head.change - threshold) / spread;
     const double excess = spread * (exp(-z * z / 2) / sqrt(2 * M_PI) + z * erfc(-z / M_SQRT2) / 2);
-    return fmax(excess, 1e-9) / (1 + (double)r->rounds / ENOUGH_FOR_A_VERDICT);
+    return (z > 2 ? 4 : 1) * fmax(excess, 1e-9) / (1 + (double)r->rounds / ENOUGH_FOR_A_VERDICT);
 }
 
 static observation request_for(const experiment *e, size_t index) {
@@ -124,23 +126,23 @@ static observation request_for(const experiment *e, size_t index) {
 }
 
 /* Or 0. Among equal suspects the cheap come first, but a costly one must get its turn too. */
-static double claim_of(const row *r, double time_left, double excess) {
-    return r->urgency > excess && r->cost_ns <= time_left ? r->urgency / cbrt(r->cost_ns) : 0;
+static double claim_of(const row *r, double time_left, double least) {
+    return r->urgency > least && r->cost_ns <= time_left ? r->urgency / cbrt(r->cost_ns) : 0;
 }
 
 /* The rows that have half of the strongest claim, or more if they come at little cost. */
-static size_t choose_urgent(const experiment *e, double time_left, double excess) {
+static size_t choose_urgent(const experiment *e, double time_left, double least) {
     SCOPED double *claims = allocate(e->count, sizeof *claims);
     size_t open = 0, chosen = 0;
     for (const row *r = e->rows; r < e->rows + e->count; r++)
-        open += (claims[open] = claim_of(r, time_left, excess)) > 0;
+        open += (claims[open] = claim_of(r, time_left, least)) > 0;
     if (!open)
         return 0;
     stats_sort(claims, open);
-    const double least =
+    const double bar =
         fmin(claims[open - 1] / 2, claims[open > e->o.together ? open - e->o.together : 0]);
     for (size_t i = 0; i < e->count; i++) {
-        if (claim_of(&e->rows[i], time_left, excess) >= least) {
+        if (claim_of(&e->rows[i], time_left, least) >= bar) {
             time_left -= e->rows[i].cost_ns;
             e->seen[chosen++] = request_for(e, i);
         }
@@ -206,7 +208,7 @@ static void learn_from_first_round(experiment *e, size_t count) {
     for (row *r = e->rows; r < e->rows + count; r++)
         r->risk = EXPERIMENT_RISK * (r->risk / suspicion + 1 / (double)count) / 2;
     if (timed >= FEWEST_FOR_USUAL_NOISE)
-        e->usual = (estimate){0, robust_deviation(changes, timed), 2};
+        e->usual = (estimate){0, robust_deviation(changes, timed), 4};
 }
 
 static bool run_first_round(experiment *e, double deadline) {
@@ -225,18 +227,18 @@ static bool run_first_round(experiment *e, double deadline) {
     return true;
 }
 
-static size_t choose(const experiment *e, double deadline, double excess) {
+static size_t choose(const experiment *e, double deadline, double least) {
     size_t count = choose_owed(e, false);
-    count = count ? count : choose_urgent(e, deadline - e->o.now(), excess);
+    count = count ? count : choose_urgent(e, deadline - e->o.now(), least);
     return count ? count : choose_owed(e, true);
 }
 
-bool experiment_run(experiment *e, double deadline, double excess) {
+bool experiment_run(experiment *e, double deadline, double least) {
     e->allowed_ns = fmax(e->allowed_ns, deadline - e->o.now());
     if (!e->has_begun && !run_first_round(e, deadline))
         return false;
     e->has_begun = true;
-    for (size_t count; (count = choose(e, deadline, excess)); take_in(e, count))
+    for (size_t count; (count = choose(e, deadline, least)); take_in(e, count))
         if (!observe(e, e->seen, count))
             return false;
     return true;

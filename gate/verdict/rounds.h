@@ -23,9 +23,10 @@ typedef struct experiment experiment;
 experiment *experiment_new(observer o, size_t count, double threshold);
 void experiment_free(experiment *e);
 
-/* It can be called again, to go on. It leaves for then the rows whose slowdown is not expected to
- * pass the threshold by over `excess`. False if an observation failed. */
-bool experiment_run(experiment *e, double deadline, double excess);
+/* It can be called again, to go on. It leaves for then the rows whose urgency is under `least`:
+ * that is about how far their slowdown is expected to pass the threshold. False if an observation
+ * failed. */
+bool experiment_run(experiment *e, double deadline, double least);
 
 typedef struct {
     size_t rounds; /* if there were none, or the row was lost, the rest is not set */
@@ -37,4 +38,4 @@ typedef struct {
     double visible;  /* the least slowdown that would have been caught */
 } reading;
 
-reading experiment_read(const experiment *e, size_t row);
+reading experiment_read(const experiment *e, size_t index);

@@ -44,8 +44,8 @@ static bool observe(void *state, observation *seen, size_t count) {
 
 static bool run(machine m) {
     clock_ns = 0;
-    experiment *e =
-        experiment_new((observer){observe, now, &m, 4, m.is_optional}, ROWS, log1p(0.03));
+    experiment *e = experiment_new(
+        (observer){observe, now, &m, m.is_optional ? 1 : 4, m.is_optional}, ROWS, log1p(0.03));
     const bool ok = experiment_run(e, 1e9, 0);
     for (size_t row = 0; row < ROWS; row++)
         readings[row] = experiment_read(e, row);
@@ -157,14 +157,22 @@ static void a_failed_observation_ends_the_experiment(void **state) {
 
 static void long_runs_fit_their_time(void **state) {
     (void)state;
-    const pace cheap = {10, 4e4, 1e6}, usual = {1e5, 4, 1e6}, costly = {1e8, 1, 1e8};
-    const pace mostly_paused = {10, 4e4, 4e8}, long_already = {10, 1e8, 1e9};
+    const pace cheap = {10, 4e4, 1e6, 0}, usual = {1e5, 4, 1e6, 0}, costly = {1e8, 1, 1e8, 0};
+    const pace mostly_paused = {10, 4e4, 4e8, 0}, long_already = {10, 1e8, 1e9, 0};
     double lengths[5];
     plan_long_runs((pace[]){cheap, usual, costly, mostly_paused, long_already}, 5, 3e9, 6e9,
                    lengths);
     assert_true(lengths[0] > 1e7 && lengths[1] > 400 * usual.call_ns);
     assert_true(lengths[2] > 4e8 && lengths[0] + lengths[1] + lengths[2] < 3e9 / 1.65);
     assert_true(lengths[3] < 6e9 / 1000 && lengths[4] == 0);
+
+    pace set_up = {1e6, 1, 30e6, 0};
+    assert_true(probe_length(usual, 6e9) == 0);
+    const double probed = probe_length(set_up, 6e9);
+    assert_true(probed > 1e7);
+    set_up.stretch = stretch_of(probed, 1.65 * probed + 3 * 29e6);
+    plan_long_runs(&set_up, 1, 3e9, 6e9, lengths);
+    assert_true(lengths[0] > 400 * set_up.call_ns);
 }
 
 static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {

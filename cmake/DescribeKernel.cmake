@@ -124,13 +124,13 @@ list(REMOVE_ITEM includes "" ${CMAKE_${language}_IMPLICIT_INCLUDE_DIRECTORIES})
 list(REMOVE_DUPLICATES includes)
 
 set(libraries ${target_ELEMTUNE_LIBRARIES})
-if(language STREQUAL "C" AND libraries MATCHES "\\.[ao](;|$)" AND CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
-  list(GET CMAKE_CXX_IMPLICIT_LINK_LIBRARIES 0 cxx_library) # which those archives may need
-  list(APPEND libraries ${cxx_library})
-endif()
 foreach(list sources arg_HEADER arg_HARNESS arg_DEPENDS includes libraries target_LINK_DIRECTORIES)
   make_relative(${list})
 endforeach()
+if(language STREQUAL "C" AND libraries MATCHES "(^|;)[^/][^;]*\\.[ao](;|$)" AND CMAKE_CXX_IMPLICIT_LINK_LIBRARIES)
+  list(GET CMAKE_CXX_IMPLICIT_LINK_LIBRARIES 0 cxx_library) # which the project's own archives may need
+  list(APPEND libraries ${cxx_library})
+endif()
 list(TRANSFORM target_LINK_DIRECTORIES PREPEND -L)
 list(PREPEND libraries ${target_LINK_OPTIONS} ${target_LINK_DIRECTORIES})
 expand_prefixes(libraries)

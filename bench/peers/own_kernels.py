@@ -220,8 +220,9 @@ def main() -> None:
         print(f"{name}: {mean(part):.2f}x ({each})")
     print(f"gemm_for takes {ns:.1f} ns")
     if given.record:
+        machine = Machine.detect(avx2_only=False)
         method = (
-            f"{Machine.detect(avx2_only=False).name}. Each tuner had {given.seconds:g} s for a kernel's "
+            f"{machine.name}. Each tuner had {given.seconds:g} s for a kernel's "
             f"four shapes, from an empty cache. Kernel Tuner {peer_version} ran `{STRATEGY}` on "
             f"each shape in turn. Ratios are medians of {ROUNDS} rounds in random order."
         )

@@ -54,7 +54,7 @@ static exit_code bench_shape(subject *s, const elt_shape *shape, size_t rounds, 
         const gain_estimate e = estimate_gain(ns, ns + rounds, rounds);
         SCOPED char *interval = format_text("(%.2f to %.2f)", e.low, e.high);
         if (prints && i == 1)
-            printf("%-20s %12.4g %12.4g %7.2fx %-16s %s\n", name_shape(shape).text,
+            printf("%-20s %12.3f %12.3f %7.2fx %-16s %s\n", name_shape(shape).text,
                    stats_median(ns, rounds) * 1e-3, stats_median(ns + rounds, rounds) * 1e-3,
                    e.gain, interval, setting);
     }

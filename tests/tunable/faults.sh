@@ -32,8 +32,6 @@ shows "It serves this shape alone: at 1,1, it is wrong"
 serves 8,64 "DELAY=40 FAULT=even_only" table
 serves 9,63 "DELAY=40 FAULT=none" default
 shows "did not pass at awkward shapes"
-build_program -DDELAY=40
-runs "<40><40>" 8 64 9 63
 expect 0 on verify
 shows "narrow  * DELAY=40 FAULT=even_only"
 

@@ -70,3 +70,11 @@ expect 0 "$elemtune" tune --op negative --dtype f32 --memory 1
 runs "<1>" 8 64
 sed -i 's/"shape":\[8,64\]/"shape":[8,0]/' "$table"
 is_default 'shape 3: \"shape\" must be'
+
+# A winner that is wrong at awkward shapes is kept from them, or the program would abort.
+rm -r data
+describe '"DELAY": [40], "FAULT": ["none", "even_only"]' '"DELAY": 40, "FAULT": "none"'
+expect 0 on tune
+serves 8,64 "DELAY=40 FAULT=even_only" table
+build_program -DDELAY=40
+runs "<40><40>" 8 64 9 63

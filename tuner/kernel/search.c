@@ -11,10 +11,13 @@
 #define CLEAR_LOSS 1.5
 #define COLD_START_NS 500e3
 
+#define LONG_CALL_NS 30e6    /* which evens out its own noise, so that its first call will do */
+#define BATCH_CALLS_NS 500e6 /* at most, as a batch that the deadline cuts short is lost */
+
 #define REMATCH_EFFORT 2.0
 #define LEAST_LEAD 0.9999 /* so that a winner ranks first */
 
-#define LEAST_SEARCH_SHARE 0.4 /* of the time, whatever confirming may need */
+#define LEAST_SEARCH_SHARE 0.4 /* of the time that is left, whatever confirming may need */
 
 enum {
     LEAST_BATCH = 4,
@@ -28,7 +31,7 @@ typedef struct {
     size_t trials;
     double leader_ns[MAX_SHAPES]; /* of a call, as last seen */
     size_t shown[MAX_SHAPES];     /* the trial that progress last named for each */
-    double shown_at;
+    double begun_at, shown_at;
 } search_state;
 
 typedef struct {
@@ -92,8 +95,11 @@ static isolation_end time_on_shape(search_state *s, batch *b, size_t shape) {
     for (size_t i = 0; i < b->count; i++)
         ratios[i] = b->entrants[i].ns / leader->ns;
     const elt_shape *size = &j->shapes->at[shape];
-    isolation_end end = challenge(t, size, b, CLEAR_LOSS * leader->ns + COLD_START_NS, 1, ratios);
-    end = end ? end : challenge(t, size, b, leader->ns, REMATCH_EFFORT, ratios);
+    isolation_end end = ISOLATION_DONE;
+    if (leader->ns < LONG_CALL_NS) {
+        end = challenge(t, size, b, CLEAR_LOSS * leader->ns + COLD_START_NS, 1, ratios);
+        end = end ? end : challenge(t, size, b, leader->ns, REMATCH_EFFORT, ratios);
+    }
     for (entrant *e = b->entrants; e < leader; e++) {
         winner = e->verdict.passed && !e->sits_out && e->ns < winner->ns ? e : winner;
         e->sits_out = false;
@@ -132,8 +138,12 @@ static isolation_end try_batch(search_state *s, batch *b) {
  */
 static size_t batch_size(const search_state *s) {
     const double known = (double)s->given.journal->outcomes.count;
-    const double wanted =
-        fmin(2.0 * this_machine()->cpus, fmin(LEAST_BATCH + known / 8, MOST_BATCH));
+    double calls_ns = 0;
+    for (size_t shape = 0; shape < s->given.journal->shapes->count; shape++)
+        calls_ns += s->given.costs[shape].call_ns;
+    const double most =
+        fmin(fmin(LEAST_BATCH + known / 8, MOST_BATCH), ceil(BATCH_CALLS_NS / calls_ns));
+    const double wanted = fmin(2.0 * this_machine()->cpus, most);
     return (size_t)(s->given.most_trials ? fmin(wanted, (double)(s->given.most_trials - s->trials))
                                          : wanted);
 }
@@ -166,8 +176,7 @@ static double search_deadline(const search_state *s, double deadline) {
     double needed = 0;
     for (size_t shape = 0; shape < s->given.journal->shapes->count; shape++)
         needed += confirming_ns(s->given.costs[shape], s->leader_ns[shape]);
-    return fmax(deadline - needed,
-                s->given.start + LEAST_SEARCH_SHARE * (deadline - s->given.start));
+    return fmax(deadline - needed, s->begun_at + LEAST_SEARCH_SHARE * (deadline - s->begun_at));
 }
 
 static void start(search_state *s) {
@@ -185,7 +194,7 @@ static void start(search_state *s) {
 }
 
 isolation_end search_settings(const kernel_search *given) {
-    search_state s = {.given = *given};
+    search_state s = {.given = *given, .begun_at = shim_now()};
     SCOPED batch *b = allocate(1, sizeof *b);
     const double deadline = given->testbed->limits.deadline;
     isolation_end end = ISOLATION_DONE;

@@ -105,7 +105,7 @@ static size_t print_winners(const session *s) {
         SCOPED char *setting = setting_text(&s->kernel.space.knobs, o->winner.setting);
         SCOPED char *interval = format_text("(%.2f to %.2f)", o->gain.low, o->gain.high);
         const bool is_default = o->winner.setting == s->kernel.default_setting;
-        printf("%-20s %12.4g %7.2fx %-16s %s\n", name_shape(&s->shapes.at[shape]).text,
+        printf("%-20s %12.3f %7.2fx %-16s %s\n", name_shape(&s->shapes.at[shape]).text,
                o->default_ns * 1e-3, gains[settled++] = o->gain.gain, is_default ? "" : interval,
                is_default ? "the default" : make_plain(setting));
         if (!o->awkward.passed)
@@ -135,7 +135,7 @@ static exit_code conclude(const session *s, isolation_end end) {
     if (settled > 0)
         printf("Tuned %s in %.1f s, and wrote %s\nIts variants are in the kernel store %s\n",
                s->kernel.name, (shim_now() - s->given.start) * 1e-9, s->request->output, s->store);
-    if (end == ISOLATION_STOPPED)
+    if (end == ISOLATION_STOPPED && settled < s->shapes.count)
         printf("%s with %zu of %zu shapes still to confirm. Run it again%s%s to go on.\n",
                isolation_caught_signal() ? "Interrupted" : "The budget ran out",
                s->shapes.count - settled, s->shapes.count,

@@ -17,4 +17,4 @@ bool texts_have(text_list list, const char *text);
 void texts_release(text_list *list);
 
 #define FOR_EACH_TEXT(text, list) \
-    for (char **text = (list).at; text && text < (list).at + (list).count; text++)
+    for (char **text = (list).at; text && text < (list).at + (list).count && *text; text++)

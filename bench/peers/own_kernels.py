@@ -184,7 +184,7 @@ def _contest(kernel: Kernel, seconds: float) -> list[Record]:
 def _dispatch_ns(build: Path, examples: Path) -> float:
     source, program = examples / "dispatch.c", examples / "dispatch"
     source.write_text(DISPATCH)
-    libraries = [examples / "libgemm.a", build / "lib/libelemtune.so", f"-Wl,-rpath,{build}/lib"]
+    libraries = [f"{examples}/libgemm.a", f"{build}/lib/libelemtune.so", f"-Wl,-rpath,{build}/lib"]
     _output("cc", "-O2", f"-I{ROOT}/include", source, *libraries, "-o", program)
     return median(float(_output(program)) for _ in range(5))
 

@@ -73,7 +73,7 @@ enum { ELT_TARGET_NAME_SIZE = 80 };
 void elt_target_name(elt_device device, const char *model, char name[ELT_TARGET_NAME_SIZE]);
 
 /* Whether `name` is of that form, and if so for which device. */
-bool elt_target_device(const char *name, elt_device *device);
+bool elt_target_device(const char *name, elt_device *device) __attribute__((nonnull));
 
 /* The first key that readers ignore, such as a misspelt one, or NULL. `known` ends with NULL. */
 const char *elt_unknown_key(json_t *object, const char *const known[]);

@@ -32,3 +32,11 @@ is_tuned ./a.out
 expect 0 cmake -S link -B link/build -DCMAKE_PREFIX_PATH="$prefix"
 expect 0 cmake --build link/build
 is_tuned link/build/link_example
+
+cp -r "$examples/kernels" .
+expect 0 cmake -S kernels -B kernels/build -DCMAKE_PREFIX_PATH="$prefix"
+expect 0 cmake --build kernels/build
+expect 0 elemtune tune --kernel kernels/build/transpose.kernel --trials 3
+expect 0 elemtune explain --kernel kernels/build/transpose.kernel 1024,1024 --json
+shows '"source": "table"'
+expect 0 kernels/build/app

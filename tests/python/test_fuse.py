@@ -22,6 +22,7 @@ import scipy.ndimage
 import scipy.special
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import softmax
 
 import elemtune
 from elemtune import fuse
@@ -125,6 +126,23 @@ def test_a_reduction_joins_the_pass_of_its_input(reduce, axis, keepdims, order):
     assert len(check(reduced, x).splitlines()) == 1
     if reduce is np.sum:
         assert fuse(reduced)(x).strides == reduced(x).strides
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: softmax(x * 2),
+        lambda x: scipy.special.log_softmax(x * 2, 0),
+        lambda x: scipy.special.logsumexp(x * 2, axis=1, keepdims=True),
+    ],
+)
+def test_scipys_reductions_join_it_too(function):
+    assert len(check(function, GRID).splitlines()) == 1
+
+
+def test_scipy_keeps_what_we_lack():
+    check(lambda x: scipy.special.logsumexp(a=x * 2, b=x + 4) + softmax(x.astype(int)), GRID)
+    check(lambda x: (scipy.special.logsumexp(x * 2, 0, x * x), scipy.special.expit(x)), GRID)
 
 
 def test_the_input_of_a_reduction_is_never_written_out():

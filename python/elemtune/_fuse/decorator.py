@@ -11,6 +11,7 @@ from elemtune import _native
 from elemtune._fuse import rules
 from elemtune._fuse.reductions import Reduction, reduction_for
 from elemtune._fuse.results import finish
+from elemtune._fuse.scipy_names import for_stand_ins
 from elemtune._fuse.sights import FOR_ARRAYS, Sights, sights_for
 from elemtune._fuse.tensors import fused_on_tensors
 from elemtune._ops.op import Tier
@@ -18,6 +19,7 @@ from elemtune._ops.op import Tier
 
 class _Context(NamedTuple):
     function: Callable[..., Any]
+    lazy_function: Callable[..., Any]  # the same, or a copy that suits stand-ins better
     takes_out: bool  # on the function's behalf
     keeps_bits: bool  # whatever the arrays' lengths
     rule_for: Callable[..., rules.Rule | None]
@@ -85,6 +87,7 @@ class Fused(functools.partial[Any]):
     def __new__(cls, function: Callable[..., Any], tier: Tier) -> Self:
         context = _Context(
             function,
+            for_stand_ins(function),
             not _has_its_own_out(function),
             tier == "reproducible",
             _rules[tier],

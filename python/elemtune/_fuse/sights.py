@@ -89,7 +89,7 @@ FOR_ARRAYS = Trust(
         "builtins math cmath _operator itertools _functools time random _random _warnings numbers"
         " abc enum typing collections.abc numpy numpy.linalg numpy.fft numpy.random.mtrand"
         " numpy.random numpy.dtypes numpy.exceptions numpy.lib.stride_tricks"
-        " elemtune._reductions.functions"
+        " elemtune._reductions.functions elemtune._fuse.scipy_names"
     ),
     lambda name: name not in _TELLING and name not in _TELLING_ATTRIBUTES,
     {tuple, list, dict, set, frozenset, slice, deque, OrderedDict, defaultdict, functools.partial}
@@ -228,18 +228,18 @@ def _is_scalar_type(cls: type) -> bool:
     return not _is_python_class(cls) and any(base.__name__ == "generic" for base in cls.__mro__)
 
 
-def _with_inner_code(code: types.CodeType) -> Iterator[types.CodeType]:
+def with_inner_code(code: types.CodeType) -> Iterator[types.CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _with_inner_code(constant)
+            yield from with_inner_code(constant)
 
 
 def _of_code(trust: Trust, code: types.CodeType, module: str) -> Sight:
     if module in trust.modules:
         return _HARMLESS if trust.names(code.co_name) else _OBSTACLE
     names: dict[str, set[str]] = {"attributes": set(), "globals": set(), "imports": set()}
-    for part in _with_inner_code(code):
+    for part in with_inner_code(code):
         instructions = list(dis.get_instructions(part))
         if not trust.allows(part, instructions):
             return _OBSTACLE

@@ -22,8 +22,8 @@ typedef struct {
 
 static PyObject *part(const invocation *c, int field) { return PyTuple_GetItem(c->context, field); }
 
-/* Calls the function on these values or, through CONTEXT_OTHERWISE, has Python see to it. */
-static PyObject *call_with(const invocation *c, PyObject *const *values, bool is_direct) {
+/* `callee` is a field of the context: one of the functions, or CONTEXT_OTHERWISE. */
+static PyObject *call_with(const invocation *c, PyObject *const *values, int callee) {
     PyObject *arguments = PyTuple_New(c->positional), *keywords = c->names ? PyDict_New() : NULL;
     bool fine = arguments && (keywords || !c->names);
     for (Py_ssize_t i = 0; fine && i < c->count; i++) {
@@ -33,11 +33,11 @@ static PyObject *call_with(const invocation *c, PyObject *const *values, bool is
             fine =
                 !PyDict_SetItem(keywords, PyTuple_GetItem(c->names, i - c->positional), values[i]);
     }
-    PyObject *result = !fine ? NULL
-                       : is_direct
-                           ? PyObject_Call(part(c, CONTEXT_FUNCTION), arguments, keywords)
-                           : PyObject_CallFunctionObjArgs(part(c, CONTEXT_OTHERWISE), c->out,
-                                                          arguments, keywords, NULL);
+    PyObject *result =
+        !fine ? NULL
+        : callee != CONTEXT_OTHERWISE
+            ? PyObject_Call(part(c, callee), arguments, keywords)
+            : PyObject_CallFunctionObjArgs(part(c, callee), c->out, arguments, keywords, NULL);
     Py_XDECREF(arguments);
     Py_XDECREF(keywords);
     return result;
@@ -52,7 +52,7 @@ static PyObject *obstacle_of(const invocation *c) {
     PyObject *roots[MOST_ARGUMENTS + 1];
     extent memory[MOST_ARGUMENTS];
     int root_count = 0, extent_count = 0;
-    roots[root_count++] = part(c, CONTEXT_FUNCTION);
+    roots[root_count++] = part(c, CONTEXT_LAZY_FUNCTION);
     for (Py_ssize_t i = 0; i < c->count; i++) {
         if (gets_stand_in(c, i))
             memory[extent_count++] = extent_of((PyArrayObject *)c->values[i]);
@@ -158,7 +158,7 @@ static PyObject *call_lazily(const invocation *c) {
     Py_ssize_t made = 0;
     while (made < c->count && (given[made] = replacement(&t, c, made, given)))
         made++;
-    PyObject *result = made == c->count ? call_with(c, given, true) : NULL;
+    PyObject *result = made == c->count ? call_with(c, given, CONTEXT_LAZY_FUNCTION) : NULL;
     if (!take_back(c, given, made, &result, &survivors) || (result && !finish_write(&t)))
         Py_CLEAR(result);
     if (result && out != Py_None && fits_out(&t, result, out)) {
@@ -192,10 +192,10 @@ PyObject *call_fused(PyObject *module, PyObject *const *args, Py_ssize_t count, 
         if (PyUnicode_CompareWithASCIIString(PyTuple_GetItem(names, i - c.positional), "out") == 0)
             c.out = c.values[c.out_index = i];
     if (c.count > MOST_ARGUMENTS || !has_stand_in_type())
-        return call_with(&c, c.values, false);
+        return call_with(&c, c.values, CONTEXT_OTHERWISE);
     c.circumstances = circumstances_of(c.values, c.count);
     if (c.out == Py_None && goes_without(c.context, c.circumstances))
-        return call_with(&c, c.values, true);
+        return call_with(&c, c.values, CONTEXT_FUNCTION);
 
     PyObject *obstacle = obstacle_of(&c);
     if (!obstacle)
@@ -204,5 +204,6 @@ PyObject *call_fused(PyObject *module, PyObject *const *args, Py_ssize_t count, 
     if (has_arrays && !is_lazy)
         log_step(c.context, "obstacle", obstacle);
     Py_DECREF(obstacle);
-    return is_lazy ? call_lazily(&c) : call_with(&c, c.values, has_arrays && c.out == Py_None);
+    const int callee = has_arrays && c.out == Py_None ? CONTEXT_FUNCTION : CONTEXT_OTHERWISE;
+    return is_lazy ? call_lazily(&c) : call_with(&c, c.values, callee);
 }

@@ -38,6 +38,7 @@ typedef struct node {
 /* The fields of _fuse.decorator._Context. */
 enum {
     CONTEXT_FUNCTION,
+    CONTEXT_LAZY_FUNCTION,
     CONTEXT_TAKES_OUT,
     CONTEXT_KEEPS_BITS,
     CONTEXT_RULE,

@@ -7,8 +7,7 @@
 enum {
     MOST_RESULTS = 2,
     ROOM_OF_A_CALL = 2 * MOST_RESULTS, /* pending nodes */
-    MOST_ORPHANS = 2,
-    SHORT_ARRAY = 4096,
+    MOST_ORPHANS = 1,
     MOST_SMALL_STEPS = 64
 };
 

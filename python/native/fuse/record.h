@@ -3,6 +3,8 @@
 
 #include "python/native/fuse/trace.h"
 
+enum { SHORT_ARRAY = 4096 }; /* elements */
+
 typedef struct {
     PyObject *function, *arguments;
     PyObject *keywords; /* or NULL */

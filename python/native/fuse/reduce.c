@@ -20,11 +20,12 @@ static PyObject *reduction_of(const trace *t, const request *q, const node *inpu
     return reduction;
 }
 
-/* An input that has a name is probably needed again, so it is stored, unless it is larger than all
- * that it is made from. */
+/* A short input costs nothing to store. One that has a name is probably needed again, so it is
+ * stored too, unless it is larger than all that it is made from. */
 static bool is_worth_storing(const trace *t, const request *q, const stand_in *s) {
-    return Py_REFCNT((PyObject *)s) > q->own_references &&
-           size_of(&s->node->shape) <= t->largest_argument;
+    const npy_intp size = size_of(&s->node->shape);
+    return size < SHORT_ARRAY ||
+           (Py_REFCNT((PyObject *)s) > q->own_references && size <= t->largest_argument);
 }
 
 static PyObject *reduce(trace *t, node *input, PyObject *reduction) {

@@ -176,11 +176,13 @@ static PyObject *array_function(PyObject *self, PyObject *args) {
     return serve(self, &r);
 }
 
+/* The way here holds too many references to guess by. */
 static PyObject *elemtune_call(PyObject *self, PyObject *args) {
     PyObject *op, *inputs, *keywords;
     if (!PyArg_ParseTuple(args, "OO!O!", &op, &PyTuple_Type, &inputs, &PyDict_Type, &keywords))
         return NULL;
-    return serve(self, &(request){op, inputs, keywords, .may_write = true, .own_references = 5});
+    return serve(self,
+                 &(request){op, inputs, keywords, .may_write = true, .own_references = INT_MAX});
 }
 
 /* ---- Attributes ---- */

@@ -93,29 +93,24 @@ static void write_dependencies(FILE *to, const kernel_description *k, const char
 /* A header that stays the same keeps its date, so that the program is not compiled again. */
 static bool generate(const kernel_description *k, const char *folder, const char *extension,
                      writer *write) {
-    char *text = NULL, *path = format_text("%s/%s_tuned%s", folder, k->name, extension);
+    SCOPED char *text = NULL, *path = format_text("%s/%s_tuned%s", folder, k->name, extension);
     size_t length;
     FILE *to = open_memstream(&text, &length);
     if (!to)
         exit(cli_error("out of memory"));
     write(to, k, folder);
     fclose(to);
-    char *before = write == write_header ? file_read(path, NULL) : NULL;
-    const bool fine = (before && strcmp(before, text) == 0) || file_replace_text(path, text);
-    free(before);
-    free(path);
-    free(text);
-    return fine;
+    SCOPED char *before = write == write_header ? file_read(path, NULL) : NULL;
+    return (before && strcmp(before, text) == 0) || file_replace_text(path, text);
 }
 
 static bool generate_all(const char *path) {
     kernel_description k;
-    char *real = description_open(path, &k) ? realpath(path, NULL) : NULL;
+    SCOPED char *real = description_open(path, &k) ? realpath(path, NULL) : NULL;
     const char *folder = real ? dirname(real) : NULL;
     const bool fine = folder && generate(&k, folder, ".h", write_header) &&
                       generate(&k, folder, ".d", write_dependencies) &&
                       generate(&k, folder, language_extension(k.language), write_record);
-    free(real);
     description_release(&k);
     return fine;
 }

@@ -26,7 +26,7 @@ static char *path_in(const char *folder, uint64_t key) {
 /* The cache needs no fsync, since a file that a crash has damaged is only made again. */
 static bool write_sealed(const char *path, uint64_t key, const char *object, size_t bytes,
                          bool must_last) {
-    char *draft = format_text("%s.XXXXXX", path);
+    SCOPED char *draft = format_text("%s.XXXXXX", path);
     const int descriptor = mkostemp(draft, O_CLOEXEC);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     const uint64_t seal = elt_stored_seal(key, object, bytes);
@@ -42,7 +42,6 @@ static bool write_sealed(const char *path, uint64_t key, const char *object, siz
     }
     if (file)
         fclose(file);
-    free(draft);
     return fine;
 }
 
@@ -75,12 +74,11 @@ static bool make_trusted_folder(const char *path, const char *purpose) {
 static void forget_unused(const char *folder) {
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        char *path = format_text("%s/%s", folder, entry->d_name);
+        SCOPED char *path = format_text("%s/%s", folder, entry->d_name);
         struct stat info;
         if (*entry->d_name != '.' && lstat(path, &info) == 0 &&
             time(NULL) - info.st_mtime > UNUSED_DAYS * DAY)
             file_remove_tree(path);
-        free(path);
     }
     if (listing)
         closedir(listing);
@@ -164,10 +162,8 @@ char *kernel_store_open(const char *table) {
 
 bool kernel_store_publish(const char *store, uint64_t key, const char *cached) {
     size_t bytes;
-    char *sealed = read_or_complain(cached, &bytes), *path = path_in(store, key);
+    SCOPED char *sealed = read_or_complain(cached, &bytes), *path = path_in(store, key);
     const bool fine =
         sealed && bytes > sizeof key && write_sealed(path, key, sealed, bytes - sizeof key, true);
-    free(path);
-    free(sealed);
     return fine;
 }

@@ -82,10 +82,9 @@ static void find_in_options(kernel_description *k, const char *folder) {
             (path = argument_of("-iquote", &word))) {
             texts_add(&k->includes, "%s", path);
         } else if (strcmp(*word, "-include") == 0 && word[1]) {
-            char *header = path_from(folder, *++word);
+            SCOPED char *header = path_from(folder, *++word);
             texts_add(&kept, "-include");
             texts_add(&kept, "%s", is_file(header) ? header : *word);
-            free(header);
         } else {
             texts_add(&kept, "%s", *word);
         }
@@ -152,14 +151,13 @@ static void hash_text(kernel_description *k, const char *text) {
 
 /* Gives its contents, or NULL if it is covered already. What cannot be read will not compile. */
 static char *hash_file(kernel_description *k, const char *path) {
-    char *real = realpath(path, NULL);
+    SCOPED char *real = realpath(path, NULL);
     size_t bytes;
     char *contents = real && !texts_have(k->files, real) ? file_read(real, &bytes) : NULL;
     if (contents) {
         texts_add(&k->files, "%s", real);
         k->code = elt_hash_bytes(k->code, contents, bytes);
     }
-    free(real);
     return contents;
 }
 
@@ -170,13 +168,12 @@ static void hash_header(kernel_description *k, const char *beside, const char *n
     if (starts_with(name, "elemtune/") || strcmp(name, "elemtune.h") == 0)
         return;
     for (size_t i = beside ? 0 : 1; i <= k->includes.count; i++) {
-        char *path = path_from(i ? k->includes.at[i - 1] : beside, name);
-        const bool is_there = is_file(path);
-        if (is_there && !is_of_system(path))
+        SCOPED char *path = path_from(i ? k->includes.at[i - 1] : beside, name);
+        if (!is_file(path))
+            continue;
+        if (!is_of_system(path))
             hash_source(k, path);
-        free(path);
-        if (is_there)
-            return;
+        return;
     }
 }
 
@@ -184,23 +181,20 @@ static void hash_header(kernel_description *k, const char *beside, const char *n
 static void hash_headers_named_in(kernel_description *k, const char *folder, const char *line) {
     const bool is_include = strstr(line, "include") || strstr(line, "embed");
     for (const char *open = line; (open = strpbrk(open, "\"<")); open++) {
-        char *name =
+        SCOPED char *name =
             format_text("%.*s", (int)strcspn(open + 1, *open == '<' ? ">" : "\""), open + 1);
         if (is_include ||
             fnmatch("*.@(h|hh|hpp|hxx|cuh|inc|inl|def|c|cc|cpp|cu)", name, FNM_EXTMATCH) == 0)
             hash_header(k, *open == '"' ? folder : NULL, name);
-        free(name);
     }
 }
 
 static void hash_source(kernel_description *k, const char *path) {
-    char *contents = hash_file(k, path), *copy = format_text("%s", path);
+    SCOPED char *contents = hash_file(k, path), *copy = format_text("%s", path);
     const char *folder = dirname(copy);
     for (char *rest = contents, *line; (line = strsep(&rest, "\n"));)
         if (line[strspn(line, " \t\xef\xbb\xbf")] == '#')
             hash_headers_named_in(k, folder, line);
-    free(copy);
-    free(contents);
 }
 
 static int by_name(const void *a, const void *b) {
@@ -210,7 +204,7 @@ static int by_name(const void *a, const void *b) {
 /* A choice holds only among the settings that the user allowed. The order of knobs is no matter. */
 static void hash_space(kernel_description *k, const char *source_folder) {
     const size_t count = k->space.knobs.count;
-    knob *sorted =
+    SCOPED knob *sorted =
         memcpy(allocate(count, sizeof *sorted), k->space.knobs.items, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, by_name);
     for (const knob *each = sorted; each < sorted + count; each++) {
@@ -221,7 +215,6 @@ static void hash_space(kernel_description *k, const char *source_folder) {
             hash_headers_named_in(k, source_folder, each->values[i]);
         }
     }
-    free(sorted);
     text_list constraints = {0};
     document_texts(&k->document, "constraints", false, &constraints);
     FOR_EACH_TEXT(text, constraints) { hash_text(k, *text); }
@@ -251,7 +244,7 @@ static void hash_build(kernel_description *k, const char *source_folder) {
 }
 
 static void hash_all(kernel_description *k) {
-    char *copy = format_text("%s", *k->sources.at);
+    SCOPED char *copy = format_text("%s", *k->sources.at);
     const char *source_folder = dirname(copy);
     k->code = elt_hash_word(elt_hash_word(k->language, k->device), k->sizes.count);
     hash_text(k, k->name);
@@ -261,14 +254,13 @@ static void hash_all(kernel_description *k) {
         FOR_EACH_TEXT(path, roots[i]) { hash_source(k, *path); }
     hash_space(k, source_folder);
     hash_build(k, source_folder);
-    free(copy);
 }
 
 bool description_open(const char *path, kernel_description *k) {
     if (!description_read(path, k))
         return false;
     const document *d = &k->document;
-    char *real = realpath(path, NULL);
+    SCOPED char *real = realpath(path, NULL);
     if (!real)
         return document_refuse(d, "source", "its folder is unknown: %s", strerror(errno));
     const char *folder = dirname(real);
@@ -277,17 +269,14 @@ bool description_open(const char *path, kernel_description *k) {
                       find_files(d, "header", folder, k->header) &&
                       find_files(d, "harness", folder, k->harness) &&
                       find_files(d, "depends", folder, k->depends) && find_libraries(k, folder);
-    free(real);
     if (fine)
         hash_all(k);
     return fine;
 }
 
 bool description_covers(const kernel_description *k, const char *path) {
-    char *real = realpath(path, NULL);
-    const bool covers = real && (is_of_system(real) || texts_have(k->files, real));
-    free(real);
-    return covers;
+    SCOPED char *real = realpath(path, NULL);
+    return real && (is_of_system(real) || texts_have(k->files, real));
 }
 
 uint64_t description_stamp(const kernel_description *k) {

@@ -21,7 +21,8 @@ _NAMES = ("softmax", "log_softmax", "logsumexp")
 @cache
 def _wrapper(name: str) -> Callable[..., Any]:
     def wrapper(*arguments: Any, **keywords: Any) -> Any:
-        x, *rest = arguments or [None]
+        x: Any = arguments[0] if arguments else None
+        rest = arguments[1:]
         known = {"axis", "keepdims"} if name == "logsumexp" else {"axis"}
         if (
             stands_in(type(x))

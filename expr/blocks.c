@@ -9,10 +9,11 @@
 #include "runtime/dispatch/record.h"
 
 enum {
-    ROOM = 120 << 10,         /* for slots and buffers: under malloc's threshold for fresh pages */
-    UNCACHED_BYTES = 4 << 20, /* of all tensors together */
-    BURST_BYTES = 2048,       /* as much as can be on its way from memory at once */
-    SMALL_BLOCK_BYTES = 1024,
+    ROOM = 120 << 10,          /* for slots and buffers: under malloc's threshold for fresh pages */
+    PREFETCHED_FROM = 8 << 20, /* bytes of all tensors together; on fewer, prefetches only cost */
+    STREAMED_FROM = 32 << 20,  /* the same; on fewer, the next reader finds much in the cache */
+    SHORT_BLOCK_BYTES = 1024,
+    PREFETCH_AHEAD = 4096,
     FEW_STEPS = 32
 };
 
@@ -30,29 +31,37 @@ static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 /* ---- Planning ---- */
 
-static size_t length_within(const elt_expr *e, size_t block_bytes) {
-    return (size_t)elt_whole_vectors(
-        (int64_t)(least(block_bytes, ROOM / (e->slot_count + 1)) / e->widest));
+/* One loop has all its values in registers, or on its own stack. */
+static size_t slots_in_use(const elt_expr *e, const elt_formula_variant *compiled) {
+    return elt_is_one_part(e, compiled) ? 0 : e->slot_count;
 }
 
-static bool is_uncached(const elt_expr *e, size_t n) { return n > UNCACHED_BYTES / e->traffic; }
+static size_t length_within(const elt_expr *e, size_t slots, size_t block_bytes) {
+    return (size_t)elt_whole_vectors((int64_t)(least(block_bytes, ROOM / (slots + 1)) / e->widest));
+}
 
-/* One chain needs only a tile of each slot, and so takes any length at once.
+static bool prefetches(const elt_expr *e, const elt_formula_variant *compiled, size_t n) {
+    return compiled ? compiled->prefetches : n >= PREFETCHED_FROM / e->traffic;
+}
+
+static bool streams(const elt_expr *e, const elt_formula_variant *compiled, size_t n) {
+    return compiled ? compiled->streams : n >= STREAMED_FROM / e->traffic;
+}
+
+/* One loop takes any length at once, and so does one chain, which needs only a tile of each slot.
  *
  * Memory is read only while the steps use it or ask for it, and meanwhile little else gets done. So
- * on long arrays each kernel starts with a burst of prefetches, and blocks are so short that those
- * bursts cover the next one. */
+ * on long arrays blocks are short, and each prefetches a later one in bursts between its kernels.
+ */
 size_t elt_block_length(const elt_expr *e, const elt_formula_variant *compiled,
                         elt_blocking blocking, size_t n) {
     if (elt_is_one_part(e, compiled) && !e->tally) /* ops are recorded by the block */
         return n;
-    size_t bytes = blocking.block_bytes;
-    if (is_uncached(e, n) && !e->is_one_chain) {
-        const size_t covered = BURST_BYTES * e->kernel_steps * e->widest / e->traffic;
-        bytes = least(bytes, covered < SMALL_BLOCK_BYTES ? SMALL_BLOCK_BYTES
-                                                         : covered - covered % SMALL_BLOCK_BYTES);
+    if (prefetches(e, compiled, n)) {
+        const size_t bytes = e->kernel_steps ? 2 * SHORT_BLOCK_BYTES : SHORT_BLOCK_BYTES;
+        return least(length_within(e, e->slot_count, least(bytes, blocking.block_bytes)), n);
     }
-    const size_t length = length_within(e, bytes);
+    const size_t length = length_within(e, e->slot_count, blocking.block_bytes);
     return e->is_one_chain && length >= ELT_TILE_BYTES / sizeof(float) ? n : least(length, n);
 }
 
@@ -67,7 +76,8 @@ int32_t elt_block_threads(const elt_expr *e, elt_blocking blocking, size_t n, in
 
 elt_status elt_bind_blocks(const elt_expr *e, elt_blocking blocking, size_t n,
                            elt_binding *bindings) {
-    return elt_bind_steps(e, least(n, length_within(e, blocking.block_bytes)), bindings);
+    return elt_bind_steps(e, least(n, length_within(e, e->slot_count, blocking.block_bytes)),
+                          bindings);
 }
 
 /* The last step that reads an input which has the output's memory, or -1. */
@@ -89,13 +99,14 @@ static elt_access least_access(const run *r, const elt_layout *layout, int tenso
     return waits && !elt_is_one_part(e, r->compiled) ? ELT_PACKED : ELT_IN_PLACE;
 }
 
-/* In place each line has just been read, and a streaming store to it is slower than a plain one. */
+/* In place each line has just been read, and a streaming store to it is slower than a plain one.
+ * Nor may a later step have to fetch an output back from memory. */
 static uint32_t streamable_outputs(const run *r, const elt_layout *layout) {
     uint32_t outputs = 0;
     for (int k = 0; k < r->e->outputs; k++)
         if (r->walk.operands[k].access == ELT_IN_PLACE && last_read_under(r->e, layout, k) < 0)
             outputs |= 1U << k;
-    return outputs;
+    return elt_is_one_part(r->e, r->compiled) ? outputs : outputs & ~r->e->read_outputs;
 }
 
 static void plan(run *r, elt_layout *layout, size_t n, elt_blocking blocking) {
@@ -105,17 +116,16 @@ static void plan(run *r, elt_layout *layout, size_t n, elt_blocking blocking) {
             (elt_walk_operand){.dtype = e->operands[k].dtype,
                                .bytes = (int32_t)elt_dtype_entry(e->operands[k].dtype)->bytes,
                                .access = least_access(r, layout, k)};
-    const elt_walk_limits limits = {.room = ROOM,
-                                    .step_bytes = (int64_t)(e->slot_count * e->widest),
-                                    .longest = (int64_t)length_within(e, blocking.block_bytes),
-                                    .longest_direct =
-                                        (int64_t)elt_block_length(e, r->compiled, blocking, n)};
+    const size_t slots = slots_in_use(e, r->compiled);
+    const elt_walk_limits limits = {
+        .room = ROOM,
+        .step_bytes = (int64_t)(slots * e->widest),
+        .longest = (int64_t)length_within(e, slots, blocking.block_bytes),
+        .longest_direct = (int64_t)elt_block_length(e, r->compiled, blocking, n)};
     elt_plan_walk(&r->walk, layout, &limits);
-    r->slot_length = elt_is_one_part(e, r->compiled)
-                         ? 1
-                         : least((size_t)r->walk.tiling.area, (size_t)limits.longest);
-    r->prefetches = r->compiled ? r->compiled->prefetches : is_uncached(e, n);
-    r->streamed = r->compiled && r->compiled->streams ? streamable_outputs(r, layout) : 0;
+    r->slot_length = slots ? least((size_t)r->walk.tiling.area, (size_t)limits.longest) : 0;
+    r->prefetches = prefetches(e, r->compiled, n);
+    r->streamed = streams(e, r->compiled, n) ? streamable_outputs(r, layout) : 0;
 }
 
 /* ---- Running ---- */
@@ -134,25 +144,24 @@ static elt_status prepare(const run *r, char **places, elt_c128 *cells, char *sl
         places[elt_slot_place(e, i)] = slots + i * slot_bytes;
     elt_status status = ELT_OK;
     for (int at = 0; at < e->uniform_steps && status == ELT_OK; at++)
-        status = elt_run_step(e, at, r->bindings, places, 1);
+        status = elt_run_step(e, at, r->bindings, places, 1, 0);
     for (const elt_spread *s = e->spreads; s < e->spreads + e->spread_count; s++)
         elt_copy_strided(r->slot_length, s->bytes, places[s->cell], 0, places[s->slot], 1);
     return status;
 }
 
-/* One kernel's share of what lies ahead, for a block of `count` elements. Outputs count too, as a
- * store must first fetch its line. */
-static void prefetch(const run *r, char *const *places, size_t count, size_t kernel) {
+/* One of so many bursts, which together fetch as much of each array as a block takes. Outputs count
+ * too, unless they stream, as a store must first have its line. */
+static void prefetch(const run *r, char *const *places, size_t count, size_t burst, size_t bursts) {
     for (int k = 0; k < r->e->tensors; k++) {
         const elt_walk_operand *o = &r->walk.operands[k];
-        const size_t bytes = count * (size_t)o->bytes;
-        const char *ahead =
-            places[elt_tensor_place(k)] + (bytes > BURST_BYTES ? bytes : BURST_BYTES);
-        const size_t share = elt_whole_lines(bytes / r->e->kernel_steps),
-                     end = least(bytes, (kernel + 1) * share);
-        for (size_t at = kernel * share; o->access == ELT_IN_PLACE && at < end;
+        const bool is_streamed = k < r->e->outputs && r->streamed >> k & 1;
+        const size_t bytes =
+            o->access == ELT_IN_PLACE && !is_streamed ? count * (size_t)o->bytes : 0;
+        const size_t share = elt_whole_lines((bytes + bursts - 1) / bursts);
+        for (size_t at = burst * share; at < least(bytes, (burst + 1) * share);
              at += ELT_LINE_BYTES)
-            __builtin_prefetch(ahead + at, 0, 2);
+            __builtin_prefetch(places[elt_tensor_place(k)] + PREFETCH_AHEAD + at);
     }
 }
 
@@ -162,16 +171,16 @@ static elt_status run_block(const run *r, char *const *places, size_t count) {
         elt_record_steps(e, r->bindings, count);
     const elt_part *part = r->compiled ? r->compiled->parts : NULL;
     elt_status status = ELT_OK;
-    size_t kernels = 0;
+    size_t bursts = 0;
     for (int at = e->uniform_steps; at < e->step_count && status == ELT_OK;) {
         if (part && part->quick && part->first == at) {
             elt_run_part(e, part, places, count, r->prefetches, r->streamed);
             at = part++->end;
             continue;
         }
-        if (r->prefetches && r->bindings[at].first)
-            prefetch(r, places, count, kernels++);
-        status = elt_run_step(e, at, r->bindings, places, count);
+        if (r->prefetches && (r->bindings[at].first || !e->kernel_steps))
+            prefetch(r, places, count, bursts++, e->kernel_steps + !e->kernel_steps);
+        status = elt_run_step(e, at, r->bindings, places, count, r->streamed);
         at += e->steps[at].length;
     }
     return status;

@@ -87,6 +87,8 @@ elt_link *elt_write_links(const elt_graph *graph, const elt_node *node, const ui
     *to = (elt_link){codes[node->op] + lead * (node->op == ELT_OP_WHERE ? 1 : ELT_LINK_SWAPPED),
                      {places[other], places[lead == 2 ? 1 : 2]}};
     const int operand = node->arguments[other];
+    if (node->op == ELT_OP_MULTIPLY && operand == node->arguments[lead]) /* spares the loads */
+        to->code = ELT_LINK_SQUARE;
     if (operand && node->op != ELT_OP_WHERE && graph->nodes[operand].is_uniform)
         to->code += ELT_LINK_SCALAR;
     return to + 1;

@@ -109,7 +109,7 @@ static elt_status run_exact(const elt_expr *e, const elt_step *step, char *const
 }
 
 elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, char *const *places,
-                        size_t n) {
+                        size_t n, uint32_t streamed) {
     const elt_step *step = &e->steps[at];
     const elt_node *node = node_of(e, step);
     const char *from = places[step->in[0]];
@@ -117,7 +117,8 @@ elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, 
     if (step->kind == STEP_LINKED)
         step->chain->kernel(&e->links[step->first_link], places, n,
                             e->is_one_chain ? elt_cell_place(e, 0)
-                                            : elt_slot_place(e, e->slot_count));
+                                            : elt_slot_place(e, e->slot_count),
+                            elt_aligned_outputs(e, places, 0, streamed) << elt_tensor_place(0));
     else if (step->kind == STEP_SPREAD)
         elt_copy_strided(n, elt_dtype_entry(node->dtype)->bytes, from, 0, to, 1);
     else if (step->kind == STEP_CAST)

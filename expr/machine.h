@@ -13,9 +13,10 @@ const void *elt_step_params(const elt_expr *e, int at, char *const *places, elt_
 /* Of a set of outputs, as bits, those in which element `at` starts a cache line. */
 uint32_t elt_aligned_outputs(const elt_expr *e, char *const *places, size_t at, uint32_t outputs);
 
-/* Runs the step on n elements, and with it the rest of its chain. */
+/* Runs the step on n elements, and with it the rest of its chain, which may stream the outputs
+ * whose bits are set. */
 elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, char *const *places,
-                        size_t n);
+                        size_t n, uint32_t streamed);
 
 /* Tells the workload's record of the ops of one block. */
 void elt_record_steps(const elt_expr *e, const elt_binding *bindings, size_t n);

@@ -188,6 +188,8 @@ static void place_all(placer *p) {
         p->homes[e->graph.results[i]].place = elt_tensor_place(i);
     for (int at = 0; at < e->step_count; at++)
         note_step(p, at);
+    for (int i = 0; i < e->outputs; i++)
+        e->read_outputs |= (uint32_t)(p->homes[e->graph.results[i]].reads > 0) << i;
     for (int at = 0, head = 0; at < e->step_count; at++) {
         place_step(p, at);
         head = continues_chain(e, at) ? head : at;

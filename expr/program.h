@@ -65,9 +65,10 @@ struct elt_expr {
     elt_spread *spreads;
     elt_c128 *cells; /* with the constants in place */
     int spread_count, cell_count, slot_count;
-    size_t widest;       /* element, in bytes */
-    size_t traffic;      /* the bytes of one element of each array */
-    size_t kernel_steps; /* in a block */
+    uint32_t read_outputs; /* those that later steps read back, as bits */
+    size_t widest;         /* element, in bytes */
+    size_t traffic;        /* the bytes of one element of each array */
+    size_t kernel_steps;   /* in a block */
     size_t work; /* of one element, in bytes that a plain copy moves meanwhile, very roughly */
 
     /* See compiled.h. */

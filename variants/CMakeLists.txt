@@ -88,7 +88,7 @@ endforeach()
 # The tuner compiles formulas against these headers. A hash of them, and of the code that writes a
 # formula out, is part of each key in the kernel store.
 file(GLOB_RECURSE formula_headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.h)
-list(FILTER formula_headers EXCLUDE REGEX "^(cuda|scalar|math/narrow|math/exceptions)/")
+list(FILTER formula_headers EXCLUDE REGEX "^(cuda|reduce|scalar|math/narrow|math/exceptions)/")
 if(ELEMTUNE_BUILD_COMMAND)
   foreach(header IN LISTS formula_headers)
     cmake_path(GET header PARENT_PATH folder)

@@ -136,7 +136,7 @@ def parse(arguments: list[str]) -> tuple[argparse.Namespace, Options]:
 def environment(options: Options) -> dict[str, str]:
     """What the libraries must find when they load."""
     variables = {"ELEMTUNE_THREADS": "1", "MKL_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    variables["NUMEXPR_NUM_THREADS"] = "1"
+    variables |= {"NUMEXPR_NUM_THREADS": "1", "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false"}
     if options.no_table:
         variables["ELEMTUNE_TABLE"] = "none"
     if options.avx2:

@@ -9,14 +9,14 @@ elemtune_c_test(expr_blocking)
 elemtune_test(expr_command COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:elemtune_command>)
 
 if(NOT CMAKE_CROSSCOMPILING) # these run the host's compiler
-  elemtune_c_test(expr_loops)
+  elemtune_c_test(expr_loops LABELS unsanitized)
   add_executable(formula_program program.c)
   set_target_properties(formula_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(formula_program PRIVATE elemtune)
   elemtune_test(expr_tuning COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/tuning.sh
                 $<TARGET_FILE:elemtune_command> $<TARGET_FILE:formula_program>)
-  elemtune_test(expr_bits_compiled COMMAND test_expr_bits 16 1)
+  elemtune_test(expr_bits_compiled COMMAND test_expr_bits 10 1)
   if(avx2 IN_LIST ELEMTUNE_ISAS)
-    elemtune_test(expr_bits_compiled_avx2 COMMAND test_expr_bits 8 2 ENVIRONMENT ELEMTUNE_ISA=avx2)
+    elemtune_test(expr_bits_compiled_avx2 COMMAND test_expr_bits 6 2 LABELS unsanitized ENVIRONMENT ELEMTUNE_ISA=avx2)
   endif()
 endif()

@@ -125,6 +125,27 @@ static void no_step_streams(void **state) {
     free(rows);
 }
 
+/* Arrays so long are prefetched, and an output that starts a cache line, or can be made to,
+ * streams.
+ */
+static void the_longest_runs_give_the_same_results(void **state) {
+    (void)state;
+    enum { LONG = 3000001 };
+    SCOPED float *x = allocate(3 * (size_t)LONG, sizeof *x);
+    float *first = x + LONG, *second = first + LONG;
+    for (int i = 0; i < LONG; i++)
+        x[i] = (float)(i % 1000) + 0.5F;
+    elt_expr *expr = compiled("floor(x) + y, x * 2");
+    const elt_input inputs[] = {{x, ELT_F32, 1}, {x, ELT_F32, 1}};
+    const elt_output outputs[] = {{first, ELT_F32, 1}, {second, ELT_F32, 1}};
+    assert_ok(elt_expr_run(expr, LONG, inputs, 2, outputs, 2, 2));
+    int wrong = 0;
+    for (int i = 0; i < LONG; i++)
+        wrong += first[i] != 2 * x[i] - 0.5F || second[i] != 2 * x[i];
+    assert_int_equal(wrong, 0);
+    elt_expr_free(expr);
+}
+
 /* The wide variable makes blocks shorter than a chain's tile. */
 static void a_scalar_fills_a_whole_tile(void **state) {
     (void)state;
@@ -233,6 +254,7 @@ int main(void) {
         cmocka_unit_test(equal_parts_are_computed_once),
         cmocka_unit_test(sin_and_cos_are_joined_only_for_the_same_bits),
         cmocka_unit_test(no_step_streams),
+        cmocka_unit_test(the_longest_runs_give_the_same_results),
         cmocka_unit_test(a_scalar_fills_a_whole_tile),
         cmocka_unit_test(any_rounding_mode_gives_the_usual_bits),
         cmocka_unit_test(threads_share_an_expression),

@@ -16,6 +16,9 @@ shows "No C compiler"
 shows "Tuned 7 entries"
 [ ! -e "$store" ] || fail "it made a store"
 
+expect 0 env ELEMTUNE_KERNELS=none "$elemtune" tune --workload workload.jsonl --memory 1
+shows "no kernel store"
+
 cat workload.jsonl workload.jsonl >twice.jsonl
 expect 0 "$elemtune" tune --workload twice.jsonl --memory 1
 shows "[1/2] '# */"
@@ -52,11 +55,12 @@ shows "the compiler exited with 1"
 sed 's/"kind":"number"/"kind":"matrix"/' workload.jsonl >faulty.jsonl
 expect 2 "$elemtune" tune --workload faulty.jsonl
 shows '"kind" must be array, scalar or number'
+sed 's/"dtype":"f32","kind"/"dtype":"f8","kind"/g' workload.jsonl >foreign.jsonl
+expect 0 "$elemtune" tune --workload foreign.jsonl --memory 1
+shows "passing over '(x + 1)"
 
-# A compiler that contracts products with sums changes the bits.
-printf '#!/bin/sh\nexec cc "$@" -ffp-contract=fast\n' >contracting
-chmod +x contracting
-expect 1 env CC="$work/contracting" "$elemtune" tune --formula 'a * b + c' --dtype f64 --memory 1
+# A compiler that takes liberties changes the bits.
+expect 1 env CC="cc -freciprocal-math" "$elemtune" tune --formula 'a / 3' --dtype f64 --memory 1
 shows "stays interpreted"
-expect 0 "$elemtune" explain 'a * b + c' f64 1000
+expect 0 "$elemtune" explain 'a / 3' f64 1000
 lacks compiled

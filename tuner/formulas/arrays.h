@@ -2,7 +2,6 @@
 #pragma once
 
 #include "expr/program.h"
-#include "support/random.h"
 
 /* The outputs and then the inputs. Like a program's, they come from malloc. */
 typedef struct {
@@ -16,8 +15,8 @@ typedef struct {
 formula_arrays formula_arrays_make(const elt_expr *e, size_t capacity);
 void formula_arrays_free(formula_arrays *a);
 
-/* Gives every input new ordinary values. */
-void formula_arrays_fill(const formula_arrays *a, random_source *source);
+/* Gives every input ordinary values, which follow from the seed. */
+void formula_arrays_fill(const formula_arrays *a, uint64_t seed);
 
 static inline size_t operand_bytes(const elt_expr *e, int k) {
     return elt_dtype_entry(e->operands[k].dtype)->bytes;

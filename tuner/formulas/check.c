@@ -12,6 +12,7 @@
 enum {
     LENGTH = 1 << 15,
     ROUNDS = 24,
+    MOST_TRIES = 10 * ROUNDS,
     LONGEST_STRIDE = 128, /* of any loop */
     MARGIN = 64,          /* elements on either side of a run, which must stay as they are */
     HARD_SAMPLES = 2048,
@@ -91,10 +92,10 @@ static elt_status run_on_poison(const formula_arrays *a, const elt_formula_varia
 }
 
 /* Some numbers are refused, as in 1 / 0, and then there is nothing to compare. */
-static void check_round(const formula_arrays *wanted, const formula_arrays *got,
+static bool check_round(const formula_arrays *wanted, const formula_arrays *got,
                         const elt_formula_variant *variants, size_t first, size_t n) {
     if (run_on_poison(wanted, &(elt_formula_variant){0}, first, n) != ELT_OK)
-        return;
+        return false;
     for (const elt_formula_variant *v = variants; v->name; v++) {
         isolation_watch(v);
         require_ok(run_on_poison(got, v, first, n));
@@ -102,6 +103,7 @@ static void check_round(const formula_arrays *wanted, const formula_arrays *got,
             compare(wanted, got, k, v);
     }
     isolation_watch(NULL);
+    return true;
 }
 
 void check_variants(const elt_expr *e, const elt_formula_variant *variants) {
@@ -114,13 +116,15 @@ void check_variants(const elt_expr *e, const elt_formula_variant *variants) {
         else
             pools[k] = make_pool(e->operands[k].dtype, &source);
 
-    for (size_t round = 0; round < ROUNDS; round++) {
-        formula_arrays_fill(&wanted, &source);
+    for (size_t round = 0, checked = 0; checked < ROUNDS; round++) {
+        if (round == MOST_TRIES)
+            isolation_fail("it refuses most of the numbers that were tried: %s", elt_last_error());
+        formula_arrays_fill(&wanted, round);
         for (int k = e->outputs; k < e->tensors && round > 0; k++)
             mix_in(&wanted, k, pools[k], mixtures[round % (sizeof mixtures / sizeof *mixtures)],
                    &source);
         const size_t first = random_below(&source, MARGIN);
-        check_round(&wanted, &got, variants, first, LENGTH - MARGIN - first - round);
+        checked += check_round(&wanted, &got, variants, first, LENGTH - MARGIN - first - round);
         check_round(&wanted, &got, variants, first, 1 + random_below(&source, 2 * LONGEST_STRIDE));
     }
     for (int k = 0; k < e->tensors; k++)

@@ -43,7 +43,7 @@ char *formula_title(const formula *f) {
     fprintf(to, "'%.*s%s'", (int)shown, f->text, f->text[shown] ? "..." : "");
     bool is_named[ELT_MAX_DTYPES] = {false};
     for (const elt_variable *v = f->variables; v < f->variables + f->variable_count; v++)
-        if (v->kind == ELT_VARIABLE_ARRAY && !is_named[v->dtype]) {
+        if (v->kind == ELT_VARIABLE_ARRAY && v->dtype && !is_named[v->dtype]) {
             fprintf(to, " %s", elt_dtype_entry(v->dtype)->name);
             is_named[v->dtype] = true;
         }

@@ -16,7 +16,7 @@
 enum {
     MOST_WORDS = 64,         /* of a command */
     MOST_COMPILER_WORDS = 8, /* as in CC="ccache gcc" */
-    MOST_UNROLLED = 1200     /* steps times vectors; more would take the compiler long */
+    MOST_UNROLLED = 2000     /* steps times vectors; more would take the compiler long */
 };
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

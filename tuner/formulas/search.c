@@ -7,13 +7,14 @@
 #include "tuner/formulas/arrays.h"
 
 #define SAMPLE_NS 50e3
+#define TIE 1.02 /* the interpreter must be faster by more than this, to keep a length */
 #define WORKLOAD_WEIGHT 20.0 /* of all recorded lengths together, where each other has 1 */
 enum {
     INTERPRETER = 0,
     SHORTEST_CLASS = 4,
     CACHED_BYTES = 512 << 10, /* on arrays this small, the use of memory makes no difference */
     WARM_BYTES = 32 << 20,    /* of larger ones, a call leaves nothing in the cache for the next */
-    FINALISTS = 3,
+    FINALISTS = 5,
     PROBE_LENGTH = 4096
 };
 
@@ -139,10 +140,12 @@ static double runs_at(const formula_search *s, const survey *v, size_t index) {
     return elements / (double)n;
 }
 
-/* Among so many times some winners are only lucky, so each meets the interpreter once more. */
+/* Among so many times some winners are only lucky, so each meets the interpreter once more. That
+ * gets the lengths at which it is clearly the faster in both races. */
 static void confirm(formula_search *s, const elt_formula_variant *variants,
                     const formula_arrays *arrays, const survey *v) {
-    const draft_plan draft = cheapest_draft(v, set_first(s->loops->way_count));
+    const draft_plan draft =
+        cheapest_draft(v, set_without(set_first(s->loops->way_count), only(INTERPRETER)));
     size_t previous = NO_CANDIDATE;
     for (const draft_band *band = draft.bands; band < draft.bands + draft.count; band++)
         for (size_t i = band->first; i < band->end; i++) {
@@ -150,8 +153,10 @@ static void confirm(formula_search *s, const elt_formula_variant *variants,
             trial pair[] = {trial_of(&variants[INTERPRETER], &p),
                             trial_of(&variants[band->variant], &p)};
             double ns[2];
+            const double *before = v->lengths[i].ns;
             race(sample, pair, set_first(2), s->effort, ns);
-            const bool holds = band->variant != INTERPRETER && ns[1] < ns[0];
+            const bool holds =
+                ns[1] < TIE * ns[0] || before[band->variant] < TIE * before[INTERPRETER];
             add_band(s, &v->lengths[i], holds ? band->variant : INTERPRETER, &previous);
             s->gain *= pow(ns[0] / ns[holds], 1 / (double)v->count);
             s->interpreted_ns += runs_at(s, v, i) * ns[0];

@@ -61,19 +61,49 @@ static void start_let(const writer *w, int index) {
     fprintf(w->to, "        LET(%s, v%d, ", type_of(w, index), index);
 }
 
-/* ---- Steps ---- */
+/* ---- Memory ---- */
+
+/* Which of the formula's own arrays a port is, or -1. */
+static int tensor_of(const writer *w, int index) {
+    const int tensor = w->ports[index].place - elt_tensor_place(0);
+    return tensor < w->e->tensors ? tensor : -1;
+}
+
+static void write_streaming(const writer *w, int index) {
+    const int tensor = tensor_of(w, index);
+    fprintf(w->to, tensor >= 0 && w->ports[index].is_output ? "is_streamed(&p, %d)" : "false",
+            tensor);
+}
+
+static void write_prefetch(const writer *w, int index) {
+    if (tensor_of(w, index) < 0)
+        return;
+    fprintf(w->to, "        prefetch(&p, a%d, %d, ", index, w->ports[index].bytes);
+    write_streaming(w, index);
+    fputs(");\n", w->to);
+}
 
 static void write_loads(const writer *w, const elt_node *node) {
     for (int k = 0; k < ELT_MAX_INPUTS; k++) {
         const int input = node->arguments[k];
         if (node_at(w, input)->is_uniform || w->ports[input].is_output || w->is_loaded[input])
             continue;
+        write_prefetch(w, input);
         start_let(w, input);
         fprintf(w->to, "%s(load(&p, u, a%d, %d)));\n", from_bytes(w, input), input,
                 w->ports[input].bytes);
         w->is_loaded[input] = true;
     }
 }
+
+static void write_store(const writer *w, int index) {
+    write_prefetch(w, index);
+    fprintf(w->to, "        STORE(a%d, %d, ", index, w->ports[index].bytes);
+    write_streaming(w, index);
+    fprintf(w->to, ", %s(v%d[u]));\n", to_bytes(w, index), index);
+}
+
+/* ---- Steps ---- */
 
 /* A call of a function on values, whose name is in two pieces. */
 static void write_call(const writer *w, int index, const char *stem, const char *ending) {
@@ -111,7 +141,7 @@ static bool has_params(const elt_node *node) {
 static void write_math(const writer *w, const elt_variant *v, int index, int second) {
     if (second)
         fprintf(w->to, "        vblock second%d[MOST_VECTORS];\n", second);
-    start_let(w, index);
+    fprintf(w->to, "        LET_ALONE(%s, v%d, ", type_of(w, index), index);
     fprintf(w->to, "%s(take(&p, %s_%s_step, (step_input){", from_bytes(w, index), op_id(v->def.op),
             v->def.algorithm);
     write_inputs(w, node_at(w, index), "%s");
@@ -160,30 +190,6 @@ static void declare_port(const writer *w, int index) {
                 index, from_bytes(w, index), lists[at.list], at.index, p->bytes);
 }
 
-/* Which of the formula's own arrays a port is, or -1. */
-static int tensor_of(const writer *w, int index) {
-    const int tensor = w->ports[index].place - elt_tensor_place(0);
-    return tensor < w->e->tensors ? tensor : -1;
-}
-
-static void write_streaming(const writer *w, int index) {
-    const int tensor = tensor_of(w, index);
-    fprintf(w->to, tensor >= 0 && w->ports[index].is_output ? "is_streamed(&p, %d)" : "false",
-            tensor);
-}
-
-static void write_prefetch(const writer *w, int index) {
-    fprintf(w->to, "        prefetch(&p, a%d, %d, ", index, w->ports[index].bytes);
-    write_streaming(w, index);
-    fputs(");\n", w->to);
-}
-
-static void write_store(const writer *w, int index) {
-    fprintf(w->to, "        STORE(a%d, %d, ", index, w->ports[index].bytes);
-    write_streaming(w, index);
-    fprintf(w->to, ", %s(v%d[u]));\n", to_bytes(w, index), index);
-}
-
 void write_part(FILE *to, const elt_expr *e, part_range part, const char *name) {
     const int nodes = e->graph.end;
     const writer w = {to, e, &unit_defs[part.unit], ports_of(e, part),
@@ -197,9 +203,6 @@ void write_part(FILE *to, const elt_expr *e, part_range part, const char *name) 
             fprintf(to, "    const elt_params params%d = call->params_of(call, %d);\n",
                     e->steps[at].nodes[0], at);
     fputs("    for (; has_room(&p, end); p.at += p.count) {\n", to);
-    for (int i = 1; i < nodes; i++)
-        if (tensor_of(&w, i) >= 0)
-            write_prefetch(&w, i);
     for (int at = part.first; at < part.end; at++)
         write_step(&w, at);
     fputs("        if (must_stop(&p))\n            break;\n", to);

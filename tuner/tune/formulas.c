@@ -4,6 +4,7 @@
 
 #include "expr/stages.h"
 #include "measure/shim.h"
+#include "runtime/table/kernel_store.h"
 #include "support/list.h"
 #include "support/memory.h"
 #include "tuner/compile/cache.h"
@@ -231,7 +232,9 @@ static void run_session(session *s) {
         return;
     }
     if (!(s->store = kernel_store_open(s->request->output))) {
-        s->code = EXIT_USAGE;
+        char folder[PATH_MAX];
+        const bool is_off = !elt_store_for_table(s->request->output, folder);
+        s->code = is_off && s->request->workload ? EXIT_FINE : EXIT_USAGE;
         return;
     }
     for (item *it = s->items; s->request->workload && it < s->items + s->count; it++)

@@ -72,10 +72,11 @@ typedef struct {
 } elt_link;
 
 /* Runs the links, up to ELT_LINK_END, on n elements. Any two arrays are disjoint or the same.
- * Places from `long_places` on need hold only ELT_TILE_BYTES, which are used again and again. */
+ * Places from `long_places` on need hold only ELT_TILE_BYTES, which are used again and again.
+ * Stores bypass the caches in the places whose bits are set in `streamed`, which are aligned. */
 enum { ELT_TILE_BYTES = 1024 };
 typedef void (*elt_chain_kernel)(const elt_link *links, char *const *places, size_t n,
-                                 unsigned long_places);
+                                 unsigned long_places, uint32_t streamed);
 
 typedef struct {
     elt_isa isa;

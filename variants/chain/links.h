@@ -14,6 +14,7 @@ typedef struct {
     size_t offset, partial_bytes;
     char *const *places;
     unsigned long_places;
+    uint32_t streamed;
 } tile;
 
 /* Hiding the sum keeps GCC from holding an offset for each vector, which it would spill. */
@@ -28,9 +29,13 @@ LANE_FN vreal load(tile t, const char *start, int vector) {
     return v_real(t.partial_bytes ? b_load_first(from, t.partial_bytes) : b_load(from));
 }
 
-LANE_FN void store(tile t, char *start, const vreal *x) {
+LANE_FN void store(tile t, unsigned place, const vreal *x) {
+    char *start = within(t, place);
     if (t.partial_bytes)
         b_store_first(start, t.partial_bytes, v_bits(x[0]));
+    else if (place < 32 && t.streamed >> place & 1)
+        UNROLLED for (int v = 0; v < t.vectors; v++)
+            b_stream((real *)start + v * LANES, v_bits(x[v]));
     else
         UNROLLED for (int v = 0; v < t.vectors; v++) v_store((real *)start + v * LANES, x[v]);
 }
@@ -74,7 +79,7 @@ LANE_FN void run_tile(const elt_link *link, tile t) {
             EACH(ELT_LINK_WHERE + 1, sum[v] = v_select_by_sign(ARRAY(0), sum[v], ARRAY(1)))
             EACH(ELT_LINK_WHERE + 2, sum[v] = v_select_by_sign(ARRAY(0), ARRAY(1), sum[v]))
         case ELT_LINK_STORE:
-            store(t, within(t, link->operands[0]), sum);
+            store(t, link->operands[0], sum);
             break;
         case ELT_LINK_END:
             return;
@@ -86,14 +91,14 @@ LANE_FN void run_tile(const elt_link *link, tile t) {
 
 /* The first link is a load. */
 static __attribute__((flatten)) void run_chain(const elt_link *links, char *const *places, size_t n,
-                                               unsigned long_places) {
+                                               unsigned long_places, uint32_t streamed) {
     const size_t bytes = n * sizeof(real);
     size_t at = 0;
     for (; bytes - at >= TILE_BYTES; at += TILE_BYTES)
-        run_tile(links, (tile){MOST_VECTORS, at, 0, places, long_places});
+        run_tile(links, (tile){MOST_VECTORS, at, 0, places, long_places, streamed});
     for (; at < bytes; at += REGISTER_BYTES)
-        run_tile(links,
-                 (tile){1, at, bytes - at < REGISTER_BYTES ? bytes - at : 0, places, long_places});
+        run_tile(links, (tile){1, at, bytes - at < REGISTER_BYTES ? bytes - at : 0, places,
+                               long_places, streamed});
 }
 
 #define CHAIN_SYMBOL_OF(list, dtype) list##_chain_##dtype

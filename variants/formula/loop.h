@@ -4,7 +4,7 @@
  *         char *const a1 = call->inputs[0], *const a4 = call->outputs[0];
  *         for (; has_room(&p, end); p.at += p.count) {
  *             LET(vreal, v1, real_of(load(&p, u, a1, 4)));
- *             LET(vreal, v4, real_of(take(&p, EXP_table_step, (step_input){block_of(v1[u])},
+ *             LET_ALONE(vreal, v4, real_of(take(&p, EXP_table_step, (step_input){block_of(v1[u])},
  * NULL))); if (must_stop(&p)) break; STORE(a4, 4, is_streamed(&p, 0), block_of(v4[u]));
  *         }
  *         return p.at;
@@ -15,12 +15,18 @@
  * call in place are still there for the loop that settles them. */
 #pragma once
 
+/* GCC interleaves the vectors of an op only with its first scheduling pass on. Before release 12,
+ * this line would also turn contraction back on. */
+#ifndef __clang__
+#pragma GCC optimize("schedule-insns", "sched-pressure", "fp-contract=off", "no-tree-vectorize")
+#endif
+
 #include "formula/part.h"
 #include "formula/values.h"
 #include "math/rows.h"
 #include "math/span.h"
 
-enum { MOST_VECTORS = 8, CACHE_LINE = 64, PREFETCH_AHEAD = 2048 };
+enum { MOST_VECTORS = 8, CACHE_LINE = 64, PREFETCH_AHEAD = 4096 };
 
 typedef struct {
     int vectors;
@@ -89,6 +95,13 @@ SHAPE_FN vblock take(pass *p, step_fn step, step_input in, vblock *second) {
 #define LET(type, name, formula) \
     type name[MOST_VECTORS];     \
     EACH_VECTOR name[u] = formula
+
+/* For an op with math of its own, which has a use for all registers. The scheduler must not mix
+ * others into it. */
+#define LET_ALONE(type, name, formula) \
+    __asm__ volatile("");              \
+    LET(type, name, formula);          \
+    __asm__ volatile("")
 
 #define STORE(array, bytes, stream, formula)                   \
     if (stream)                                                \

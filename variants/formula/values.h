@@ -8,6 +8,8 @@
 #include "math/real/extremes.h"
 #include "math/step.h"
 
+#include "complex_lanes.h"
+
 LANE_FN vreal real_of(vblock x) { return v_real(x.reg[0]); }
 LANE_FN vblock block_of(vreal x) { return (vblock){{v_bits(x)}}; }
 
@@ -66,22 +68,23 @@ LANE_FN vblock WHERE_complex(vmask m, vblock yes, vblock no) {
         vblock block;        \
         VECTOR_OF(type) all; \
     }
-#define CONVERTED(x, from, to) __builtin_convertvector((ELEMENTS_OF(from)){x}.all, to)
-#define BLOCK_OF(x, type) \
-    (ELEMENTS_OF(type)){.all = __builtin_convertvector(x, VECTOR_OF(type))}.block
+#define CONVERTED(x, from, to)                                                                   \
+    (ELEMENTS_OF(to)){.all = __builtin_convertvector((ELEMENTS_OF(from)){x}.all, VECTOR_OF(to))} \
+        .block
 
-#define DEFINE_CAST(dtype, type) \
-    LANE_FN vreal from_##dtype(vblock x) { return CONVERTED(x, type, vreal); }
-/* clang-format off */
-DEFINE_CAST(i8,  int8_t)  DEFINE_CAST(i16, int16_t)  DEFINE_CAST(i32, int32_t)  DEFINE_CAST(i64, int64_t)
-DEFINE_CAST(u8,  uint8_t) DEFINE_CAST(u16, uint16_t) DEFINE_CAST(u32, uint32_t) DEFINE_CAST(u64, uint64_t)
-DEFINE_CAST(f32, float)   DEFINE_CAST(f64, double)
-    /* clang-format on */
-
-    LANE_FN vreal from_bool(vmask m) {
-    return v_keep(m, 1);
-}
-LANE_FN vblock to_f32(vreal x) { return BLOCK_OF(x, float); }
+/* Narrow integers widen step by step, since GCC would take a longer leap one lane at a time. */
+LANE_FN vreal from_f32(vblock x) { return real_of(CONVERTED(x, float, real)); }
+LANE_FN vreal from_f64(vblock x) { return real_of(CONVERTED(x, double, real)); }
+LANE_FN vreal from_i64(vblock x) { return real_of(CONVERTED(x, int64_t, real)); }
+LANE_FN vreal from_u64(vblock x) { return real_of(CONVERTED(x, uint64_t, real)); }
+LANE_FN vreal from_i32(vblock x) { return real_of(CONVERTED(x, int32_t, real)); }
+LANE_FN vreal from_u32(vblock x) { return real_of(CONVERTED(x, uint32_t, real)); }
+LANE_FN vreal from_i16(vblock x) { return from_i32(CONVERTED(x, int16_t, int32_t)); }
+LANE_FN vreal from_u16(vblock x) { return from_i32(CONVERTED(x, uint16_t, int32_t)); }
+LANE_FN vreal from_i8(vblock x) { return from_i16(CONVERTED(x, int8_t, int16_t)); }
+LANE_FN vreal from_u8(vblock x) { return from_i16(CONVERTED(x, uint8_t, int16_t)); }
+LANE_FN vreal from_bool(vmask m) { return v_keep(m, 1); }
+LANE_FN vblock to_f32(vreal x) { return CONVERTED(block_of(x), real, float); }
 
 LANE_FN vblock to_complex(vreal x) {
     const vreal zero = {0};
@@ -91,11 +94,16 @@ LANE_FN vblock to_complex(vreal x) {
 #if LANE_BITS == 32
 LANE_FN vreal from_f16(vblock x) { return v_widen_f16(x.reg[0], 0); }
 LANE_FN vblock to_f16(vreal x) { return (vblock){{b_narrow_f16(x, x)}}; }
-LANE_FN vreal from_bf16(vblock x) { return v_real(CONVERTED(x, uint16_t, vbits) << 16); }
+
+/* The even elements of bf16 are the low halves of lanes, and the odd ones the high halves. */
+LANE_FN vreal from_bf16(vblock x) {
+    return v_interleave(v_real(x.reg[0] << 16), v_real(x.reg[0] & 0xffff0000), 0);
+}
 
 /* As in the runtime's own cast, a NaN has every bit set afterwards. */
 LANE_FN vblock to_bf16(vreal x) {
     const vreal safe = v_select(v_is_nan(x), v_real(b_splat(0xffff0000)), x);
-    return BLOCK_OF(b_narrow_bf16(safe, safe) >> 16, uint16_t);
+    return (vblock){{b_narrow_bf16(v_in_memory_order(v_unzip_even(safe, safe)),
+                                   v_in_memory_order(v_unzip_odd(safe, safe)))}};
 }
 #endif

@@ -97,6 +97,29 @@ static bool make_scalars(PyObject *results) {
     return fine;
 }
 
+/* Arrays of one shape that are all in C order are as good as flat, which spares reading shapes. */
+static PyObject *run_alike(const program *p, const operand *all) {
+    elt_output outputs[ELT_EXPR_MAX_OUTPUTS];
+    elt_input inputs[ELT_EXPR_MAX_VARIABLES];
+    for (int k = 0; k < p->outputs + p->inputs; k++) {
+        if (!all[k].is_in_c_order)
+            return run(p, all);
+        void *data = all[k].managed.dl_tensor.data;
+        if (k < p->outputs)
+            outputs[k] = (elt_output){data, all[k].type.dtype, 1};
+        else
+            inputs[k - p->outputs] = (elt_input){data, all[k].type.dtype, 1};
+    }
+    size_t n = 1;
+    for (int i = 0; i < all->managed.dl_tensor.ndim; i++)
+        n *= (size_t)all->managed.dl_tensor.shape[i];
+    const unsigned spoilt = elt_spoilt_runs;
+    PyThreadState *thread = PyEval_SaveThread();
+    const elt_status status = elt_expr_run(p->expr, n, inputs, p->inputs, outputs, p->outputs, 0);
+    PyEval_RestoreThread(thread);
+    return result_of_run(status, spoilt);
+}
+
 /* `in` has room for the outputs before it. */
 static PyObject *run_plainly(const program *p, operand *in, bool of_tensors, PyObject *out) {
     PyObject *results = out == Py_None       ? new_results(p, in)
@@ -105,7 +128,8 @@ static PyObject *run_plainly(const program *p, operand *in, bool of_tensors, PyO
     if (!results)
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
     const bool is_plain = read_plain_operands(results, p->outputs, of_tensors, in - p->outputs);
-    PyObject *none = is_plain ? run(p, in - p->outputs) : NULL;
+    const bool are_alike = out == Py_None && !p->reduces && !of_tensors;
+    PyObject *none = is_plain ? (are_alike ? run_alike : run)(p, in - p->outputs) : NULL;
     if (none && p->reduces && out == Py_None && !of_tensors && !make_scalars(results))
         Py_CLEAR(none);
     PyObject *answer = !is_plain         ? Py_None

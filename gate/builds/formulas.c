@@ -12,7 +12,9 @@ static const struct {
                 {ELT_OP_MULTIPLY, "where(a > b, a*a, 0.1*b)"},
                 {ELT_OP_DIVIDE, "a / sqrt(a*a + b*b)"},
                 {ELT_OP_EXP, "exp(-abs(a)) * a"},
-                {ELT_OP_TANH, "a * (1 + tanh(0.8*a + 0.04*a**3))"}};
+                {ELT_OP_TANH, "a * (1 + tanh(0.8*a + 0.04*a**3))"},
+                {ELT_OP_DOT, "sum((a - b)**2)"},
+                {ELT_OP_MEAN, "a - mean(a)"}};
 
 static const elt_dtype dtypes[] = {ELT_F32, ELT_F64, ELT_BF16};
 

@@ -54,6 +54,10 @@ ALTER="divide f32 scalar slow 20000"
 ELEMTUNE_ISA=scalar builds 1 "$library" "$altered" --op divide --threshold 500
 matches '^formula f32 n=2048 a / sqrt.* slower'
 
+builds 0 "$library" "$library" --op mean
+matches '^mean f32 n=2048 +same'
+matches '^formula f32 n=2048 a - mean.a. +same'
+
 ALTER="exp2 f32 all drop"
 builds 0 "$library" "$altered" --op exp2,abs
 matches '^exp2 f32 +removed'

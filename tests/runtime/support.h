@@ -7,8 +7,8 @@
 #include "runtime/arrays/kernel.h"
 #include "runtime/base/settings.h"
 #include "runtime/registry/code.h"
-#include "runtime/registry/signature.h"
 #include "runtime/registry/rules.h"
+#include "runtime/registry/signature.h"
 #include "tests/test.h"
 
 #define assert_ok(call)                                  \

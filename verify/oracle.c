@@ -116,6 +116,7 @@ static const definition definitions[] = {
     [ELT_OP_SQUARE] = {mpfr_sqr, complex_square, BY_CLASS},
     [ELT_OP_RECIPROCAL] = {real_reciprocal, complex_reciprocal, BY_CLASS},
     [ELT_OP_CBRT] = {mpfr_cbrt},
+    [ELT_OP_EXP10] = {mpfr_exp10},
     [ELT_OP_ERF] = {mpfr_erf},
     [ELT_OP_FLOOR] = {mpfr_rint_floor},
     [ELT_OP_CEIL] = {mpfr_rint_ceil},

@@ -66,6 +66,7 @@ def _formulas(harness: Harness) -> dict[str, Callable[..., Any]]:
         "elu_backward": lambda g, x, alpha: g * np.where(x > 0, 1, alpha * np.exp(x)),
         "erf": lambda x: from_libm("erfl", x),
         "erfc": lambda x: from_libm("erfcl", x),
+        "exp10": lambda x: from_libm("exp10l", x),
         "fill": lambda: np.longdouble(FILL_VALUE),
         "gelu": lambda x: x * phi(x),
         "gelu_backward": lambda g, x: g * (phi(x) + x * np.exp(-x * x / 2) / np.sqrt(2 * PI)),

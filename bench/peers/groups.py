@@ -7,7 +7,7 @@ def _ops(names: str) -> tuple[str, ...]:
 
 # sinc and cos_backward are left out, since no peer has a tuned kernel for them.
 TRANSCENDENTAL = _ops("acos asin atan cos cosh erfc exp2 expm1 rsqrt sin sinh tan tanh")
-ELEMENTARY = _ops("exp log log2 log10 log1p cbrt erf asinh acosh atanh pow atan2 hypot")
+ELEMENTARY = _ops("exp exp10 log log2 log10 log1p cbrt erf asinh acosh atanh pow atan2 hypot")
 COMPLEX_ELEMENTARY = _ops("exp log log1p sqrt asinh acosh atanh")
 ACTIVATIONS = _ops("sigmoid silu gelu gelu_tanh softplus")
 ACTIVATION_GRADIENTS = tuple(f"{op}_backward" for op in ACTIVATIONS)

@@ -12,8 +12,8 @@ from .arrays import INPUT_OFFSETS, OUTPUT_OFFSETS, Cell, aligned
 from .harness import Harness, NativeCall, address, symbol
 from .machine import Machine
 
-LIBM_OPS = """acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 expm1
-floor hypot log log10 log1p log2 pow rint sin sinh sqrt tan tanh trunc""".split()
+LIBM_OPS = """acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 exp10
+expm1 floor hypot log log10 log1p log2 pow rint sin sinh sqrt tan tanh trunc""".split()
 
 
 def _peer_library(pattern: str) -> c.CDLL:

@@ -111,6 +111,7 @@
     X(WHERE,             where,             SELECT,  REFUSES_INTEGERS,   EXACT,    -10,  10) \
     X(CIS,               cis,               LIFT,    REAL_ONLY,          FAITHFUL, -10,  10) \
     X(CAST,              cast,              MAP,     CHANGES_DTYPE,      EXACT,    -10,  10) \
+    X(EXP10,             exp10,             MAP,     REAL_ONLY,          TIGHT,    -10,  10) \
     R(SUM,               sum,               TOTAL,   ALL(ON_ROWS, ONE_RESULT, REFUSES_INTEGERS), SUM,      -10,  10) \
     R(MEAN,              mean,              TOTAL,   ALL(ON_ROWS, ONE_RESULT), SUM,      -10,  10) \
     R(DOT,               dot,               TOTAL2,  ALL(ON_ROWS, ONE_RESULT, REFUSES_INTEGERS), SUM,      -10,  10) \

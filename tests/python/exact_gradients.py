@@ -147,6 +147,7 @@ DERIVATIVES = {
     "exp": [_exp],
     "expm1": [_exp],
     "exp2": [lambda x: gmpy2.const_log2() * _exp2(x)],
+    "exp10": [lambda x: gmpy2.log(10) * _exp(x * gmpy2.log(10))],
     "log": [lambda x: _over(1, x)],
     "log2": [lambda x: _over(1, x * gmpy2.log(2))],
     "log10": [lambda x: _over(1, x * gmpy2.log(10))],

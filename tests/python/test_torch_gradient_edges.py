@@ -69,7 +69,7 @@ def test_on_a_cut_the_gradient_is_of_the_side_that_the_result_took(name, zero):
         ("reciprocal", [0], [-inf]),
         *[
             (name, [-inf], [0])
-            for name in "elu exp exp2 expm1 gelu gelu_tanh silu softplus".split()
+            for name in "elu exp exp2 exp10 expm1 gelu gelu_tanh silu softplus".split()
         ],
         *[(name, [inf], [1]) for name in "elu gelu gelu_tanh silu softplus".split()],
         *[(name, [inf], [0]) for name in "acosh log log10 log1p rsqrt sqrt".split()],

@@ -8,6 +8,7 @@ static inline wide op_cbrt(wide x) { return cbrt(x); }
 static inline wide_complex op_cis(wide x) { return complex_of(cos(x), sin(x)); }
 static inline wide op_erf(wide x) { return erf(x); }
 static inline wide op_erfc(wide x) { return erfc(x); }
+static inline wide op_exp10(wide x) { return pow((wide)10, x); }
 static inline wide op_hypot(wide x, wide y) { return hypot(x, y); }
 static inline wide op_pow(wide x, wide y) { return pow(x, y); }
 static inline wide_pair op_sincos(wide x) { return (wide_pair){sin(x), cos(x)}; }

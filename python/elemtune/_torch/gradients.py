@@ -196,6 +196,7 @@ AS_GIVEN: dict[str, list[Gradient]] = {
     "erf": [lambda op, g, x: _along(op, g, _ERF_SLOPE * slopes.gaussian(op, x, 1))],
     "erfc": [lambda op, g, x: _along(op, g, -_ERF_SLOPE * slopes.gaussian(op, x, 1))],
     "cbrt": [_cbrt],
+    "exp10": [lambda op, g, x: _along(op, g, op.exp10(x) * _LN_10)],
     "pow": [
         lambda op, g, a, b: _along(op, g, slopes.power_by_base(op, a, b)),
         lambda op, g, a, b: _along(op, g, slopes.power_by_exponent(op, a, b)),
@@ -244,7 +245,7 @@ KEEP_16_BITS = {
 # Where a derivative that came out as 0 is 0, or too small for any g. Masks and relu make many such
 # elements, which would be slow to compute again. Given the inputs that the formula names.
 VANISHES: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(["exp", "exp2", "expm1"], lambda x: x.real < -2200),
+    **dict.fromkeys(["exp", "exp2", "exp10", "expm1"], lambda x: x.real < -2200),
     **dict.fromkeys(["erf", "erfc"], lambda x: x.abs() > 40),
     **dict.fromkeys(["abs", "angle", "cosh", "sinc"], lambda x: x == 0),
     **dict.fromkeys(["atan2", "divide", "hypot", "pow"], lambda a, b: (a == 0) | (b == 0)),

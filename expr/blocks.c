@@ -12,9 +12,11 @@ enum {
     ROOM = 120 << 10,          /* for slots and buffers: under malloc's threshold for fresh pages */
     PREFETCHED_FROM = 8 << 20, /* bytes of all tensors together; on fewer, prefetches only cost */
     STREAMED_FROM = 32 << 20,  /* the same; on fewer, the next reader finds much in the cache */
-    SHORT_BLOCK_BYTES = 1024,
+    SHORT_BLOCK_BYTES = 2048,
+    CHAIN_TILE = ELT_TILE_BYTES / sizeof(float), /* elements, at most */
     PREFETCH_AHEAD = 4096,
-    FEW_STEPS = 32
+    FEW_STEPS = 32,
+    LITTLE_BYTES = 4096 /* which a run takes from the stack */
 };
 
 typedef struct {
@@ -23,7 +25,8 @@ typedef struct {
     const elt_formula_variant *compiled; /* or NULL */
     size_t slot_length;
     bool prefetches;
-    uint32_t streamed; /* the outputs that may bypass the caches, as bits */
+    uint32_t streamed;                      /* the outputs that may bypass the caches, as bits */
+    uint16_t fetched[ELT_MAX_OPERANDS + 1]; /* the places to prefetch, and then 0 */
     elt_walk walk;
 } run;
 
@@ -49,20 +52,19 @@ static bool streams(const elt_expr *e, const elt_formula_variant *compiled, size
 }
 
 /* One loop takes any length at once, and so does one chain, which needs only a tile of each slot.
+ * Both do their own prefetching.
  *
- * Memory is read only while the steps use it or ask for it, and meanwhile little else gets done. So
- * on long arrays blocks are short, and each prefetches a later one in bursts between its kernels.
- */
+ * Otherwise memory is read only while the steps use it or ask for it, and meanwhile little else
+ * gets done. So on long arrays blocks are short, and each prefetches a later one in bursts between
+ * its kernels. */
 size_t elt_block_length(const elt_expr *e, const elt_formula_variant *compiled,
                         elt_blocking blocking, size_t n) {
     if (elt_is_one_part(e, compiled) && !e->tally) /* ops are recorded by the block */
         return n;
-    if (prefetches(e, compiled, n)) {
-        const size_t bytes = e->kernel_steps ? 2 * SHORT_BLOCK_BYTES : SHORT_BLOCK_BYTES;
-        return least(length_within(e, e->slot_count, least(bytes, blocking.block_bytes)), n);
-    }
-    const size_t length = length_within(e, e->slot_count, blocking.block_bytes);
-    return e->is_one_chain && length >= ELT_TILE_BYTES / sizeof(float) ? n : least(length, n);
+    const bool is_short = !e->is_one_chain && prefetches(e, compiled, n);
+    const size_t length = length_within(
+        e, e->slot_count, least(blocking.block_bytes, is_short ? SHORT_BLOCK_BYTES : SIZE_MAX));
+    return e->is_one_chain && length >= CHAIN_TILE ? n : least(length, n);
 }
 
 /* Each thread gets at least half of the work at which a second one pays. */
@@ -109,6 +111,16 @@ static uint32_t streamable_outputs(const run *r, const elt_layout *layout) {
     return elt_is_one_part(r->e, r->compiled) ? outputs : outputs & ~r->e->read_outputs;
 }
 
+/* Outputs count too, unless they stream, as a store must first have its line. */
+static void list_fetched(run *r) {
+    uint16_t *next = r->fetched;
+    for (int k = r->prefetches ? r->e->tensors : 0; k-- > 0;)
+        if (r->walk.operands[k].access == ELT_IN_PLACE &&
+            !(k < r->e->outputs && r->streamed >> k & 1))
+            *next++ = (uint16_t)elt_tensor_place(k);
+    *next = 0;
+}
+
 static void plan(run *r, elt_layout *layout, size_t n, elt_blocking blocking) {
     const elt_expr *e = r->e;
     for (int k = 0; k < e->tensors; k++)
@@ -123,9 +135,11 @@ static void plan(run *r, elt_layout *layout, size_t n, elt_blocking blocking) {
         .longest = (int64_t)length_within(e, slots, blocking.block_bytes),
         .longest_direct = (int64_t)elt_block_length(e, r->compiled, blocking, n)};
     elt_plan_walk(&r->walk, layout, &limits);
-    r->slot_length = slots ? least((size_t)r->walk.tiling.area, (size_t)limits.longest) : 0;
+    const size_t longest = least((size_t)limits.longest, e->is_one_chain ? CHAIN_TILE : SIZE_MAX);
+    r->slot_length = slots ? least((size_t)r->walk.tiling.area, longest) : 0;
     r->prefetches = prefetches(e, r->compiled, n);
     r->streamed = streams(e, r->compiled, n) ? streamable_outputs(r, layout) : 0;
+    list_fetched(r);
 }
 
 /* ---- Running ---- */
@@ -144,24 +158,18 @@ static elt_status prepare(const run *r, char **places, elt_c128 *cells, char *sl
         places[elt_slot_place(e, i)] = slots + i * slot_bytes;
     elt_status status = ELT_OK;
     for (int at = 0; at < e->uniform_steps && status == ELT_OK; at++)
-        status = elt_run_step(e, at, r->bindings, places, 1, 0);
+        status = elt_run_step(e, at, r->bindings, places, 1, (elt_traffic){0});
     for (const elt_spread *s = e->spreads; s < e->spreads + e->spread_count; s++)
         elt_copy_strided(r->slot_length, s->bytes, places[s->cell], 0, places[s->slot], 1);
     return status;
 }
 
-/* One of so many bursts, which together fetch as much of each array as a block takes. Outputs count
- * too, unless they stream, as a store must first have its line. */
+/* One of so many bursts, which together fetch as much of each array as a block takes. */
 static void prefetch(const run *r, char *const *places, size_t count, size_t burst, size_t bursts) {
-    for (int k = 0; k < r->e->tensors; k++) {
-        const elt_walk_operand *o = &r->walk.operands[k];
-        const bool is_streamed = k < r->e->outputs && r->streamed >> k & 1;
-        const size_t bytes =
-            o->access == ELT_IN_PLACE && !is_streamed ? count * (size_t)o->bytes : 0;
-        const size_t share = elt_whole_lines((bytes + bursts - 1) / bursts);
-        for (size_t at = burst * share; at < least(bytes, (burst + 1) * share);
-             at += ELT_LINE_BYTES)
-            __builtin_prefetch(places[elt_tensor_place(k)] + PREFETCH_AHEAD + at);
+    const size_t share = (count + bursts - 1) / bursts;
+    for (const uint16_t *place = r->fetched; *place; place++) {
+        const size_t bytes = (size_t)r->walk.operands[*place - elt_tensor_place(0)].bytes;
+        elt_fetch_lines(places[*place] + PREFETCH_AHEAD + burst * share * bytes, share * bytes);
     }
 }
 
@@ -171,16 +179,19 @@ static elt_status run_block(const run *r, char *const *places, size_t count) {
         elt_record_steps(e, r->bindings, count);
     const elt_part *part = r->compiled ? r->compiled->parts : NULL;
     elt_status status = ELT_OK;
-    size_t bursts = 0;
+    const elt_traffic traffic = {r->streamed, e->is_one_chain ? r->fetched : NULL};
+    const size_t bursts =
+        !r->prefetches || e->is_one_chain ? 0 : e->kernel_steps + !e->kernel_steps;
+    size_t burst = 0;
     for (int at = e->uniform_steps; at < e->step_count && status == ELT_OK;) {
         if (part && part->quick && part->first == at) {
             elt_run_part(e, part, places, count, r->prefetches, r->streamed);
             at = part++->end;
             continue;
         }
-        if (r->prefetches && (r->bindings[at].first || !e->kernel_steps))
-            prefetch(r, places, count, bursts++, e->kernel_steps + !e->kernel_steps);
-        status = elt_run_step(e, at, r->bindings, places, count, r->streamed);
+        if (burst < bursts && (r->bindings[at].first || !e->kernel_steps))
+            prefetch(r, places, count, burst++, bursts);
+        status = elt_run_step(e, at, r->bindings, places, count, traffic);
         at += e->steps[at].length;
     }
     return status;
@@ -191,9 +202,10 @@ static elt_status run_range(const void *job, size_t first, size_t count) {
     const run *r = job;
     const elt_expr *e = r->e;
     const size_t slot_bytes = elt_whole_lines(r->slot_length * e->widest);
-    char *memory = malloc(ELT_LINE_BYTES + r->walk.scratch_bytes + e->slot_count * slot_bytes +
-                          e->cell_count * sizeof *e->cells +
-                          elt_slot_place(e, e->slot_count) * sizeof(char *));
+    const size_t bytes = ELT_LINE_BYTES + r->walk.scratch_bytes + e->slot_count * slot_bytes +
+                         e->cell_count * sizeof *e->cells +
+                         elt_slot_place(e, e->slot_count) * sizeof(char *);
+    char little[LITTLE_BYTES], *memory = bytes <= sizeof little ? little : malloc(bytes);
     if (!memory)
         return elt_fail(ELT_ERROR_MEMORY,
                         "out of memory; the run may have written part of the output");
@@ -210,7 +222,8 @@ static elt_status run_range(const void *job, size_t first, size_t count) {
             elt_store_tile(&walker);
     if (r->streamed)
         atomic_thread_fence(memory_order_seq_cst); /* other threads may now read them */
-    free(memory);
+    if (memory != little)
+        free(memory);
     return status;
 }
 

@@ -108,17 +108,24 @@ static elt_status run_exact(const elt_expr *e, const elt_step *step, char *const
     return ELT_OK;
 }
 
+static void run_chain(const elt_expr *e, const elt_step *step, char *const *places, size_t n,
+                      elt_traffic traffic) {
+    static const uint16_t none = 0;
+    const elt_chain_arrays arrays = {
+        places, e->is_one_chain ? elt_cell_place(e, 0) : elt_slot_place(e, e->slot_count),
+        elt_aligned_outputs(e, places, 0, traffic.streamed) << elt_tensor_place(0),
+        traffic.fetched ? traffic.fetched : &none};
+    step->chain->kernel(&e->links[step->first_link], &arrays, n);
+}
+
 elt_status elt_run_step(const elt_expr *e, int at, const elt_binding *bindings, char *const *places,
-                        size_t n, uint32_t streamed) {
+                        size_t n, elt_traffic traffic) {
     const elt_step *step = &e->steps[at];
     const elt_node *node = node_of(e, step);
     const char *from = places[step->in[0]];
     char *to = places[step->out[0]];
     if (step->kind == STEP_LINKED)
-        step->chain->kernel(&e->links[step->first_link], places, n,
-                            e->is_one_chain ? elt_cell_place(e, 0)
-                                            : elt_slot_place(e, e->slot_count),
-                            elt_aligned_outputs(e, places, 0, streamed) << elt_tensor_place(0));
+        run_chain(e, step, places, n, traffic);
     else if (step->kind == STEP_SPREAD)
         elt_copy_strided(n, elt_dtype_entry(node->dtype)->bytes, from, 0, to, 1);
     else if (step->kind == STEP_CAST)

@@ -71,12 +71,27 @@ typedef struct {
     uint16_t operands[2]; /* indices of `places` */
 } elt_link;
 
-/* Runs the links, up to ELT_LINK_END, on n elements. Any two arrays are disjoint or the same.
- * Places from `long_places` on need hold only ELT_TILE_BYTES, which are used again and again.
- * Stores bypass the caches in the places whose bits are set in `streamed`, which are aligned. */
+/* A chain works on a tile of each array at a time. */
 enum { ELT_TILE_BYTES = 1024 };
-typedef void (*elt_chain_kernel)(const elt_link *links, char *const *places, size_t n,
-                                 unsigned long_places, uint32_t streamed);
+
+typedef struct {
+    char *const *places;     /* any two are disjoint or the same */
+    unsigned long_places;    /* those from here on hold one tile, and are used again and again */
+    uint32_t streamed;       /* bits of the places, all aligned, whose stores bypass the caches */
+    const uint16_t *fetched; /* the places to fetch ahead of their use, and then 0 */
+} elt_chain_arrays;
+
+/* Runs the links, up to ELT_LINK_END, on n elements. */
+typedef void (*elt_chain_kernel)(const elt_link *links, const elt_chain_arrays *arrays, size_t n);
+
+/* The loop must stay one: on a Zen 5, the same prefetches in a straight line gain nothing. Hiding
+ * the address also keeps GCC from dropping the loop as idle. */
+static inline void elt_fetch_lines(const char *from, size_t bytes) {
+    for (const char *end = from + bytes; from < end; from += 64) {
+        __asm__ volatile("" : "+r"(from));
+        __builtin_prefetch(from);
+    }
+}
 
 typedef struct {
     elt_isa isa;

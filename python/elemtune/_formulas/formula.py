@@ -39,7 +39,7 @@ def picker(keys: Sequence[Any]) -> Callable[[Any], tuple[Any, ...]]:
 
 
 class Formula:
-    def __init__(self, text: str, tier: Tier) -> None:
+    def __init__(self, text: str, tier: Tier = "accurate") -> None:
         self._text, self._tier = text, tier
         variables = _native.variables_of(text)
         self._spellings = [spelling for spelling, _ in variables]
@@ -179,7 +179,8 @@ def evaluate(
     Names come from `local_dict`, which may be a DataFrame, or else from the caller's scope.
     Formulas that are joined by commas give a tuple, and take one as `out`.
     """
-    formula = formula_of(text, tier)
+    # The cache is quickest with a lone str for its key.
+    formula = formula_of(text) if tier == "accurate" else formula_of(text, tier)
     try:
         if local_dict is None:
             values = look_up(formula.names, sys._getframe(1))

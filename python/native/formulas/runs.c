@@ -38,6 +38,8 @@ PyObject *run_formula(PyObject *module, PyObject *args) {
 
 /* ---- The short way, for plain NumPy arrays of dtypes that were met before ---- */
 
+enum { FEW_OPERANDS = 12 }; /* which a call takes from the stack */
+
 static const program *program_for(PyObject *programs, const operand *in, int count) {
     program *p;
     for (Py_ssize_t i = 0; i < PyTuple_Size(programs); i++) {
@@ -152,7 +154,9 @@ PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count) {
         !to_program(PyTuple_GetItem(args[PROGRAMS], 0), &first))
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
     const int inputs = first->inputs;
-    operand *all = malloc((first->outputs + inputs) * sizeof *all);
+    const size_t operands = (size_t)first->outputs + inputs;
+    operand few[FEW_OPERANDS],
+        *all = operands <= FEW_OPERANDS ? few : malloc(operands * sizeof *all);
     if (!all)
         return PyErr_NoMemory();
     operand *in = all + first->outputs;
@@ -160,6 +164,7 @@ PyObject *run_again(PyObject *module, PyObject *const *args, Py_ssize_t count) {
                            ? program_for(args[PROGRAMS], in, inputs)
                            : NULL;
     PyObject *result = p ? run_plainly(p, in, of_tensors, args[OUT]) : Py_NewRef(Py_None);
-    free(all);
+    if (all != few)
+        free(all);
     return result;
 }

@@ -24,7 +24,7 @@ static const math_list math_lists[] = {
 #define X(kernels, unit, header, rows) {&kernels, UNIT_##unit, header, #rows},
 #include "variants/math_lists.inc"
 #undef X
-    {NULL}};
+    {0}};
 
 const math_list *math_of(const elt_variant *v) {
     for (const math_list *list = math_lists; list->kernels && !v->plugin; list++)

@@ -80,14 +80,23 @@ static void write_for_make(FILE *to, const char *path) {
         fprintf(to, "%s%c", *c == ' ' || *c == '#' ? "\\" : *c == '$' ? "$" : "", *c);
 }
 
+/* Make knows a target only by its spelling, so it gets that of the description's folder. A file
+ * that has been deleted needs a rule of its own. */
 static void write_dependencies(FILE *to, const kernel_description *k, const char *folder) {
-    write_for_make(to, folder);
-    fprintf(to, "/%s_tuned%s:", k->name, language_extension(k->language));
+    const char *given = k->document.path, *slash = strrchr(given, '/');
+    SCOPED char *spelt = format_text("%.*s", slash ? (int)(slash + 1 - given) : 0, given);
+    SCOPED char *absolute = format_text("%s/", folder);
+    write_for_make(to, file_is_same(*spelt ? spelt : ".", folder) ? spelt : absolute);
+    fprintf(to, "%s_tuned%s:", k->name, language_extension(k->language));
     FOR_EACH_TEXT(path, k->files) {
         fputs(" \\\n  ", to);
         write_for_make(to, *path);
     }
     fputc('\n', to);
+    FOR_EACH_TEXT(path, k->files) {
+        write_for_make(to, *path);
+        fputs(":\n", to);
+    }
 }
 
 /* A header that stays the same keeps its date, so that the program is not compiled again. */

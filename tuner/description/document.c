@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,12 +93,24 @@ bool document_texts(const document *d, const char *key, bool required, text_list
 
 /* ---- Knobs ---- */
 
-/* Some tools save whole numbers as reals, which %g writes without a point. */
-static bool add_value(text_list *values, const json_t *value) {
+/* In C, 1.0 / 2 is not 1 / 2, so a real keeps its point. But a tool that has saved even the version
+ * as a real has done so to every whole number. */
+static void add_real(const document *d, text_list *values, double x) {
+    char text[32];
+    int digits = DBL_DIG;
+    do
+        snprintf(text, sizeof text, "%.*g", digits++, x);
+    while (strtod(text, NULL) != x && digits <= DBL_DECIMAL_DIG);
+    const bool needs_point =
+        !strpbrk(text, ".e") && !json_is_real(json_object_get(d->json, "version"));
+    texts_add(values, "%s%s", text, needs_point ? ".0" : "");
+}
+
+static bool add_value(const document *d, text_list *values, const json_t *value) {
     if (json_is_integer(value))
         texts_add(values, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     else if (json_is_real(value))
-        texts_add(values, "%.15g", json_real_value(value));
+        add_real(d, values, json_real_value(value));
     else if (is_line(value))
         texts_add(values, "%s", json_string_value(value));
     return json_is_number(value) || is_line(value);
@@ -114,7 +127,7 @@ static bool read_knob(const document *d, const char *name, const json_t *given, 
     text_list values = {0};
     bool fine = json_is_array(given);
     for (size_t i = 0; fine && i < json_array_size(given); i++)
-        fine = add_value(&values, json_array_get(given, i));
+        fine = add_value(d, &values, json_array_get(given, i));
     fine = fine
                ? accept_unless(d, "knobs",
                                knobs_add(knobs, name, (const char *const *)values.at, values.count))
@@ -143,10 +156,10 @@ bool document_space(const document *d, knob_space *space) {
     return fine;
 }
 
-static size_t position_of(const knob *k, const json_t *value) {
+static size_t position_of(const document *d, const knob *k, const json_t *value) {
     text_list text = {0};
     const size_t position =
-        add_value(&text, value) && text.at ? knob_find_value(k, *text.at) : SIZE_MAX;
+        add_value(d, &text, value) && text.at ? knob_find_value(k, *text.at) : SIZE_MAX;
     texts_release(&text);
     return position;
 }
@@ -163,7 +176,7 @@ bool document_default(const document *d, const knob_space *space, setting_id *se
         if (!(value = json_object_get(given, k->name)))
             return document_refuse(
                 d, "default", "it must give a value for each knob, and has none for %s", k->name);
-        const size_t position = position_of(k, value);
+        const size_t position = position_of(d, k, value);
         if (position == SIZE_MAX)
             return document_refuse(d, "default", "its %s is not among that knob's values", k->name);
         *setting = knob_turn(k, *setting, position);

@@ -4,6 +4,7 @@
 #include "support/json.h"
 #include "support/memory.h"
 #include "tuner/compile/cache.h"
+#include "tuner/kernel/prune.h"
 #include "tuner/store/table_file.h"
 
 enum { MOST_ROWS = 256 }; /* as a program loads the variant of each */
@@ -89,12 +90,14 @@ bool save_kernel_entry(const char *table_path, const char *store, const testbed 
     if (!table_file_open(table_path, &elt_get_settings()->fingerprint, &before))
         return false;
     keep_other_rows(rows, &before, t, j);
-    elt_table_free(&before);
     json_object_set_new(table, "kernels",
                         json_pack("[{ss ss* so sO}]", "kernel", t->kernel->name, "device",
                                   t->kernel->device == ELT_DEVICE_CPU ? NULL : t->device, "code",
                                   code_json(t->kernel->code), "shapes", rows));
-    return table_file_update(table_path, table);
+    const bool fine = table_file_update(table_path, table) &&
+                      prune_store(table_path, store, t->kernel->code, &before);
+    elt_table_free(&before);
+    return fine;
 }
 
 void keep_better_rows(const elt_table *news, const elt_table *old) {

@@ -86,12 +86,15 @@ bool journal_read_again(journal *j) {
     return text != NULL;
 }
 
+char *journal_path(const char *table_path, const char *kernel, uint64_t code, const char *device) {
+    SCOPED char *stem = stem_of(table_path);
+    return format_text("%s%s-%016" PRIx64 ".trials", stem, kernel,
+                       elt_hash_bytes(code, device, strlen(device)));
+}
+
 bool journal_open(journal *j, const char *table_path, const kernel_description *kernel,
                   const char *device, const shape_list *shapes) {
-    SCOPED char *stem = stem_of(table_path);
-    *j = (journal){kernel, shapes,
-                   format_text("%s%s-%016" PRIx64 ".trials", stem, kernel->name,
-                               elt_hash_bytes(kernel->code, device, strlen(device))),
+    *j = (journal){kernel, shapes, journal_path(table_path, kernel->name, kernel->code, device),
                    .failures = json_object()};
     return journal_read_again(j);
 }

@@ -14,6 +14,9 @@ typedef struct {
     size_t faults;         /* how many of those compiled, and so are wrong */
 } journal;
 
+/* Release it with free. */
+char *journal_path(const char *table_path, const char *kernel, uint64_t code, const char *device);
+
 /* Reads the trials that failed or were timed on all the shapes. Close it either way. */
 bool journal_open(journal *j, const char *table_path, const kernel_description *kernel,
                   const char *device, const shape_list *shapes);

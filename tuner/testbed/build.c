@@ -9,6 +9,7 @@
 #include "support/messages.h"
 #include "tuner/compile/compile.h"
 #include "tuner/testbed/problem.h"
+#include "tuner/testbed/shared_state.h"
 
 /* A job, with what it points to. */
 typedef struct {
@@ -113,23 +114,40 @@ static void add_linking(text_list *command, const kernel_description *k) {
 #define EXPORTED \
     "#ifdef __cplusplus\nextern \"C\"\n#endif\n__attribute__((visibility(\"default\")))"
 
+/* The first source, and a pointer to the kernel under a name that every variant shares. */
+static char *variant_text(const kernel_description *k) {
+    return format_text("#include \"%s\"\n" EXPORTED "\nvoid (*const " ELT_VARIANT_SYMBOL
+                       ")(void) = (void (*)(void))%s;\n",
+                       *k->sources.at, k->name);
+}
+
+static text_list variant_command(const builder *b, setting_id setting) {
+    const text_list sources = b->kernel->sources;
+    text_list command = setting_command(b, setting);
+    texts_add(&command, GENERATED_SOURCE);
+    texts_add_all(&command, "", (text_list){sources.at + 1, sources.count - 1});
+    return command;
+}
+
 /* `more` is an object to link in, or NULL. */
 static uint64_t add_variant(job_list *list, const builder *b, setting_id setting,
                             const char *more) {
     const kernel_description *k = b->kernel;
-    text_list command = setting_command(b, setting);
-    texts_add(&command, GENERATED_SOURCE);
-    texts_add_all(&command, "", (text_list){k->sources.at + 1, k->sources.count - 1});
+    text_list command = variant_command(b, setting);
     if (more)
         texts_add(&command, "%s", more);
     add_linking(&command, k);
     if (more && k->language == LANGUAGE_C && language_of(*k->harness.at) == LANGUAGE_CXX)
         add_words(&command, "-lstdc++");
-    return jobs_add(list, b, command,
-                    format_text("#include \"%s\"\n" EXPORTED "\nvoid (*const " ELT_VARIANT_SYMBOL
-                                ")(void) = (void (*)(void))%s;\n",
-                                *k->sources.at, k->name),
-                    k->language);
+    return jobs_add(list, b, command, variant_text(k), k->language);
+}
+
+/* The default, as check_shared_state needs it. */
+static void add_sections(job_list *list, const builder *b) {
+    text_list command = variant_command(b, b->kernel->default_setting);
+    add_words(&command, "-r -nostdlib -ffunction-sections -fdata-sections -fno-common -fno-inline "
+                        "-fno-lto");
+    jobs_add(list, b, command, variant_text(b->kernel), b->kernel->language);
 }
 
 /* It defines a `harness`. The default is reached through its pointer, since a harness in C could
@@ -182,13 +200,14 @@ static char *choose_compiler(const kernel_description *k) {
     return found;
 }
 
+/* `needed` names the first jobs, which must compile, and ends with NULL. */
 static isolation_end run_or_complain(const job_list *list, const builder *b, double deadline,
-                                     const char *first_name) {
+                                     const char *const needed[]) {
     const isolation_end end = jobs_run(list, b, deadline);
-    for (size_t i = 0; end == ISOLATION_DONE && i < list->count; i++)
+    for (size_t i = 0; end == ISOLATION_DONE && needed[i]; i++)
         if (list->jobs[i].error) {
-            cli_error("%s: %s does not compile: %.8000s", b->kernel->name,
-                      i ? "the harness" : first_name, list->jobs[i].error);
+            cli_error("%s: %s does not compile: %.8000s", b->kernel->name, needed[i],
+                      list->jobs[i].error);
             return ISOLATION_FAILED;
         }
     return end;
@@ -200,16 +219,22 @@ isolation_end builder_open(builder *b, const kernel_description *kernel, double 
     if (!b->compiler)
         return ISOLATION_FAILED;
     b->key = elt_hash_word(kernel->code, compiler_hash(b->compiler));
-    job_list parts = jobs_create(2), whole = jobs_create(1);
+    job_list parts = jobs_create(2), whole = jobs_create(2);
     b->by_default.key = add_variant(&parts, b, kernel->default_setting, NULL);
     add_harness_object(&parts, b);
-    isolation_end end = run_or_complain(&parts, b, deadline, "the default");
+    isolation_end end =
+        run_or_complain(&parts, b, deadline, (const char *[]){"the default", "the harness", NULL});
     if (end == ISOLATION_DONE) {
         /* The default's sources may hold the reference, or something else that the harness needs.
          */
         b->harness_key = add_variant(&whole, b, kernel->default_setting, parts.jobs[1].path);
-        end = run_or_complain(&whole, b, deadline, "the harness");
+        if (kernel->language != LANGUAGE_CUDA)
+            add_sections(&whole, b);
+        end = run_or_complain(&whole, b, deadline, (const char *[]){"the harness", NULL});
     }
+    if (end == ISOLATION_DONE && whole.jobs[1].path &&
+        !check_shared_state(kernel, whole.jobs[1].path))
+        end = ISOLATION_FAILED;
     jobs_release(&whole);
     jobs_release(&parts);
     return end;

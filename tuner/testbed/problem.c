@@ -207,6 +207,8 @@ static void call_harness(problem *p, harness_run run) {
     p->harness->call(&p->for_harness, run.variant.function, p->shape.size);
     isolation_watch(NULL);
     running = NULL;
+    if (p->run.arrays_asked == 0 && !p->run.has_begun)
+        isolation_fail("the harness does not take that shape");
     if (!p->run.has_ended)
         isolation_fail(
             "the harness must call the kernel in a loop, for as long as elt_trial_next says");
@@ -249,7 +251,8 @@ problem *problem_create(const harness *h, const void *culprit, const elt_shape *
     bool has_results = false;
     for (size_t i = 0; i < p->count; i++)
         has_results |= array_expect(&p->arrays[i]);
-    if (!has_results)
+    /* An awkward shape may be all border, and then a variant too must write nothing. */
+    if (!has_results && where == PLACED_BY_MALLOC)
         isolation_blame(
             culprit, "",
             "it left no finite number in any output, so nothing can be checked. An array "

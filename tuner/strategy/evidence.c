@@ -5,6 +5,8 @@
 #include "support/memory.h"
 #include "tuner/strategy/likeness.h"
 
+#define SLIGHT_LAG 0.03 /* which is about as good as none */
+
 typedef struct {
     double log_time, rank;
     size_t trial;
@@ -35,9 +37,18 @@ static ranked_trial *rank_trials(const outcome_list *outcomes, size_t shape) {
     return trials;
 }
 
+/* How far a trial is from the fastest: 0 for that, and 1 for the slowest and for failures. */
+static double lag_of(const ranked_trial *t, double fastest, double slowest) {
+    return t->log_time < slowest ? (t->log_time - fastest) / (slowest - fastest)
+                                 : t->log_time > fastest;
+}
+
 void evidence_gather(evidence *e, const outcome_list *outcomes, size_t shape) {
     const size_t all = outcomes->count, fastest = EVIDENCE_MAX / 4;
     ranked_trial *trials = rank_trials(outcomes, shape);
+    size_t slowest = all - 1;
+    while (slowest > 0 && isinf(trials[slowest].log_time))
+        slowest--;
     e->count = all < EVIDENCE_MAX ? all : EVIDENCE_MAX;
     for (size_t i = 0; i < e->count; i++) {
         const ranked_trial *t = &trials[i <= fastest ? i
@@ -45,7 +56,8 @@ void evidence_gather(evidence *e, const outcome_list *outcomes, size_t shape) {
                                                                      (e->count - fastest)];
         e->settings[i] = outcomes->settings[t->trial];
         e->log_times[i] = t->log_time;
-        e->scores[i] = log(t->rank);
+        const double lag = lag_of(t, trials[0].log_time, trials[slowest].log_time);
+        e->scores[i] = log(t->rank * (SLIGHT_LAG + lag)) / 2;
     }
     free(trials);
 }

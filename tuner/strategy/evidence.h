@@ -6,12 +6,14 @@
 
 enum { EVIDENCE_MAX = 256 };
 
-/* The fastest comes first. */
+/* The fastest comes first. A score is the logarithm of the geometric mean of a trial's rank and its
+ * lag behind the fastest. Ranks do not mind outliers; but alone they would make a cliff of a
+ * plateau on which many trials have fallen, and keep the search there. */
 typedef struct {
     size_t count;
     setting_id settings[EVIDENCE_MAX];
     double log_times[EVIDENCE_MAX]; /* infinite for a failure */
-    double scores[EVIDENCE_MAX];    /* the logarithm of the time's rank among all trials */
+    double scores[EVIDENCE_MAX];
 } evidence;
 
 void evidence_gather(evidence *e, const outcome_list *outcomes, size_t shape);

@@ -9,6 +9,8 @@
 #include "support/memory.h"
 #include "tuner/strategy/model.h"
 
+enum { STEPS = 8 };
+
 /* The slopes along the weights, knob by knob, and last along the noise. */
 static void find_slopes(score_model *model, double *slopes) {
     const likeness *l = model->likeness;
@@ -44,7 +46,7 @@ typedef struct {
 } climber;
 
 static void climb(climber *c, double slope, double *parameter) {
-    slope -= c->moved / (1 * 1);
+    slope -= c->moved; /* the prior, whose deviation is 1 */
     c->step = !c->step ? copysign(0.4, slope) : c->step * (slope * c->step > 0 ? 1.2 : -0.5);
     c->moved += c->step;
     *parameter *= exp(c->step);
@@ -54,7 +56,7 @@ void likeness_learn(likeness *l, const setting_id *settings, const double *score
     const size_t weights = l->count * TRAITS;
     climber *climbers = allocate(weights + 1, sizeof *climbers);
     likeness_reset(l);
-    for (int step = 0; step < 8; step++) {
+    for (int step = 0; step < STEPS; step++) {
         double *slopes = allocate(weights + 1, sizeof *slopes);
         score_model model = model_create(l, settings, scores, count, 0);
         find_slopes(&model, slopes);

@@ -56,6 +56,13 @@ static void find_alignments(const knob *k, value_traits *values) {
                 (double)(__builtin_ctzll((uint64_t)k->integers[i]) - least) / (most - least);
 }
 
+static double find_handicap(const knob *k, const value_traits *values) {
+    size_t powers = 0;
+    for (size_t i = 0; i < k->count; i++)
+        powers += values[i].is_power_of_two;
+    return powers ? 1 - (double)powers / (double)k->count : 0;
+}
+
 likeness likeness_create(const knob_list *knobs) {
     likeness l = {.knobs = allocate(knobs->count, sizeof *l.knobs)};
     for (size_t i = 0; i < knobs->count; i++) {
@@ -67,19 +74,32 @@ likeness likeness_create(const knob_list *knobs) {
             find_places(k, values);
         if (k->count > 2 && k->integers)
             find_alignments(k, values);
-        l.knobs[l.count++] = (knob_likeness){.knob = k, .values = values};
+        l.knobs[l.count++] =
+            (knob_likeness){.knob = k, .values = values, .handicap = find_handicap(k, values)};
     }
     likeness_reset(&l);
     return l;
 }
 
 void likeness_reset(likeness *l) {
-    const double shares[TRAITS] = {1, 2, 1, 0.3};
+    /* Of all knobs together. A knob of two values has only the first trait, which then counts more.
+     */
+    const double totals[TRAITS] = {[TRAIT_IDENTITY] = 0.5,
+                                   [TRAIT_PLACE] = 1,
+                                   [TRAIT_POWER_OF_TWO] = 0.5,
+                                   [TRAIT_ALIGNMENT] = 0.15};
     for (size_t i = 0; i < l->count; i++)
         for (size_t trait = 0; trait < TRAITS; trait++)
             l->knobs[i].weights[trait] =
-                1 * shares[trait] / (double)l->count * (l->knobs[i].knob->count == 2 ? 1.5 : 1);
+                totals[trait] / (double)l->count * (l->knobs[i].knob->count == 2 ? 1.5 : 1);
     l->noise = 0.01;
+}
+
+double setting_handicap(const likeness *l, setting_id setting) {
+    double sum = 0;
+    for (const knob_likeness *k = l->knobs; k < l->knobs + l->count; k++)
+        sum += k->values[knob_position(k->knob, setting)].is_power_of_two ? 0 : k->handicap;
+    return sum;
 }
 
 void likeness_release(likeness *l) {

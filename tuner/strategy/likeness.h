@@ -20,6 +20,7 @@ typedef struct {
     const knob *knob;
     value_traits *values;
     double weights[TRAITS];
+    double handicap; /* of each value that is no power of two */
 } knob_likeness;
 
 typedef struct {
@@ -32,6 +33,10 @@ typedef struct {
 likeness likeness_create(const knob_list *knobs);
 void likeness_reset(likeness *l);
 void likeness_release(likeness *l);
+
+/* By how much a setting is expected to score worse than others, before any trial. Sizes that are
+ * powers of two tend to suit hardware, and the fewer a knob has, the more they stand out. */
+double setting_handicap(const likeness *l, setting_id setting);
 
 /* How far the values at two positions differ in each trait, from 0 to 1. */
 static inline void trait_gaps(const knob_likeness *k, size_t a, size_t b, double gaps[TRAITS]) {

@@ -9,6 +9,10 @@
 /* Loops over this many numbers at once become vector code. Rows are padded to a multiple of it. */
 enum { LANES = 8 };
 
+/* A model that was fitted to its own few scores is too sure of itself, and would stay in the first
+ * good region that it finds. So its variances count for this much more. */
+#define DOUBT 2.0
+
 static double dot(const double *a, const double *b, size_t count) {
     double sums[LANES] = {0}, sum = 0;
     size_t i = 0;
@@ -166,7 +170,7 @@ double model_improvement(score_model *model, setting_id setting, double best, do
             const double part = solve_step(model, model->row, i);
             unexplained -= part * part;
         }
-        const double bound = positive_part(gain, model->variance * fmax(unexplained, 1e-9));
+        const double bound = positive_part(gain, DOUBT * model->variance * fmax(unexplained, 1e-9));
         if (bound <= rival)
             return 0;
         if (i == model->count)

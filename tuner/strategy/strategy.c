@@ -4,7 +4,10 @@
 #include "tuner/strategy/learning.h"
 #include "tuner/strategy/promise.h"
 
-enum { MAX_EXPECTED = 64 }; /* of the suggestions that wait, the latest that a model heeds */
+enum {
+    RANDOM_TRIALS = 8, /* before the first model */
+    MAX_EXPECTED = 64  /* of the suggestions that wait, the latest that a model heeds */
+};
 
 /* A shape's likeness, as learnt from the first `trials` outcomes. */
 typedef struct {
@@ -51,17 +54,25 @@ void strategy_destroy(search_strategy *strategy) {
     free(strategy);
 }
 
+/* A model gets only that part of each score which its setting's handicap does not explain. */
+static void gather(const search_strategy *s, evidence *e, const outcome_list *outcomes,
+                   size_t shape) {
+    evidence_gather(e, outcomes, shape);
+    for (size_t i = 0; i < e->count; i++)
+        e->scores[i] -= setting_handicap(&s->lessons[shape].likeness, e->settings[i]);
+}
+
 /* Learning costs more than a suggestion, so it is done again only when the outcomes have grown by a
  * part. Those counts are fixed, so that a search that is resumed learns the same. */
 static const likeness *learn(search_strategy *s, size_t shape) {
     outcome_list first = s->outcomes;
     first.count = 0;
-    for (size_t next = 8; next <= s->outcomes.count; next += 1 + next / 8)
+    for (size_t next = RANDOM_TRIALS; next <= s->outcomes.count; next += 1 + next / 8)
         first.count = next;
     lesson *learnt = &s->lessons[shape];
     if (learnt->trials != first.count) {
         evidence e;
-        evidence_gather(&e, &first, shape);
+        gather(s, &e, &first, shape);
         likeness_learn(&learnt->likeness, e.settings, e.scores, e.count);
         learnt->trials = first.count;
     }
@@ -69,11 +80,11 @@ static const likeness *learn(search_strategy *s, size_t shape) {
 }
 
 static size_t choose(search_strategy *s, size_t shape, random_source *random) {
-    if (s->exhaustive || s->outcomes.count < 8)
+    if (s->exhaustive || s->outcomes.count < RANDOM_TRIALS)
         return random_untaken(s->space, s->taken, random);
     evidence e;
-    evidence_gather(&e, &s->outcomes, shape);
-    if (e.scores[0] == e.scores[e.count - 1]) /* as when all have failed */
+    gather(s, &e, &s->outcomes, shape);
+    if (e.log_times[0] == e.log_times[e.count - 1]) /* as when all have failed */
         return random_untaken(s->space, s->taken, random);
 
     const size_t expected = s->waiting_count < MAX_EXPECTED ? s->waiting_count : MAX_EXPECTED;

@@ -14,13 +14,16 @@ typedef struct {
     uint32_t *positions; /* for each row and knob */
 } table;
 
+static char *trim_end(char *text) {
+    for (char *end = text + strlen(text); end > text && strchr(" \t\r\n", end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
 /* Cuts the next column off a line, without the spaces around it. */
 static char *next_column(char **rest) {
     char *column = strsep(rest, "\t");
-    column += strspn(column, " ");
-    for (char *end = column + strlen(column); end > column && end[-1] == ' ';)
-        *--end = '\0';
-    return column;
+    return trim_end(column + strspn(column, " "));
 }
 
 static size_t count_tabs(const char *line) {
@@ -72,22 +75,24 @@ static char *read_row(table *t, recorded_space *recorded, char *line) {
 }
 
 static char *read_table(table *t, recorded_space *recorded, FILE *file) {
-    char *line = NULL, *cause = NULL;
+    char *text = NULL, *cause = NULL;
     size_t capacity = 0, number = 0;
-    while (!cause && getline(&line, &capacity, file) >= 0) {
-        number++;
-        char *end = line + strlen(line);
-        while (end > line && strchr(" \t\r\n", end[-1]))
-            *--end = '\0';
-        if (*line)
-            cause = t->values ? read_row(t, recorded, line) : read_header(t, line);
+    while (!cause && getline(&text, &capacity, file) >= 0) {
+        char *rest = trim_end(text);
+        if (!number)
+            rest += strspn(rest, "\xef\xbb\xbf"); /* a byte order mark */
+        for (; rest && !cause; number++) {
+            char *line = trim_end(strsep(&rest, "\r"));
+            if (*line)
+                cause = t->values ? read_row(t, recorded, line) : read_header(t, line);
+        }
     }
     char *error = cause          ? format_text("line %zu: %s", number, cause)
                   : ferror(file) ? format_text("%s", strerror(errno))
                   : !t->rows     ? format_text("it has no settings")
                                  : NULL;
     free(cause);
-    free(line);
+    free(text);
     return error;
 }
 

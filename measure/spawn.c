@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "measure/shim.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/messages.h"
 
@@ -221,7 +222,7 @@ static void keep_batch(void *job) {
         const double waited = (shim_now() - before) * 1e-9;
         before = shim_now();
         running = 0;
-        for (slot *s = slots; s < slots + b->at_once; s++) {
+        FOR_EACH (slot, s, slots, b->at_once) {
             if (s->program)
                 look_after(s, waited, b->patience);
             if (!s->program && !cause && started < b->count)
@@ -229,7 +230,7 @@ static void keep_batch(void *job) {
             running += s->program != NULL;
         }
     } while (running > 0 && tick(&awaited));
-    for (slot *s = slots; s < slots + b->at_once; s++)
+    FOR_EACH (slot, s, slots, b->at_once)
         if (s->program)
             end_group(s->pid);
     free(slots);

@@ -1,4 +1,4 @@
-/* Arrays that grow one item at a time. */
+/* Arrays that grow one item at a time, and the loop over any array. */
 #pragma once
 
 #include <stdlib.h>
@@ -16,3 +16,7 @@ static inline void *make_room(void *items, size_t count, size_t size) {
     free(items);
     return larger;
 }
+
+/* Points `item` at each one in turn. An empty array may be NULL, to which C cannot add even 0. */
+#define FOR_EACH(type, item, items, count) \
+    for (type *item = (items); (count) && item < (items) + (count); item++)

@@ -8,6 +8,7 @@
 
 #include "runtime/base/cpu.h"
 #include "runtime/registry/rules.h"
+#include "support/list.h"
 #include "verify/misses.h"
 
 static const char *op_name(const cell_report *cell) { return elt_op_info(cell->check.op)->name; }
@@ -105,7 +106,7 @@ static json_t *verdict_as_json(const cell_report *cell, size_t variant) {
 void print_verdicts_as_json(const cell_report *cells, size_t count) {
     json_t *results = json_array();
     bool passed = true;
-    for (const cell_report *cell = cells; cell < cells + count; cell++) {
+    FOR_EACH (const cell_report, cell, cells, count) {
         for (size_t v = 0; v < cell->check.count; v++) {
             json_array_append_new(results, verdict_as_json(cell, v));
             passed &= !is_wrong(cell, v);
@@ -120,7 +121,7 @@ void print_verdicts_as_json(const cell_report *cells, size_t count) {
 
 static const cell_report *find_cell(const cell_report *cells, size_t count, elt_op op,
                                     elt_dtype dtype) {
-    for (const cell_report *cell = cells; cell < cells + count; cell++)
+    FOR_EACH (const cell_report, cell, cells, count)
         if ((!op || cell->check.op == op) && (!dtype || cell->check.dtype == dtype))
             return cell;
     return NULL;
@@ -173,7 +174,7 @@ static void print_matrix(const cell_report *cells, size_t count) {
 static void print_worst_inputs(const cell_report *cells, size_t count) {
     puts("| Op | Dtype | ISAs | Inputs | Bound | Largest error | At "
          "|\n|---|---|---|--:|--:|--:|---|");
-    for (const cell_report *cell = cells; cell < cells + count; cell++) {
+    FOR_EACH (const cell_report, cell, cells, count) {
         const summary sum = summarize_tier(cell, false);
         if (sum.verdict.max_error > 0.5)
             printf("| `%s` | `%s` | %s | %" PRIu64 " | %g | %.4g | `%s` |\n", op_name(cell),
@@ -189,6 +190,6 @@ void print_verdicts_as_markdown(const cell_report *cells, size_t count) {
     print_matrix(cells, count);
     puts("\nWhere results are not all correctly rounded, the input with the largest error:\n");
     print_worst_inputs(cells, count);
-    for (const cell_report *cell = cells; cell < cells + count; cell++)
+    FOR_EACH (const cell_report, cell, cells, count)
         print_failures(cell, "\n**Wrong:** `%s` `%s`: `%s`\n");
 }

@@ -14,6 +14,7 @@
 #include "gate/programs/programs.h"
 #include "gate/results/unpaired.h"
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 typedef struct {
@@ -87,7 +88,7 @@ static bool read_history(const request *r, const char *clock, const comparison *
     bool ok = history_read_folder(
         h, r->history,
         (history_options){.clock = clock, .same_machine = r->same_machine, .without = c->head});
-    for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++)
+    FOR_EACH (const report, each, r->reports, REPORT_COUNT)
         ok = ok && report_spares_history(each->path, h);
     if (ok)
         history_judge(h, c->threshold);
@@ -156,7 +157,7 @@ static bool compare(request *r, comparison *c) {
 
 static bool spares_inputs(const request *r, const comparison *c) {
     bool spared = true;
-    for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++)
+    FOR_EACH (const report, each, r->reports, REPORT_COUNT)
         spared = spared && (!c->base || report_spares(each->path, c->base)) &&
                  report_spares(each->path, c->head);
     return spared;
@@ -171,7 +172,7 @@ static bool write_report(report r, const comparison *c) {
 static exit_code conclude(const request *r, comparison *c) {
     comparison_finish(c);
     bool written = true;
-    for (const report *each = r->reports; each < r->reports + REPORT_COUNT; each++)
+    FOR_EACH (const report, each, r->reports, REPORT_COUNT)
         written &= !each->path || write_report(*each, c);
     return written ? gate_exit_code(comparison_gate(c)) : EXIT_USAGE;
 }

@@ -8,6 +8,7 @@
 
 #include "cli/options.h"
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/kernel/entry.h"
 #include "tuner/store/measurements.h"
@@ -74,7 +75,7 @@ static bool join_measurements(const char *source, const char *target) {
 /* At most one of two such entries holds for the plugin that programs load. */
 static void warn_of_other_code(const char *source, const elt_table *table,
                                const elt_table *existing) {
-    for (const elt_table_entry *e = table->entries; e < table->entries + table->entry_count; e++) {
+    FOR_EACH (const elt_table_entry, e, table->entries, table->entry_count) {
         const elt_table_entry *old = e->code ? table_find_like(existing, e) : NULL;
         if (old && old->code && old->code != e->code)
             cli_error(

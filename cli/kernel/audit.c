@@ -2,6 +2,7 @@
  * at random ones around them. */
 #include "cli/kernel/commands.h"
 #include "cli/kernel/subject.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/random.h"
 
@@ -28,7 +29,7 @@ static void judge(kernel_audit *a, const elt_shape *shape, const entrant *rivals
                   const entrant *served, bool is_measured) {
     SCOPED char *setting = subject_setting_text(a->subject, served->setting);
     double best = served->ns;
-    for (const entrant *e = rivals; e < rivals + a->count; e++)
+    FOR_EACH (const entrant, e, rivals, a->count)
         best = e->verdict.passed ? fmin(best, e->ns) : best;
     const double gain = rivals->ns / served->ns, regret = served->ns / best - 1;
     const bool is_slow = is_measured && (gain < LEAST_GAIN || regret > MOST_REGRET);

@@ -10,6 +10,7 @@
 #include "measure/stats.h"
 #include "measure/trial.h"
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/random.h"
 #include "tuner/backends/device.h"
@@ -59,7 +60,7 @@ static void observe_row(const revisions *e, observation *seen) {
     trial trials[SIDE_COUNT];
     size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
     random_shuffle(&(random_source){(uint64_t)shim_now()}, order, SIDE_COUNT);
-    for (const size_t *side = order; side < order + SIDE_COUNT; side++) {
+    FOR_EACH (const size_t, side, order, SIDE_COUNT) {
         callees[*side] = (callee){load_copy(row->sides[*side == HEAD].key, row), row};
         trials[*side] = (trial){&callees[*side], *side == HEAD ? of_head : of_base, .threads = 1};
     }
@@ -141,8 +142,7 @@ static bool compare_rows(revisions *e, double deadline, comparison *c) {
     if (!e->shares_harness)
         comparison_note(c, format_text("The harness or the header differs, so the head's results "
                                        "are not compared with the base's."));
-    for (const elt_shape *shape = base->shapes.at; shape < base->shapes.at + base->shapes.count;
-         shape++) {
+    FOR_EACH (const elt_shape, shape, base->shapes.at, base->shapes.count) {
         elt_variant_account account;
         subject_serving(base, shape, &account);
         add_row(e, shape, NULL, c);

@@ -19,7 +19,7 @@ typedef struct {
 } examinees;
 
 static examinee *include(examinees *list, setting_id setting) {
-    for (examinee *e = list->at; e < list->at + list->count; e++)
+    FOR_EACH (examinee, e, list->at, list->count)
         if (e->entrant.setting == setting)
             return e;
     list->at = make_room(list->at, list->count, sizeof *list->at);
@@ -82,7 +82,7 @@ static bool is_wrong(const examinee *e) {
 static exit_code print_verdicts(const subject *s, examinees list, bool as_json) {
     json_auto_t *all = json_array();
     size_t wrong = 0;
-    for (examinee *e = list.at; e < list.at + list.count; e++) {
+    FOR_EACH (examinee, e, list.at, list.count) {
         SCOPED char *setting = subject_setting_text(s, e->entrant.setting);
         const char *failure = make_plain(e->awkward.failure);
         const char *outcome = is_wrong(e)          ? "WRONG"

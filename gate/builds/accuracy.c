@@ -110,7 +110,8 @@ void compare_accuracy(const library libs[2], row_list list, double slack, compar
     SCOPED entrant *changed = allocate(2 * list.count, sizeof *changed);
     SCOPED probe *p = allocate(1, sizeof *p);
     size_t total = 0;
-    for (const build_row *row = list.rows, *end = row + list.count; row < end;) {
+    for (const build_row *row = list.rows, *end = list.count ? row + list.count : row;
+         row != end;) {
         prepare_probe(p, row->cell);
         size_t count = 0;
         for (; row < end && row->cell.op == p->subject.op && row->cell.dtype == p->subject.dtype;

@@ -11,6 +11,7 @@
 #include "measure/sampling.h"
 #include "measure/stats.h"
 #include "runtime/registry/rules.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 /* Many short samples beat a few long ones. The timer's bias makes a change of 5% read as 4.9%. */
@@ -125,7 +126,7 @@ static size_t calls_per_sample(const build_row *row, const library *lib, materia
 
 void calibrate_rows(const library libs[2], row_list list) {
     material w = {0};
-    for (build_row *row = list.rows; row < list.rows + list.count; row++) {
+    FOR_EACH (build_row, row, list.rows, list.count) {
         row->iterations = calls_per_sample(row, &libs[BASE], &w);
         while (row->pin && row->iterations == 1 && row->n > SHORTEST_PINNED) {
             row->n /= 2;
@@ -142,7 +143,7 @@ static void observe_row(const build_row *row, const library *libs, material *w,
     size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
     random_shuffle(random, order, SIDE_COUNT);
     const size_t shift = LINE * random_below(random, PAGE / LINE);
-    for (size_t *i = order; i < order + SIDE_COUNT; i++)
+    FOR_EACH (size_t, i, order, SIDE_COUNT)
         jobs[*i] = ready_job(row, &libs[*i], w, shift, &sides[*i]);
 
     double ns[SIDE_COUNT][SAMPLES_A_ROUND];
@@ -161,7 +162,7 @@ static void *volatile heap_gap;
 static bool load_scattered(const build *builds, library *libs, random_source *random) {
     size_t order[SIDE_COUNT] = {BASE, HEAD, CONTROL};
     random_shuffle(random, order, SIDE_COUNT);
-    for (size_t *i = order; i < order + SIDE_COUNT; i++) {
+    FOR_EACH (size_t, i, order, SIDE_COUNT) {
         heap_gap = allocate(1 + random_below(random, PAGE), 1);
         (void)mmap(NULL, PAGE * (1 + random_below(random, 1 << 16)), PROT_NONE,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

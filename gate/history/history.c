@@ -72,7 +72,7 @@ static bool read_run(history *h, const char *path, history_options options) {
     h->runs[run] =
         (history_run){format_text("%s", path), parse_date(json_text_at(file.context, "date")),
                       add_machine(h, file.context, options.same_machine), run};
-    for (const benchmark_result *r = file.results; r < file.results + file.count; r++)
+    FOR_EACH (const benchmark_result, r, file.results, file.count)
         if (r->ns.count || r->failed)
             add_result(h, run, r, options.by_date);
     result_file_free(&file);
@@ -102,7 +102,7 @@ static void sort_by_date(history *h) {
         moved_to[h->runs[i].given] = i;
     for (size_t i = 0; i < h->series_count; i++) {
         const series *s = &h->series[i];
-        for (timing *t = s->times; t < s->times + s->count; t++)
+        FOR_EACH (timing, t, s->times, s->count)
             t->run = moved_to[t->run];
         qsort(s->times, s->count, sizeof *s->times, by_run);
     }

@@ -5,6 +5,7 @@
 #include "gate/history/output.h"
 #include "gate/output/output.h"
 #include "support/html.h"
+#include "support/list.h"
 
 enum { LEFT = 56, RIGHT = 44, TOP = 16, WIDTH = 400, HEIGHT = 130, BOTTOM = TOP + HEIGHT };
 enum { GRID_STEPS = 4, DATE_STEPS = 3, LABEL_WIDTH = 42, SECONDS_A_DAY = 86400 };
@@ -107,7 +108,7 @@ static void draw_trend(const frame *f, const trend *t) {
                 x_of(f, p.last), y_of(f, p.start), y_of(f, p.end));
     }
     double room_from = 0; /* a label that would cover the one before is left to the list */
-    for (const step *s = t->steps; s < t->steps + t->step_count; s++) {
+    FOR_EACH (const step, s, t->steps, t->step_count) {
         const double x = x_of(f, s->at), from = x_of_run(f, f->s->times[s->earliest - 1].run);
         fprintf(f->to, "<g class=%s>", s->change > 0 ? "slower" : "faster");
         draw_band(f, from, x_of(f, s->latest));

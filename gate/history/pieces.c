@@ -6,6 +6,7 @@
 
 #include "gate/history/outliers.h"
 #include "gate/verdict/estimate.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 enum { MOST_REFINEMENTS = 6 };
@@ -92,7 +93,7 @@ static void prefer_step(prefix *p, size_t end, size_t shortest, double lead) {
  * variance. */
 static void measure_noise(const double *x, piecewise_fit *fit) {
     double squares = 0, products = 0, previous = 0;
-    for (const piece *p = fit->pieces; p < fit->pieces + fit->count; p++) {
+    FOR_EACH (const piece, p, fit->pieces, fit->count) {
         for (size_t i = p->first; i <= p->last; i++) {
             const double residual = x[i] - piece_value(p, i);
             squares += square(residual);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "support/list.h"
+
 enum { LONGEST_STREAK = 8 };
 
 /* Of the runs that lie past `distance` from the fit, on the side that its sign gives. */
@@ -16,7 +18,7 @@ static size_t count_strays(const trend *t, double distance) {
  * not show that a series is wilder than the rest. */
 static double share_of_strays(const trend *t, const trend *all, size_t count, double distance) {
     size_t strays = 0, runs = 0;
-    for (const trend *other = all; other < all + count; other++) {
+    FOR_EACH (const trend, other, all, count) {
         if (other->fit.count) {
             strays += count_strays(other, distance * fmax(1, other->fit.noise / t->fit.noise));
             runs += other->count;

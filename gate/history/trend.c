@@ -8,6 +8,7 @@
 #include "gate/history/streaks.h"
 #include "gate/verdict/estimate.h"
 #include "measure/stats.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 /* The chance of a finding in a history where nothing changed. */
@@ -32,7 +33,7 @@ static void fit_without_outliers(trend *t, double risk, double persistence) {
     free(t->fit.pieces);
     const size_t count = gather_tame(t->log_ns, t->is_outlier, t->count, kept, origin);
     t->fit = fit_pieces(kept, count, risk, persistence);
-    for (piece *p = t->fit.pieces; p < t->fit.pieces + t->fit.count; p++) {
+    FOR_EACH (piece, p, t->fit.pieces, t->fit.count) {
         p->first = origin[p->first];
         p->last = origin[p->last];
     }
@@ -75,7 +76,7 @@ static size_t judge(trend *t, double threshold, double risk) {
 
 static void find_drift(trend *t, size_t since, double threshold) {
     double rest = t->end - trend_origin(t);
-    for (const step *s = t->steps; s < t->steps + t->step_count; s++)
+    FOR_EACH (const step, s, t->steps, t->step_count)
         rest -= s->latest > since && s->at != since ? s->change : 0;
     t->drift = fabs(rest) > threshold ? rest : 0;
 }
@@ -85,7 +86,7 @@ static void find_drift(trend *t, size_t since, double threshold) {
 static double usual_persistence(const trend *trends, size_t count) {
     double *values = allocate(count, sizeof *values);
     size_t known = 0;
-    for (const trend *t = trends; t < trends + count; t++)
+    FOR_EACH (const trend, t, trends, count)
         if (t->fit.count)
             values[known++] = t->fit.persistence;
     const double usual = stats_median(values, known);
@@ -95,7 +96,7 @@ static double usual_persistence(const trend *trends, size_t count) {
 
 void trends_find(trend *trends, size_t count, double threshold) {
     const double risk = HISTORY_RISK / (double)count;
-    for (trend *t = trends; t < trends + count; t++) {
+    FOR_EACH (trend, t, trends, count) {
         t->result = TREND_TOO_SHORT;
         t->is_outlier = allocate(t->count, sizeof *t->is_outlier);
         if (t->count < FEWEST_RUNS)
@@ -105,7 +106,7 @@ void trends_find(trend *trends, size_t count, double threshold) {
         fit_without_outliers(t, risk, 1);
     }
     const double persistence = usual_persistence(trends, count);
-    for (trend *t = trends; t < trends + count; t++) {
+    FOR_EACH (trend, t, trends, count) {
         if (!t->fit.count)
             continue;
         if (t->fit.count > 1 || piece_slope(t->fit.pieces) != 0)

@@ -6,6 +6,7 @@
 #include "gate/history/date.h"
 #include "measure/stats.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 /* The chances that normal noise takes any benchmark of a file past each bar. */
@@ -49,7 +50,7 @@ yardstick yardstick_of(const history *h, const result_file *base, const result_f
                    .machine = history_machine(h, head->context, same_machine),
                    .base_date = date_of(base)};
     double *times = allocate(2 * h->run_count, sizeof *times), *deviations = times + h->run_count;
-    for (const series *s = h->series; s < h->series + h->series_count; s++) {
+    FOR_EACH (const series, s, h->series, h->series_count) {
         for (size_t i = 0; s->machine == y.machine && s->trend.fit.count && i < s->count; i++) {
             const size_t run = s->times[i].run;
             times[run] = fmax(times[run], s->trend.residuals[i]);

@@ -104,8 +104,8 @@ static bool link_name_to_file(const char *root, const original *o) {
 static bool make_tree(const char *root, const original *o) {
     bool ok = mirror_reach(root, o->file) && mirror_reach(root, o->named) &&
               (strcmp(o->named, o->file) == 0 || link_name_to_file(root, o));
-    for (const needed_library *l = o->libraries; ok && l < o->libraries + o->library_count; l++)
-        if (l->is_own && (ok = mirror_reach(root, l->path)))
+    FOR_EACH (const needed_library, l, o->libraries, o->library_count)
+        if (ok && l->is_own && (ok = mirror_reach(root, l->path)))
             hide_namesakes(root, o, l->path);
     return ok;
 }
@@ -187,7 +187,7 @@ char *copies_enter(copies *c, size_t side, random_source *random) {
 
 void copies_close(copies *c) {
     temporary_folder_remove(&c->folder);
-    for (original *o = c->originals; o < c->originals + 2; o++) {
+    FOR_EACH (original, o, c->originals, 2) {
         while (o->library_count)
             free(o->libraries[--o->library_count].path);
         free(o->libraries);

@@ -6,6 +6,7 @@
 #include "gate/programs/turns.h"
 #include "measure/shim.h"
 #include "measure/stats.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 /* Parts of the budget. */
@@ -42,7 +43,7 @@ static double longest_process(const contest *k) {
 }
 
 static bool probe_rows(contest *k) {
-    for (timed_row *r = k->turns.rows; r < k->turns.rows + k->count; r++) {
+    FOR_EACH (timed_row, r, k->turns.rows, k->count) {
         const double length = r->is_lost ? 0 : probe_length(r->pace, longest_process(k));
         if (length && shim_now() < moment(k, SUSPECTS_AND_PROBES_END) &&
             !probe(&k->turns, r, length))

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 typedef struct {
@@ -29,7 +30,7 @@ static bool differs(const json_t *base, const json_t *head, field f) {
 }
 
 bool is_same_machine(const json_t *a, const json_t *b) {
-    for (const field *f = identity; f < identity + IDENTITY_COUNT; f++)
+    FOR_EACH (const field, f, identity, IDENTITY_COUNT)
         if (differs(a, b, *f))
             return false;
     return true;
@@ -55,7 +56,7 @@ static void note_field(const json_t *base, const json_t *head, field f, comparis
 
 void note_machines(const json_t *base, const json_t *head, comparison *c) {
     c->incomparable |= !is_same_machine(base, head);
-    for (const field *f = identity; f < identity + IDENTITY_COUNT; f++)
+    FOR_EACH (const field, f, identity, IDENTITY_COUNT)
         note_field(base, head, *f, c);
     note_field(base, head, host, c);
     const double mhz = json_number_at(base, clock_rate.key);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "support/list.h"
 #include "support/memory.h"
 
 bool report_untimed(result_pair p, comparison *c) {
@@ -38,12 +39,12 @@ result_pair *match_results(const result_file *base, const result_file *head, nam
                            size_t *count, comparison *c) {
     result_pair *pairs = allocate(base->count, sizeof *pairs);
     *count = 0;
-    for (const benchmark_result *a = base->results; a < base->results + base->count; a++) {
+    FOR_EACH (const benchmark_result, a, base->results, base->count) {
         const result_pair p = {a, result_file_find(head, a)};
         if (filter.wanted(a->name, filter.state) && !report_untimed(p, c))
             pairs[(*count)++] = p;
     }
-    for (const benchmark_result *b = head->results; b < head->results + head->count; b++)
+    FOR_EACH (const benchmark_result, b, head->results, head->count)
         if (filter.wanted(b->name, filter.state) && !result_file_find(base, b))
             report_untimed((result_pair){NULL, b}, c);
     return pairs;

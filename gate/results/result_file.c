@@ -11,6 +11,7 @@
 #include "gate/results/result_row.h"
 #include "measure/stats.h"
 #include "runtime/base/error.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 #define FAULT(...) elt_fail(ELT_ERROR_ARGUMENT, __VA_ARGS__)
@@ -68,7 +69,7 @@ static benchmark_result summarise(const result_row *rows, size_t count) {
     benchmark_result result = {.name = rows->name, .skipped = "it has no time above 0"};
     double *times = allocate(2 * count, sizeof *times), *cpu_times = times + count;
     size_t timed = 0;
-    for (const result_row *r = rows; r < rows + count; r++) {
+    FOR_EACH (const result_row, r, rows, count) {
         if (r->skipped && !result.failed) {
             result.skipped = r->skipped;
             result.failed = r->failed;

@@ -90,7 +90,7 @@ char *describe_control(const reading *r) {
 
 void note_rounds(const reading *readings, size_t count, comparison *c) {
     size_t rounds = 0, differing = 0;
-    for (const reading *r = readings; r < readings + count; r++) {
+    FOR_EACH (const reading, r, readings, count) {
         rounds += r->rounds;
         differing += r->control_differs;
     }

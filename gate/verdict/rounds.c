@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/stats.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 /* The most chance that any unchanged row is called slower. */
@@ -134,7 +135,7 @@ static double claim_of(const row *r, double time_left, double least) {
 static size_t choose_urgent(const experiment *e, double time_left, double least) {
     SCOPED double *claims = allocate(e->count, sizeof *claims);
     size_t open = 0, chosen = 0;
-    for (const row *r = e->rows; r < e->rows + e->count; r++)
+    FOR_EACH (const row, r, e->rows, e->count)
         open += (claims[open] = claim_of(r, time_left, least)) > 0;
     if (!open)
         return 0;
@@ -184,7 +185,7 @@ static bool observe(const experiment *e, observation *seen, size_t count) {
 }
 
 static void take_in(const experiment *e, size_t count) {
-    for (const observation *seen = e->seen; seen < e->seen + count; seen++) {
+    FOR_EACH (const observation, seen, e->seen, count) {
         row *r = &e->rows[seen->row];
         r->is_lost = isnan(seen->head);
         if (!r->is_lost)
@@ -205,7 +206,7 @@ static void learn_from_first_round(experiment *e, size_t count) {
         if (!isnan(e->seen[i].head))
             changes[timed++] = e->seen[i].head;
     }
-    for (row *r = e->rows; r < e->rows + count; r++)
+    FOR_EACH (row, r, e->rows, count)
         r->risk = EXPERIMENT_RISK * (r->risk / suspicion + 1 / (double)count) / 2;
     if (timed >= FEWEST_FOR_USUAL_NOISE)
         e->usual = (estimate){0, robust_deviation(changes, timed), 4};

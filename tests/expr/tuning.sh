@@ -8,7 +8,6 @@ store=$work/data/elemtune/kernels
 expect 0 env ELEMTUNE_RECORD=workload.jsonl "$program"
 lacks compiled
 shows "interpreted until 'elemtune tune'"
-grep ^bits printed >interpreted
 grep -q '"name":"rate","dtype":"f64","kind":"number"' workload.jsonl || fail "no variables"
 
 expect 0 env CC=no-such-compiler "$elemtune" tune --workload workload.jsonl --memory 1
@@ -27,12 +26,14 @@ shows "Measured gain on the workload's formulas"
 expect 0 "$elemtune" tune --workload twice.jsonl --memory 1
 shows "Formulas already in the kernel store: 2"
 
-expect 0 "$program"
-shows compiled
-grep ^bits printed | cmp - interpreted || fail "the bits differ"
+# The interpreter's bits are those of the algorithms in the new table.
 expect 0 env ELEMTUNE_KERNELS=none "$program"
 lacks compiled
 shows "turns the kernel store off"
+grep ^bits printed >interpreted
+expect 0 "$program"
+shows compiled
+grep ^bits printed | cmp - interpreted || fail "the bits differ"
 
 for file in "$store"/*; do truncate -s 999 "$file"; done
 expect 0 "$program"

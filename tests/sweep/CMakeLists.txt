@@ -8,7 +8,7 @@ endfunction()
 
 sweep_script(arguments LABELS unsanitized)
 sweep_script(domain)
-sweep_script(edits)
+sweep_script(edits LABELS unsanitized)
 sweep_script(many LABELS unsanitized)
 sweep_script(outcomes)
 sweep_script(plot)

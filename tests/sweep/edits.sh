@@ -100,16 +100,14 @@ int main(void) {
     return printf("%s from the %s\n%s", e.variant, e.source, e.notes) < 0;
 }
 END
-if ! ldd "$elemtune" | grep -q 'san\.so'; then
-    flags=$(PKG_CONFIG_PATH=$package pkg-config --cflags --libs elemtune)
-    expect 0 cc program.c "$work/build/usual.so" $flags -o linked
-    expect 0 ./linked
-    shows "scalar-usual-delay0 from the table"
-    expect 0 cc program.c $(find build/CMakeFiles/usual.dir -name '*.o') library.c $flags -lm -o whole
-    expect 0 ./whole
-    shows "scalar-usual-delay30 from the default"
-    shows "is compiled into the program"
-fi
+flags=$(PKG_CONFIG_PATH=$package pkg-config --cflags --libs elemtune)
+expect 0 cc program.c "$work/build/usual.so" $flags -o linked
+expect 0 ./linked
+shows "scalar-usual-delay0 from the table"
+expect 0 cc program.c $(find build/CMakeFiles/usual.dir -name '*.o') library.c $flags -lm -o whole
+expect 0 ./whole
+shows "scalar-usual-delay30 from the default"
+shows "is compiled into the program"
 
 # A new tune measures the new code, and keeps no entry if nothing passes.
 edit offset.h 0 660

@@ -6,6 +6,7 @@
 #include "runtime/arrays/job.h"
 #include "runtime/reduce/reduction.h"
 #include "runtime/registry/rules.h"
+#include "support/list.h"
 #include "tuner/backends/backend.h"
 #include "tuner/backends/device.h"
 
@@ -86,7 +87,7 @@ static void warm_up(const trial *t) {
 }
 
 static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
-    for (trial *t = trials; t < trials + count; t++) {
+    FOR_EACH (trial, t, trials, count) {
         provide_arrays(t->candidate, trial_length(t));
         if (footprint(t) >= ONE_CALL_BYTES)
             t->iterations = 1;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cells/arrays.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/backends/backend.h"
 #include "tuner/backends/device.h"
@@ -89,7 +90,7 @@ static double run_timed(const trial *t, size_t calls) {
 }
 
 static void sample(trial *trials, size_t count, size_t rounds, double *ns) {
-    for (trial *t = trials; t < trials + count; t++) {
+    FOR_EACH (trial, t, trials, count) {
         provide_arrays(t->candidate, trial_length(t));
         t->guessed_ns = 0; /* a launch's fixed cost makes a guess from shorter arrays too high */
     }

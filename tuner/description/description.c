@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "support/json.h"
+#include "support/list.h"
 
 #define DESCRIPTION_FORMAT "elemtune-kernel"
 enum { DESCRIPTION_VERSION = 1, LONGEST_NAME = 100 };
@@ -125,7 +126,7 @@ static bool read_build(kernel_description *k) {
 /* nvcc splits its options at commas, and hands them to a shell. */
 static bool check_values(const kernel_description *k) {
     const knob_list *knobs = &k->space.knobs;
-    for (const knob *each = knobs->items; each < knobs->items + knobs->count; each++)
+    FOR_EACH (const knob, each, knobs->items, knobs->count)
         for (size_t i = 0; k->language == LANGUAGE_CUDA && i < each->count; i++)
             if (strpbrk(each->values[i], "\"'`$\\,;"))
                 return document_refuse(&k->document, "knobs", "nvcc cannot be given %s=%s as text",

@@ -10,6 +10,7 @@
 
 #include "support/file.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/messages.h"
 
@@ -172,7 +173,7 @@ bool document_default(const document *d, const knob_space *space, setting_id *se
             return document_refuse(d, "default", "%s is not a knob", name);
     }
     *setting = 0;
-    for (const knob *k = space->knobs.items; k < space->knobs.items + space->knobs.count; k++) {
+    FOR_EACH (const knob, k, space->knobs.items, space->knobs.count) {
         if (!(value = json_object_get(given, k->name)))
             return document_refuse(
                 d, "default", "it must give a value for each knob, and has none for %s", k->name);

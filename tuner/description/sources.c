@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -207,7 +208,7 @@ static void hash_space(kernel_description *k, const char *source_folder) {
     SCOPED knob *sorted =
         memcpy(allocate(count, sizeof *sorted), k->space.knobs.items, count * sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, by_name);
-    for (const knob *each = sorted; each < sorted + count; each++) {
+    FOR_EACH (const knob, each, sorted, count) {
         hash_text(k, each->name);
         hash_text(k, knob_value(each, k->default_setting));
         for (size_t i = 0; i < each->count; i++) {

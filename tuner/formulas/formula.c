@@ -7,6 +7,7 @@
 #include "expr/syntax.h"
 #include "runtime/registry/rules.h"
 #include "support/escape.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 enum { TITLE_BYTES = 48 };
@@ -17,7 +18,7 @@ elt_status formula_of_arrays(const char *text, elt_dtype dtype, elt_tier tier, f
     const elt_status status = elt_parse(text, &syntax);
     if (status != ELT_OK)
         return status;
-    for (const elt_token *name = syntax.names; name < syntax.names + syntax.name_count; name++)
+    FOR_EACH (const elt_token, name, syntax.names, syntax.name_count)
         f->variables[f->variable_count++] =
             (elt_variable){format_text("%.*s", name->length, name->at), dtype, ELT_VARIABLE_ARRAY};
     free(syntax.terms);
@@ -42,7 +43,7 @@ char *formula_title(const formula *f) {
     FILE *to = open_text(&title, &bytes);
     fprintf(to, "'%.*s%s'", (int)shown, f->text, f->text[shown] ? "..." : "");
     bool is_named[ELT_MAX_DTYPES] = {false};
-    for (const elt_variable *v = f->variables; v < f->variables + f->variable_count; v++)
+    FOR_EACH (const elt_variable, v, f->variables, f->variable_count)
         if (v->kind == ELT_VARIABLE_ARRAY && v->dtype && !is_named[v->dtype]) {
             fprintf(to, " %s", elt_dtype_entry(v->dtype)->name);
             is_named[v->dtype] = true;

@@ -8,6 +8,7 @@
 #include "runtime/base/loader.h"
 #include "runtime/base/settings.h"
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/messages.h"
 #include "tuner/compile/compile.h"
@@ -118,7 +119,7 @@ static char *variants_source(const formula_loops *l, const way *ways, size_t cou
         if (is_new_loop(ways, i))
             write_parts(to, l, ways[i]);
     fputs("ELT_API const elt_formula_variant " ELT_FORMULA_VARIANTS "[] = {\n", to);
-    for (const way *w = ways; w < ways + count; w++) {
+    FOR_EACH (const way, w, ways, count) {
         way_name(l, *w, name);
         fprintf(to, "    {\"%s\", %zuU", name, w->from);
         fprintf(to, w->unroll ? ", cut%d_x%d, %d, %d},\n" : "},\n", w->cut, w->unroll,
@@ -198,7 +199,7 @@ static compile_job job_for(const formula_loops *l, const command *c, const char 
 static isolation_end run_jobs(command *c, compile_job *jobs, size_t count, const char *title,
                               double deadline, char **paths) {
     isolation_end end = compile_all(jobs, count, deadline);
-    for (compile_job *job = jobs; job < jobs + count; job++) {
+    FOR_EACH (compile_job, job, jobs, count) {
         if (job->error && end != ISOLATION_FAILED) {
             SCOPED char *summary = compile_error_summary(job->error);
             cli_error("%s: %s", title, summary);

@@ -5,6 +5,7 @@
 
 #include "runtime/base/settings.h"
 #include "runtime/registry/rules.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 const unit_def unit_defs[UNITS] = {
@@ -103,7 +104,7 @@ static unsigned units_for_step(const elt_expr *e, int at) {
 
 static port port_at(const elt_expr *e, const elt_step *step, int index, uint16_t place) {
     const elt_node *node = &e->graph.nodes[index];
-    for (const elt_spread *s = e->spreads; s < e->spreads + e->spread_count; s++)
+    FOR_EACH (const elt_spread, s, e->spreads, e->spread_count)
         place = s->slot == place ? s->cell : place;
     const bool is_sign = step->chain && node->dtype == ELT_BOOL;
     return (port){place, .is_sign = is_sign,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/race.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/formulas/arrays.h"
 
@@ -108,7 +109,7 @@ static candidate_set finalists(const length_times *cached) {
 static void race_lengths(const formula_search *s, const elt_formula_variant *variants,
                          const formula_arrays *arrays, survey *v) {
     const length_times *cached = NULL;
-    for (length_times *at = v->lengths; at < v->lengths + v->count; at++) {
+    FOR_EACH (length_times, at, v->lengths, v->count) {
         const problem p = {arrays, at->n};
         cached = !cached || at->n * arrays->expr->traffic <= CACHED_BYTES ? at : cached;
         at->timed = at == cached ? plain_ways(s->loops) : finalists(cached);
@@ -147,7 +148,7 @@ static void confirm(formula_search *s, const elt_formula_variant *variants,
     const draft_plan draft =
         cheapest_draft(v, set_without(set_first(s->loops->way_count), only(INTERPRETER)));
     size_t previous = NO_CANDIDATE;
-    for (const draft_band *band = draft.bands; band < draft.bands + draft.count; band++)
+    FOR_EACH (const draft_band, band, draft.bands, draft.count)
         for (size_t i = band->first; i < band->end; i++) {
             const problem p = {arrays, v->lengths[i].n};
             trial pair[] = {trial_of(&variants[INTERPRETER], &p),

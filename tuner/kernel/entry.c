@@ -2,6 +2,7 @@
 
 #include "runtime/base/settings.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/compile/cache.h"
 #include "tuner/kernel/prune.h"
@@ -101,7 +102,7 @@ bool save_kernel_entry(const char *table_path, const char *store, const testbed 
 }
 
 void keep_better_rows(const elt_table *news, const elt_table *old) {
-    for (const elt_kernel_entry *e = news->kernels; e < news->kernels + news->kernel_count; e++) {
+    FOR_EACH (const elt_kernel_entry, e, news->kernels, news->kernel_count) {
         const elt_kernel_entry *known = table_find_kernel(old, e->code, e->device);
         json_t *rows = kernel_rows_json(news, e);
         for (size_t i = 0; known && i < known->row_count; i++) {

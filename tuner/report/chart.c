@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "support/html.h"
+#include "support/list.h"
 
 enum { LEFT = 36, TOP = 20, WIDTH = 364, HEIGHT = 160, BOTTOM = TOP + HEIGHT, STRIP = 11 };
 
@@ -51,7 +52,7 @@ void chart_curve(const chart *c, const curve *line, const char *name, const char
     if (line->count == 0)
         return;
     html(c->page, "<polyline class=%s points='", style);
-    for (const point *p = line->points; p < line->points + line->count; p++)
+    FOR_EACH (const point, p, line->points, line->count)
         fprintf(c->page, "%.1f,%.1f ", x_of(c, p->n), y_of(c, p->speed));
     html(c->page, "'><title>%s</title></polyline>\n", name);
 }

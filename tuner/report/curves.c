@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "support/json.h"
+#include "support/list.h"
 
 /* The N of OP/DTYPE/VARIANT/N, or 0 for a timing of the thread search. */
 static double size_in(const json_t *row, char variant[ELT_MAX_NAME + 1]) {
@@ -71,7 +72,7 @@ double curve_peak(const curve *c) {
 
 double curve_near(const curve *c, double n) {
     double speed = 0, nearest = INFINITY;
-    for (const point *p = c->points; p < c->points + c->count; p++) {
+    FOR_EACH (const point, p, c->points, c->count) {
         const double octaves = fabs(log2(p->n / n));
         if (octaves <= nearest) {
             nearest = octaves;

@@ -6,6 +6,7 @@
 #include "measure/candidate_set.h"
 #include "measure/stats.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 static int fastest_first(const void *left, const void *right) {
@@ -17,7 +18,7 @@ static int fastest_first(const void *left, const void *right) {
 static void mark_front(candidates *all) {
     qsort(all->at, all->count, sizeof *all->at, fastest_first);
     const candidate *best = NULL; /* the most accurate of those that are faster */
-    for (candidate *c = all->at; c < all->at + all->count; c++) {
+    FOR_EACH (candidate, c, all->at, all->count) {
         c->is_on_front = !best || c->ulp < best->ulp || fastest_first(c, best) == 0;
         best = c->is_on_front ? c : best;
     }

@@ -7,6 +7,7 @@
 
 #include "support/html.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/report/card.h"
 #include "tuner/store/measurements.h"
@@ -71,7 +72,7 @@ static int compare_cards(const void *left, const void *right) {
 static void settle_cards(report *r) {
     qsort(r->cards, r->count, sizeof *r->cards, compare_cards);
     size_t kept = 0;
-    for (const card *c = r->cards; c < r->cards + r->count; c++)
+    FOR_EACH (const card, c, r->cards, r->count)
         if (kept == 0 || c->layer == r->cards[kept - 1].layer ||
             compare_entries(c->entry, r->cards[kept - 1].entry) != 0)
             r->cards[kept++] = *c;
@@ -97,7 +98,7 @@ static void write_gain(const report *r) {
     size_t known = 0, kept_default = 0;
     double log_sum = 0, best = 0;
     const elt_table_entry *best_at = NULL;
-    for (const card *c = r->cards; c < r->cards + r->count; c++) {
+    FOR_EACH (const card, c, r->cards, r->count) {
         const headline h = card_headline(c);
         kept_default += c->served.keeps_default && !c->served.fault;
         known += h.gain > 0;
@@ -174,7 +175,7 @@ static void write_overview_row(const report *r, const char *op) {
 /* In the order of the alphabet; NULL after the last. */
 static const char *next_op(const report *r, const char *after) {
     const char *next = NULL;
-    for (const card *c = r->cards; c < r->cards + r->count; c++)
+    FOR_EACH (const card, c, r->cards, r->count)
         if (strcmp(c->entry->op, after) > 0 && (!next || strcmp(c->entry->op, next) < 0))
             next = c->entry->op;
     return next;

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "support/html.h"
+#include "support/list.h"
 #include "tuner/report/chart.h"
 #include "tuner/report/front.h"
 
@@ -99,7 +100,7 @@ static const candidate *chosen_by(const elt_table_entry *entry, const candidates
     const elt_table_band *band = &entry->bands[entry->band_count - 1];
     while ((double)band->from > all->elements)
         band--;
-    for (const candidate *c = all->at; c < all->at + all->count; c++)
+    FOR_EACH (const candidate, c, all->at, all->count)
         if (strcasecmp(c->name, band->variant) == 0)
             return c;
     return NULL;
@@ -123,7 +124,7 @@ static void write_caption(FILE *page, const candidates *all, const candidate *ch
 
 static void write_front(FILE *page, const candidates *all) {
     fputs("<table><tr><th>unbeaten<th>ns an element<th>error, ULP\n", page);
-    for (const candidate *c = all->at; c < all->at + all->count; c++) {
+    FOR_EACH (const candidate, c, all->at, all->count) {
         if (!c->is_on_front)
             continue;
         html(page, "<tr><td><i class='dot %s'></i>%s", style_of(c), c->name);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/race.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/random.h"
 
@@ -90,13 +91,13 @@ void audit_run(const variant_list *list, void *job) {
             survey_extend(s, a->backend, list, sizes[i], variants_passed(list), only(chosen), 1);
         a->cases[a->count++] = judge(a->backend, list, at, chosen);
     }
-    for (audit_case *c = a->cases; c < a->cases + a->count; c++)
+    FOR_EACH (audit_case, c, a->cases, a->count)
         c->is_faulty = is_faulty(a, c, top);
 }
 
 bool audit_finds_fault(const audit_case *cases, size_t count) {
     size_t far_behind = 0;
-    for (const audit_case *c = cases; c < cases + count; c++) {
+    FOR_EACH (const audit_case, c, cases, count) {
         if (c->is_faulty && c->n >= TAILS_MATTER_BELOW)
             return true;
         far_behind += c->is_faulty;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "measure/race.h"
+#include "support/list.h"
 #include "tuner/search/libm.h"
 
 enum { ALGORITHM_BY_BYTES = 1 << 20, MAX_CONFIRMATIONS = 8 };
@@ -114,7 +115,7 @@ static candidate_set choose_algorithm(search *s, const variant_list *list) {
  * left to test. */
 static bool confirm_one(search *s, const variant_list *list, const draft_plan *d,
                         candidate_set allowed, bool *confirmed) {
-    for (const draft_band *part = d->bands; part < d->bands + d->count; part++) {
+    FOR_EACH (const draft_band, part, d->bands, d->count) {
         const size_t rival = draft_runner_up(&s->survey, part, allowed);
         if (rival == NO_CANDIDATE)
             continue;
@@ -249,8 +250,7 @@ double search_usage_ns(const search *s, const variant_list *list, const elt_plan
 
 speedup search_speedup(const search *s, const variant_list *list, const elt_plan *baseline) {
     double sum = 0, weight = 0, best = 0;
-    for (const length_times *at = s->survey.lengths; at < s->survey.lengths + s->survey.count;
-         at++) {
+    FOR_EACH (const length_times, at, s->survey.lengths, s->survey.count) {
         const double n = (double)at->n;
         const double ratio =
             search_plan_ns(s, list, baseline, n) / search_plan_ns(s, list, &s->plan, n);

@@ -4,6 +4,7 @@
 
 #include "measure/race.h"
 #include "runtime/registry/rules.h"
+#include "support/list.h"
 
 enum { DENSE_BELOW = 512, SPARSE_FROM_BYTES = 1 << 20 };
 
@@ -39,7 +40,7 @@ static double best_ns(const length_times *at) {
 static double least_ns(const survey *s, size_t v, size_t n) {
     double per_element = INFINITY;
     bool amortised = false;
-    for (const length_times *at = s->lengths; at < s->lengths + s->count; at++) {
+    FOR_EACH (const length_times, at, s->lengths, s->count) {
         if (set_has(at->timed, v)) {
             per_element = fmin(per_element, at->ns[v] / (double)at->n);
             amortised |= at->ns[v] >= AMORTISED_NS;
@@ -150,7 +151,7 @@ bool survey_is_compute_bound(const survey *s, size_t element_bytes) {
     if (s->count == 0 || best_ns(&s->lengths[s->count - 1]) < LONG_CALL_NS)
         return false;
     /* Judged at its best, since an interruption of one long call must not end the survey. */
-    for (const length_times *at = s->lengths; at < s->lengths + s->count; at++)
+    FOR_EACH (const length_times, at, s->lengths, s->count)
         if ((double)(at->n * element_bytes) > SLOWER_THAN_MEMORY * best_ns(at))
             return false;
     return true;

@@ -12,6 +12,7 @@
 #include "runtime/registry/rules.h"
 #include "support/file.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/messages.h"
 #include "tuner/store/table_file.h"
@@ -59,7 +60,7 @@ static void add_timing(json_t *measurements, json_t *label, elt_tier tier, const
 static void add_survey(json_t *measurements, json_t *label, elt_tier tier,
                        const elt_variant *const *variants, size_t count, const survey *s) {
     for (size_t v = 0; v < count; v++)
-        for (const length_times *at = s->lengths; at < s->lengths + s->count; at++)
+        FOR_EACH (const length_times, at, s->lengths, s->count)
             if (set_has(at->timed, v))
                 add_timing(measurements, label, tier,
                            &(timing){{variants[v], .iterations = 1}, at->n, at->ns[v]});

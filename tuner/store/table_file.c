@@ -10,6 +10,7 @@
 #include "runtime/registry/rules.h"
 #include "support/file.h"
 #include "support/json.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/messages.h"
 #include "tuner/search/bands.h"
@@ -161,7 +162,7 @@ static json_t *join_entries(const char *path, const elt_table *old, const elt_ta
     }
     qsort(rows, count, sizeof *rows, compare_rows);
     json_t *entries = json_array();
-    for (const row *r = rows; r < rows + count; r++) {
+    FOR_EACH (const row, r, rows, count) {
         if (r == rows || compare_entries(r[-1].entry, r->entry) != 0)
             json_array_append(entries, r->json);
         else if ((r[-1].rank < new->entry_count) == (r->rank < new->entry_count))
@@ -227,7 +228,7 @@ static json_t *without_entry(const char *path, json_t *unwanted) {
     const elt_table_entry key = {json_text_at(unwanted, "op"), json_text_at(unwanted, "dtype"),
                                  json_text_at(unwanted, "device"),
                                  .tier = json_text_at(unwanted, "tier")};
-    for (const elt_table_entry *e = table.entries; e < table.entries + table.entry_count; e++)
+    FOR_EACH (const elt_table_entry, e, table.entries, table.entry_count)
         if (compare_entries(e, &key) != 0)
             json_array_append(kept, entry_json(&table, e));
     json_object_set_new(edited, "entries", kept);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "support/messages.h"
 #include "tuner/compile/compile.h"
@@ -92,7 +93,7 @@ static text_list start_command(const builder *b, language l) {
 static text_list setting_command(const builder *b, setting_id setting) {
     text_list command = start_command(b, b->kernel->language);
     const knob_list *knobs = &b->kernel->space.knobs;
-    for (const knob *k = knobs->items; k < knobs->items + knobs->count; k++)
+    FOR_EACH (const knob, k, knobs->items, knobs->count)
         texts_add(&command, "-D%s=%s", k->name, knob_value(k, setting));
     return command;
 }

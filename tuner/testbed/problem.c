@@ -13,6 +13,7 @@
 #include "measure/shim.h"
 #include "runtime/base/loader.h"
 #include "support/file.h"
+#include "support/list.h"
 #include "support/memory.h"
 #include "tuner/backends/device.h"
 #include "tuner/compile/cache.h"
@@ -168,7 +169,7 @@ static int step(elt_trial *t) {
     run->has_begun = true;
     if (run->has_ended)
         return 0;
-    for (const trial_array *a = p->arrays; a < p->arrays + p->count; a++)
+    FOR_EACH (const trial_array, a, p->arrays, p->count)
         if (a->request.role == ELT_ARRAY_INOUT)
             array_restore(a);
     t->calls_left = p->restores ? 0 : run->calls - 1;

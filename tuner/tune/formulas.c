@@ -42,7 +42,7 @@ static item *item_with_key(session *s, uint64_t key) {
 
 static bool is_selected(const tune_request *request, const formula *f) {
     bool has_dtype = !request->cells.some_dtypes || !request->workload;
-    for (const elt_variable *v = f->variables; v < f->variables + f->variable_count; v++)
+    FOR_EACH (const elt_variable, v, f->variables, f->variable_count)
         has_dtype |= v->kind == ELT_VARIABLE_ARRAY && request->cells.dtypes[v->dtype];
     return has_dtype && (!request->one_tier || f->tier == request->tier);
 }
@@ -153,7 +153,7 @@ static void note_result(session *s, const char *title, const formula_search *fou
     s->tuned_ns += found->tuned_ns;
     fprintf(stderr, "[%zu/%zu] %s: %.2fx with ", s->finished + 1, s->count, title,
             found->tuned_ns > 0 ? found->interpreted_ns / found->tuned_ns : found->gain);
-    for (const way *band = found->bands; band < found->bands + found->band_count; band++) {
+    FOR_EACH (const way, band, found->bands, found->band_count) {
         char name[WAY_NAME_SIZE];
         way_name(found->loops, *band, name);
         if (band->from > 0)
@@ -237,7 +237,7 @@ static void run_session(session *s) {
         s->code = is_off && s->request->workload ? EXIT_FINE : EXIT_USAGE;
         return;
     }
-    for (item *it = s->items; s->request->workload && it < s->items + s->count; it++)
+    FOR_EACH (item, it, s->items, s->request->workload ? s->count : 0)
         isolate(estimate, it, sizeof *it, s->request->limits, NULL);
     qsort(s->items, s->count, sizeof *s->items, costliest_first);
     while (s->finished < s->count && tune_next(s))

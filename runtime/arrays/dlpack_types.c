@@ -1,29 +1,14 @@
 #include "runtime/arrays/dlpack_types.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "runtime/registry/registry.h"
+#include "runtime/registry/rules.h"
 
 enum { CODE_BOOL = 6 }; /* from a later release of DLPack than the oldest that we build with */
 
-/* Our names are a prefix and a number of bits, so a plugin's "c32" is found as well. */
-elt_dtype elt_dtype_of(DLDataType type) {
-    static const char *const prefixes[] = {
-        [kDLInt] = "i", [kDLUInt] = "u", [kDLFloat] = "f", [kDLBfloat] = "bf", [kDLComplex] = "c"};
-    if (type.code == CODE_BOOL)
-        return type.bits == 8 && type.lanes == 1 ? ELT_BOOL : ELT_DTYPE_NONE;
-    const char *prefix = type.code <= kDLComplex && type.lanes == 1 ? prefixes[type.code] : NULL;
-    for (elt_dtype dtype = 1; prefix && dtype < elt_dtype_end(); dtype++) {
-        const elt_dtype_def *def = elt_dtype_info(dtype);
-        char *end;
-        if (8 * def->bytes == type.bits && strncmp(def->name, prefix, strlen(prefix)) == 0 &&
-            strtol(def->name + strlen(prefix), &end, 10) == type.bits && !*end)
-            return dtype;
-    }
-    return ELT_DTYPE_NONE;
+static bool is_ieee(elt_dtype dtype) {
+    return dtype == ELT_F16 || dtype == ELT_F32 || dtype == ELT_F64;
 }
 
+/* Of a plugin's dtypes, DLPack knows only the complex ones whose parts are IEEE floats. */
 DLDataType elt_dlpack_type(elt_dtype dtype) {
     static const uint8_t codes[] = {[ELT_KIND_REAL] = kDLFloat,
                                     [ELT_KIND_COMPLEX] = kDLComplex,
@@ -31,7 +16,19 @@ DLDataType elt_dlpack_type(elt_dtype dtype) {
                                     [ELT_KIND_UNSIGNED] = kDLUInt,
                                     [ELT_KIND_BOOL] = CODE_BOOL};
     const elt_dtype_def *def = elt_dtype_entry(dtype);
-    const DLDataType type = {dtype == ELT_BF16 ? kDLBfloat : codes[def->kind],
-                             (uint8_t)(8 * def->bytes), 1};
-    return elt_dtype_of(type) == dtype ? type : (DLDataType){0};
+    if (dtype == ELT_BF16)
+        return (DLDataType){kDLBfloat, 16, 1};
+    if (elt_is_float(def) && !is_ieee(def->kind == ELT_KIND_COMPLEX ? def->part : dtype))
+        return (DLDataType){0};
+    return (DLDataType){codes[def->kind], (uint8_t)(8 * def->bytes), 1};
+}
+
+elt_dtype elt_dtype_of(DLDataType type) {
+    const elt_dtype end = type.lanes == 1 ? elt_dtype_end() : 0;
+    for (elt_dtype dtype = 1; dtype < end; dtype++) {
+        const DLDataType ours = elt_dlpack_type(dtype);
+        if (ours.lanes == 1 && ours.code == type.code && ours.bits == type.bits)
+            return dtype;
+    }
+    return ELT_DTYPE_NONE;
 }

@@ -1,6 +1,7 @@
 foreach(name arguments casts concurrency narrowing overlap registration signatures tables typed walk)
   elemtune_c_test(${name})
 endforeach()
+target_include_directories(test_registration SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 elemtune_c_test(allocation LABELS unsanitized)
 elemtune_c_test(exhaustion LABELS unsanitized)
 elemtune_c_test(huge_array LABELS long)

@@ -1,6 +1,7 @@
 /* Plugins that are linked in: what is refused, what is inherited and what is replaced. */
 #include <math.h>
 
+#include "runtime/arrays/dlpack_types.h"
 #include "tests/runtime/marks.h"
 #include "tests/runtime/support.h"
 #include "variants/narrow.h"
@@ -136,9 +137,38 @@ static void only_a_replacement_takes_the_default(void **state) {
     assert_contains(explain(ELT_OP_SIN, ELT_F32, 1).notes, "was replaced");
 }
 
+static elt_status add_next_dtype(elt_host *host) {
+    return host->add_dtype(host, &next_dtype, NULL);
+}
+
+static elt_dtype added_pair(const char *name, elt_dtype part) {
+    static elt_plugin plugins[2], *plugin = plugins;
+    *plugin = (elt_plugin){ELT_PLUGIN_VERSION, name, add_next_dtype};
+    next_dtype = *elt_dtype_info(part);
+    next_dtype.name = name;
+    next_dtype.bytes *= 2;
+    next_dtype.kind = ELT_KIND_COMPLEX;
+    next_dtype.part = part;
+    next_dtype.compute = ELT_C64;
+    assert_ok(elt_register_plugin(plugin++));
+    elt_dtype dtype;
+    assert_ok(elt_find_dtype(name, &dtype));
+    return dtype;
+}
+
+static void dlpack_knows_a_dtype_by_its_parts(void **state) {
+    (void)state;
+    const DLDataType complex32 = {kDLComplex, 32, 1};
+    added_pair("c32", ELT_BF16);
+    assert_int_equal(elt_dtype_of(complex32), ELT_DTYPE_NONE);
+    const elt_dtype halves = added_pair("halves", ELT_F16);
+    assert_int_equal(elt_dtype_of(complex32), halves);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_faulty_plugin_leaves_no_trace),
                                        cmocka_unit_test(a_new_dtype_inherits_ops_fill_and_casts),
-                                       cmocka_unit_test(only_a_replacement_takes_the_default)};
+                                       cmocka_unit_test(only_a_replacement_takes_the_default),
+                                       cmocka_unit_test(dlpack_knows_a_dtype_by_its_parts)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

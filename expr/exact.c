@@ -118,12 +118,24 @@ static elt_number product(const elt_number *a, const elt_number *b) {
                                       : of_whole(elt_whole_product(&a->whole, &b->whole));
 }
 
+static double real_power(elt_number_rules rules, double x, double y) {
+    double result;
+    elt_call call = ELT_CALL_INIT;
+    call.op = ELT_OP_POW;
+    call.n = 1;
+    call.tier = ELT_TIER_REPRODUCIBLE;
+    call.in[0] = (elt_input){&x, ELT_F64, 1};
+    call.in[1] = (elt_input){&y, ELT_F64, 1};
+    call.out = (elt_output){&result, ELT_F64, 1};
+    return rules.is_reproducible && elt_apply(&call) == ELT_OK ? result : pow(x, y);
+}
+
 bool elt_works_out(elt_op op) {
     return elt_has_integer_loop(op) || op == ELT_OP_DIVIDE || op == ELT_OP_POW || op == ELT_OP_ABS;
 }
 
-static elt_number number_result(elt_op op, const elt_number *a, const elt_number *b,
-                                const elt_number *c) {
+static elt_number number_result(elt_number_rules rules, elt_op op, const elt_number *a,
+                                const elt_number *b, const elt_number *c) {
     const bool are_whole = !a->is_float && !b->is_float;
     switch (op) {
     case ELT_OP_CAST:
@@ -143,8 +155,9 @@ static elt_number number_result(elt_op op, const elt_number *a, const elt_number
     case ELT_OP_DIVIDE:
         return of_real(are_whole ? elt_whole_ratio(&a->whole, &b->whole) : real_of(a) / real_of(b));
     case ELT_OP_POW:
-        return are_whole && !b->whole.is_negative ? of_whole(elt_whole_power(&a->whole, &b->whole))
-                                                  : of_real(pow(real_of(a), real_of(b)));
+        return are_whole && !b->whole.is_negative
+                   ? of_whole(elt_whole_power(&a->whole, &b->whole))
+                   : of_real(real_power(rules, real_of(a), real_of(b)));
     case ELT_OP_SIGN:
         return of_whole(elt_whole_of(real_of(a) != 0, real_of(a) < 0));
     case ELT_OP_MAXIMUM:
@@ -161,11 +174,25 @@ static elt_number number_result(elt_op op, const elt_number *a, const elt_number
     }
 }
 
-elt_status elt_work_out(elt_op op, const elt_dtype *dtypes, const void *const *in,
-                        elt_dtype result_dtype, void *result) {
+static elt_status check_as_python(elt_op op, const elt_number *x, const elt_number *result) {
+    const double a = real_of(&x[0]), b = real_of(&x[1]);
+    if (op == ELT_OP_DIVIDE && b == 0)
+        return elt_fail(ELT_ERROR_ARGUMENT, "the number %g is divided by zero", a);
+    if (op != ELT_OP_POW || !result->is_float || isfinite(result->real) || !isfinite(a) ||
+        !isfinite(b))
+        return ELT_OK;
+    return elt_fail(ELT_ERROR_ARGUMENT, "%g to the power of %g %s", a, b,
+                    a == 0                ? "divides by zero"
+                    : isnan(result->real) ? "is complex: add 0j to the base"
+                                          : "is too large for a float");
+}
+
+elt_status elt_work_out(elt_number_rules rules, elt_op op, const elt_dtype *dtypes,
+                        const void *const *in, elt_dtype result_dtype, void *result) {
     elt_number x[ELT_MAX_INPUTS];
     for (int i = 0; i < ELT_MAX_INPUTS; i++)
         x[i] = in[i] ? read_number(dtypes[i], in[i]) : of_real(0);
-    const elt_number y = number_result(op, &x[0], &x[1], &x[2]);
-    return write_number(&y, result_dtype, result);
+    const elt_number y = number_result(rules, op, &x[0], &x[1], &x[2]);
+    const elt_status status = rules.refuses_as_python ? check_as_python(op, x, &y) : ELT_OK;
+    return status ? status : write_number(&y, result_dtype, result);
 }

@@ -15,12 +15,17 @@ typedef struct {
 
 #define ELT_NUMBER ELT_DTYPE_NONE
 
+typedef struct {
+    bool refuses_as_python; /* what Python raises at or makes complex; else it is infinite or NaN */
+    bool is_reproducible;   /* so that a power is our kernel's, not libm's */
+} elt_number_rules;
+
 bool elt_works_out(elt_op op);
 
 /* Each input is an elt_number, a bool, an integer or an f64. The result is an elt_number, or a
  * bool, i64 or f64. The op may also be a cast to those. */
-elt_status elt_work_out(elt_op op, const elt_dtype *dtypes, const void *const *in,
-                        elt_dtype result_dtype, void *result);
+elt_status elt_work_out(elt_number_rules rules, elt_op op, const elt_dtype *dtypes,
+                        const void *const *in, elt_dtype result_dtype, void *result);
 
 bool elt_has_integer_loop(elt_op op);
 

@@ -102,10 +102,10 @@ static value worked_out(elt_builder *b, elt_op op, const value *in) {
     const bool chooses = op == ELT_OP_MAXIMUM || op == ELT_OP_MINIMUM || input_count(op) == 3;
     const bool gives_bool =
         elt_op_entry(op)->out[0] == ELT_AS_BOOL || (chooses && bools == input_count(op));
-    const bool is_arithmetic = op == ELT_OP_NEGATIVE || op == ELT_OP_ADD || op == ELT_OP_SUBTRACT ||
-                               op == ELT_OP_MULTIPLY || op == ELT_OP_DIVIDE;
-    const bool takes_floats = gives_bool || (is_arithmetic && is_constant) ||
-                              (op == ELT_OP_POW && b->tier != ELT_TIER_REPRODUCIBLE);
+    const bool is_arithmetic =
+        op == ELT_OP_NEGATIVE || op == ELT_OP_ADD || op == ELT_OP_SUBTRACT || op == ELT_OP_MULTIPLY;
+    const bool takes_floats =
+        gives_bool || (is_arithmetic && is_constant) || op == ELT_OP_DIVIDE || op == ELT_OP_POW;
     if (floats && !takes_floats)
         return (value){0};
     const elt_dtype dtype = gives_bool                      ? ELT_BOOL
@@ -350,7 +350,9 @@ elt_status elt_build_graph(const elt_syntax *syntax, const elt_variable *variabl
                            elt_promotion rules, elt_tier tier, elt_graph *graph) {
     const size_t room =
         syntax->term_end * MOST_NODES_OF_TERM + syntax->result_count * MOST_NODES_OF_RESULT;
-    *graph = (elt_graph){malloc(room * sizeof *graph->nodes), .end = 1};
+    *graph =
+        (elt_graph){malloc(room * sizeof *graph->nodes), .end = 1,
+                    .number_rules = {rules.library != ELT_AS_IN_C, tier == ELT_TIER_REPRODUCIBLE}};
     value *values = calloc(syntax->term_end + 1, sizeof *values);
     elt_builder b = {graph, rules, tier, ELT_OK};
     if (graph->nodes && values)

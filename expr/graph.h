@@ -33,6 +33,7 @@ typedef struct {
     int end;
     elt_number *large; /* the whole constants that pass 64 bits */
     int large_count;
+    elt_number_rules number_rules;
     int results[ELT_EXPR_MAX_OUTPUTS],
         result_count; /* all different, and none an input or uniform */
     elt_type result_types[ELT_EXPR_MAX_OUTPUTS];

@@ -103,7 +103,8 @@ static elt_status run_exact(const elt_expr *e, const elt_step *step, char *const
         dtypes[i] = e->graph.nodes[node->arguments[i]].dtype;
     }
     if (node->kind == NODE_NUMBER)
-        return elt_work_out(node->op, dtypes, in, node->dtype, places[step->out[0]]);
+        return elt_work_out(e->graph.number_rules, node->op, dtypes, in, node->dtype,
+                            places[step->out[0]]);
     elt_run_integer_loop(node->op, n, in, node->dtype, places[step->out[0]]);
     return ELT_OK;
 }

@@ -67,7 +67,7 @@ int elt_add_number(elt_builder *b, elt_op op, const int *inputs, elt_dtype dtype
     }
     if (!is_constant)
         return elt_add_node(b, node);
-    b->status = elt_work_out(op, dtypes, elements, dtype, &result);
+    b->status = elt_work_out(b->graph->number_rules, op, dtypes, elements, dtype, &result);
     return b->status ? 0 : elt_add_constant(b, dtype, &result);
 }
 

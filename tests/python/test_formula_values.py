@@ -1,6 +1,7 @@
 """What a formula means: its numbers, integers, conditions, 16 bits, and where names come from."""
 
 import functools
+import itertools
 import math
 import random
 
@@ -82,6 +83,26 @@ def test_an_integer_that_no_float_holds_is_refused():
         with pytest.raises(ValueError, match="too large for a float"):
             evaluate(text, {"ONE": ONE, "k": 400}, out=out)
     assert out[0] == 0
+
+
+@pytest.mark.parametrize("tier", ["accurate", "reproducible"])
+@pytest.mark.parametrize("form", ["a / b", "a**b"])
+def test_what_python_raises_at_or_makes_complex_is_refused(form, tier):
+    numbers = [0, -0.0, False, 1, -1, 0.5, -8.0, 400.0, -400, math.inf, -math.inf, math.nan]
+    for a, b in itertools.product(numbers, repeat=2):
+        try:
+            wanted = float(eval(form))
+        except (ZeroDivisionError, OverflowError, TypeError):
+            wanted = None
+        for start in "", f"a = {a}; b = {b}; " * math.isfinite(a + b):
+            out = np.array([7.0])
+            call = f"{start}one * ({form})", {"one": ONE, "a": a, "b": b}
+            if wanted is None:
+                with pytest.raises(ValueError, match=r"by zero|too large|is complex"):
+                    evaluate(*call, out=out, tier=tier)
+            else:
+                evaluate(*call, out=out, tier=tier)
+            assert_allclose(out, 7 if wanted is None else wanted, rtol=3e-16, err_msg=f"{a}, {b}")
 
 
 # ---- Integers and conditions ----

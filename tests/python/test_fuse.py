@@ -328,6 +328,15 @@ class Scaled:
         (lambda x: np.random.default_rng(0).random(out=x * 2), [X]),
         (lambda x: np.ndarray.sum(x * 2), [X]),
         (lambda x: memoryview(x * 2)[7], [X]),
+        (lambda x: np.ndarray(2, buffer=x * 2), [X]),
+        (lambda x: (np.bytes_(x * 2).hex(), int.from_bytes(x[:1] * 2)), [X]),
+        (lambda x: GRID.dot(GRID[0], x * 2), [X[:50]]),
+        (lambda x: GRID.dot(GRID[0], out=x), [X[:50]]),
+        (lambda x: X.take([3, 1], None, x), [X[:2]]),
+        (lambda x: X.cumsum(out=x * 2), [X]),
+        (lambda x: X.compress(x + 3), [X]),
+        (lambda x: (x * 2).astype(">f8"), [X]),
+        (lambda x: [y[1:].base is y for y in (x, x * 2)], [X]),
         (lambda x: np.asarray(x * x), [X.astype(ml_dtypes.bfloat16)]),
         (lambda x: x * Scaled(), [X]),
         (lambda x: (x[x > 0] % 2, x.T @ x, divmod(x, 2), 1.0 in x, f"{x[0, :2]}"), [GRID]),
@@ -364,6 +373,29 @@ class Scaled:
 )
 def test_it_does_what_the_plain_function_does(function, arguments):
     check(function, *arguments)
+
+
+def test_a_method_that_is_given_no_out_is_no_obstacle():
+    def project(x, y):
+        return np.dot(x, y * 2 + 1) + GRID.dot(y).round(3) + np.take(y, [1], axis=0).conj()
+
+    assert passes(check(project, GRID, GRID[0])) > 0
+
+
+def frozen_by_flags(x):
+    y = x * 2
+    y.flags.writeable = False
+    return y
+
+
+def frozen_in_place(x):
+    np.asarray(x).setflags(write=False)
+    return x
+
+
+@pytest.mark.parametrize("function", [frozen_by_flags, frozen_in_place])
+def test_an_array_that_is_made_read_only_stays_so(function):
+    assert not fuse(function)(X.copy()).flags.writeable
 
 
 def test_an_error_is_the_plain_functions_and_keeps_what_was_done():
@@ -488,6 +520,34 @@ def test_threads_share_a_function_and_its_arrays():
     finally:
         threading.stack_size(0)
     same(results, [fused(X, k) for k in range(64)])
+
+
+@pytest.mark.skipif(not getattr(sys, "_is_gil_enabled", lambda: True)(), reason="needs the GIL")
+@pytest.mark.parametrize("is_busy", [False, True])
+@pytest.mark.parametrize("read", [np.array, np.asarray, np.sqrt, lambda y: y * 1, copy.copy])
+def test_another_thread_may_read_what_the_function_has_stored(read, is_busy):
+    shared = types.SimpleNamespace(latest=None, is_read=False)
+
+    def simulate(x):
+        shared.latest = x * x + 1
+        while not shared.is_read:
+            if is_busy:
+                np.exp(x * 2).sum()
+
+    def watch():
+        while shared.latest is None:
+            pass
+        try:
+            return type(shared.latest), read(shared.latest)
+        finally:
+            shared.is_read = True
+
+    with ThreadPoolExecutor(1) as pool:
+        watched = pool.submit(watch)
+        fuse(simulate)(X)
+    found, value = watched.result()
+    assert found is not np.ndarray
+    same(value, read(X * X + 1))
 
 
 # ---- Tensors ----

@@ -85,7 +85,7 @@ def _ufunc_form(np: Any, function: Any, name: str, kinds: Sequence[Any]) -> _For
 def _function_form(np: Any, function: Any, kinds: Sequence[Any], result: Any) -> _Form | None:
     """NumPy's functions and methods that are no ufuncs."""
     first, is_wide = np.dtype(_type_of(kinds[0])), _name(result) in ("f32", "f64")
-    if not _is_float(result):
+    if not _is_float(result) or not result.isnative:
         return None
     if function is np.where:
         return _Form("where(@0, @1, @2)", [first, result, result]) if first.kind == "b" else None

@@ -66,20 +66,45 @@ _TELLING = _words(
     "type id getattr setattr delattr vars dir globals locals eval exec compile __import__"
     " breakpoint attrgetter methodcaller"
     # They need a true array, or its buffer.
-    " open memoryview bytes bytearray frombuffer nditer nested_iters"
+    " open memoryview bytes bytearray bytes_ void frombuffer nditer nested_iters SeedSequence"
     # They give arrays with operators of their own.
     " matrix asmatrix bmat memmap recarray"
 )
 _TELLING_ATTRIBUTES = _words(
     "__dict__ __globals__ __closure__ __getattribute__ __array_interface__ __array_struct__"
-    " __array__ __buffer__ resize shuffle permuted"
+    " __array__ __buffer__ from_bytes resize shuffle permuted flags setflags"
 )
 _LAYOUT = _words("shape dtype strides data")
 
+# These methods of a true array insist on another as `out`, which follows so many arguments. NumPy's
+# functions of the same names do not.
+_BEFORE_OUT = {"compress": 0, "conj": 0, "conjugate": 0, "argmax": 1, "argmin": 1, "choose": 1}
+_BEFORE_OUT |= {"dot": 1, "round": 1, "cumprod": 2, "cumsum": 2, "take": 2, "trace": 4}
+_MODULE_NAMES = _words("np numpy elemtune")
+
+
+def _may_pass_out(instructions: list[dis.Instruction], at: int, names_out: bool) -> bool:
+    """The call of the method that is loaded there starts at the same place in the source."""
+    owner, method, *rest = instructions[at - 1 :]
+    if owner.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and owner.argval in _MODULE_NAMES:
+        return False
+    calls = (i for i in rest if i.opname in ("CALL", "CALL_KW") and _start(i) == _start(method))
+    return names_out or next((i.argval for i in calls), math.inf) > _BEFORE_OUT[method.argval]
+
+
+def _start(i: dis.Instruction) -> object:
+    return i.positions and (i.positions.lineno, i.positions.col_offset)
+
 
 def _suits_stand_ins(code: types.CodeType, instructions: list[dis.Instruction]) -> bool:
-    sets_layout = any(i.opname == "STORE_ATTR" and i.argval in _LAYOUT for i in instructions)
-    return not sets_layout and _TELLING_ATTRIBUTES.isdisjoint(code.co_names)
+    keywords = {name for names in code.co_consts if type(names) is tuple for name in names}
+    for at, i in enumerate(instructions):
+        if i.opname == "STORE_ATTR" and i.argval in _LAYOUT:
+            return False
+        is_picky = i.opname in ("LOAD_ATTR", "LOAD_METHOD") and i.argval in _BEFORE_OUT
+        if is_picky and _may_pass_out(instructions, at, "out" in keywords):
+            return False
+    return "buffer" not in keywords and _TELLING_ATTRIBUTES.isdisjoint(code.co_names)
 
 
 _WRAPPERS = {types.CellType, types.MethodType, property, staticmethod, classmethod}

@@ -96,13 +96,12 @@ static PyObject *adopt(call *c, PyObject *object) {
         return Py_NewRef(object);
     }
     PyArrayObject *array = (PyArrayObject *)object;
+    for (stand_in *s = c->trace->stand_ins; s && Py_REFCNT(object) > 1; s = s->next)
+        if (s->node->array == array) /* an argument, or the base of one */
+            return Py_NewRef(&s->head);
     bool is_view = false;
-    for (int k = 0; k < c->count; k++) {
-        PyArrayObject *given = c->given[k]->node->array;
-        if (given == array)
-            return Py_NewRef(&c->given[k]->head);
-        is_view |= extents_meet(extent_of(given), extent_of(array));
-    }
+    for (int k = 0; k < c->count; k++)
+        is_view |= extents_meet(extent_of(c->given[k]->node->array), extent_of(array));
     /* New integers stay with NumPy, which has their arithmetic and reuses its temporaries. */
     if (is_readable(object) &&
         (is_view ? Py_REFCNT(object) == 1 : is_private(array) && !PyArray_ISINTEGER(array)))

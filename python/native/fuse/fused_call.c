@@ -153,12 +153,13 @@ static void end_after_exception(trace *t) {
 }
 
 static PyObject *call_lazily(const invocation *c) {
-    trace t = {.graph.context = c->context, .thread = PyThread_get_thread_ident()};
+    trace t = {.graph.context = c->context, .caller = PyThread_get_thread_ident()};
     PyObject *given[MOST_ARGUMENTS] = {NULL}, *survivors = NULL, *out = c->out;
     Py_ssize_t made = 0;
     while (made < c->count && (given[made] = replacement(&t, c, made, given)))
         made++;
     PyObject *result = made == c->count ? call_with(c, given, CONTEXT_LAZY_FUNCTION) : NULL;
+    enter_for_good(&t);
     if (!take_back(c, given, made, &result, &survivors) || (result && !finish_write(&t)))
         Py_CLEAR(result);
     if (result && out != Py_None && fits_out(&t, result, out)) {

@@ -269,12 +269,7 @@ static bool count_step(trace *t, PyObject *result) {
     return expose_all(t);
 }
 
-PyObject *serve(PyObject *self, const request *q) {
-    if (!as_stand_in(self))
-        return PyObject_Call(q->function, q->arguments, q->keywords);
-    trace *t = enter(as_stand_in(self));
-    if (!t)
-        return NULL;
+static PyObject *take_step(trace *t, const request *q) {
     graph *g = &t->graph;
     g->steps++;
     if ((g->pending_count + ROOM_OF_A_CALL > MOST_PENDING || g->orphans > MOST_ORPHANS) &&
@@ -287,5 +282,14 @@ PyObject *serve(PyObject *self, const request *q) {
         result = forward(t, q->function, q->arguments, q->keywords, q->may_write);
     if (result && !count_step(t, result))
         Py_CLEAR(result);
+    return result;
+}
+
+PyObject *serve(PyObject *self, const request *q) {
+    trace *t = enter(self);
+    if (!t)
+        return PyErr_Occurred() ? NULL : PyObject_Call(q->function, q->arguments, q->keywords);
+    PyObject *result = take_step(t, q);
+    leave(t);
     return result;
 }

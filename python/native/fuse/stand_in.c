@@ -95,7 +95,7 @@ static int contains(PyObject *x, PyObject *item) {
 
 static const node *node_of(PyObject *self) {
     stand_in *s = (stand_in *)self;
-    return s->node || enter(s) ? s->node : NULL;
+    return s->node || enter(self) ? s->node : NULL;
 }
 
 static Py_ssize_t length(PyObject *self) {
@@ -120,20 +120,26 @@ static bool gives_a_view(PyObject *key) {
     return true;
 }
 
+/* False, with or without an exception, if the assignment is left to NumPy. */
+static bool assigns_later(PyObject *self, PyObject *key, PyObject *value) {
+    trace *t = as_stand_in(value) && gives_a_view(key) ? enter(self) : NULL;
+    if (!t)
+        return false;
+    node *n = as_stand_in(self)->node;
+    PyObject *view = compute(&t->graph, n) ? PyObject_GetItem((PyObject *)n->array, key) : NULL;
+    const bool is_queued = view && write_later(t, view, value);
+    Py_XDECREF(view);
+    leave(t);
+    return is_queued;
+}
+
 static int set_item(PyObject *self, PyObject *key, PyObject *value) {
     if (!value)
         return status_of(binary(delitem_function, self, key));
-    if (as_stand_in(value) && gives_a_view(key)) {
-        stand_in *s = (stand_in *)self;
-        trace *t = enter(s);
-        PyObject *view = t && compute(&t->graph, s->node)
-                             ? PyObject_GetItem((PyObject *)s->node->array, key)
-                             : NULL;
-        const bool is_queued = view && write_later(t, view, value);
-        Py_XDECREF(view);
-        if (!view || is_queued)
-            return is_queued - 1;
-    }
+    if (assigns_later(self, key, value))
+        return 0;
+    if (PyErr_Occurred())
+        return -1;
     return status_of(ask(
         self, (request){setitem_function, PyTuple_Pack(3, self, key, value), .may_write = true}));
 }
@@ -220,23 +226,34 @@ static PyObject *describe(const node *n, PyObject *name) {
 }
 
 static bool become_real(PyObject *self) {
-    stand_in *s = (stand_in *)self;
-    trace *t = enter(s);
-    if (!t || !compute(&t->graph, s->node))
-        return false;
-    log_step(t->graph.context, "exposed", Py_None);
-    return expose(t, extent_of(s->node->array));
+    trace *t = enter(self);
+    if (!t)
+        return !PyErr_Occurred();
+    node *n = as_stand_in(self)->node;
+    const bool is_computed = compute(&t->graph, n);
+    if (is_computed)
+        log_step(t->graph.context, "exposed", Py_None);
+    const bool fine = is_computed && expose(t, extent_of(n->array));
+    leave(t);
+    return fine;
+}
+
+static PyObject *copy_of(PyObject *self) {
+    trace *t = enter(self);
+    if (!t)
+        return PyErr_Occurred() ? NULL : PyArray_NewCopy((PyArrayObject *)self, NPY_KEEPORDER);
+    node *n = as_stand_in(self)->node;
+    PyObject *copy = compute(&t->graph, n) ? PyArray_NewCopy(n->array, NPY_KEEPORDER) : NULL;
+    leave(t);
+    return copy;
 }
 
 /* NumPy converts the dtype itself. */
 static PyObject *as_array(PyObject *self, PyObject *args, PyObject *keywords) {
     (void)args;
-    stand_in *s = as_stand_in(self);
-    if (!keywords || PyDict_GetItemString(keywords, "copy") != Py_True)
-        return !s || become_real(self) ? Py_NewRef(self) : NULL;
-    if (s && !(enter(s) && compute(&s->trace->graph, s->node)))
-        return NULL;
-    return PyArray_NewCopy(s ? s->node->array : (PyArrayObject *)self, NPY_KEEPORDER);
+    if (keywords && PyDict_GetItemString(keywords, "copy") == Py_True)
+        return copy_of(self);
+    return become_real(self) ? Py_NewRef(self) : NULL;
 }
 
 /* Whoever asks for any other special method gets a real array's. */

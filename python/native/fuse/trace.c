@@ -2,6 +2,7 @@
 
 #include <pythread.h>
 #include <string.h>
+#include <time.h>
 
 #include "python/native/fuse/compute.h"
 
@@ -87,15 +88,46 @@ bool finish_write(trace *t) {
     return fine;
 }
 
-trace *enter(stand_in *s) {
-    if (!s->trace)
-        PyErr_SetString(PyExc_RuntimeError, "a fused function failed to compute this array");
-    else if (s->trace->thread != PyThread_get_thread_ident())
-        PyErr_SetString(PyExc_RuntimeError,
-                        "this array belongs to a fused function that another thread still runs");
-    else if (finish_write(s->trace))
-        return s->trace;
+/* Takes the turn, or else lets other threads run for a moment, during which the trace may end. */
+static bool takes_turn(trace *t, unsigned long thread) {
+    if (t->depth == 0 || t->user == thread) {
+        t->user = thread;
+        t->depth++;
+        return true;
+    }
+    PyThreadState *state = PyEval_SaveThread();
+    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    PyEval_RestoreThread(state);
+    return false;
+}
+
+static trace *refuse(const char *why) { return PyErr_SetString(PyExc_RuntimeError, why), NULL; }
+
+trace *enter(PyObject *object) {
+    const unsigned long thread = PyThread_get_thread_ident();
+    for (const stand_in *s; (s = as_stand_in(object));) {
+        trace *t = s->trace;
+        if (!t)
+            return refuse("a fused function failed to compute this array");
+#ifdef Py_GIL_DISABLED /* turns rest on the GIL */
+        if (t->caller != thread)
+            return refuse("this array belongs to a fused function that another thread still runs");
+#endif
+        t->is_shared |= t->caller != thread;
+        if (!takes_turn(t, thread))
+            continue;
+        const bool fine = t->is_shared && t->depth == 1 ? expose_all(t) : finish_write(t);
+        if (fine && as_stand_in(object))
+            return t;
+        leave(t);
+        break;
+    }
     return NULL;
+}
+
+void enter_for_good(trace *t) {
+    while (!takes_turn(t, t->caller)) {
+    }
 }
 
 static bool expose_within(trace *t, const extent *memory) {

@@ -12,7 +12,13 @@ typedef struct stand_in stand_in;
 typedef struct {
     graph graph;
     stand_in *stand_ins;
-    unsigned long thread;
+
+    /* The function may store a stand-in where other threads find it. As a pass lets go of the GIL,
+     * threads take turns. Once another has asked for one, each turn makes arrays of all stand-ins.
+     */
+    unsigned long caller, user;
+    int depth; /* of the user's turn, or 0 between turns */
+    bool is_shared;
 
     /* A write waits for the next op, by when the statement's temporaries are gone. */
     node *to_write;
@@ -43,8 +49,14 @@ void free_stand_in(PyObject *self);
 /* Takes over the node, which may be NULL, and lets go of the one before. */
 void hold(stand_in *s, node *n);
 
-/* Comes before any use of a stand-in. Gives its trace, or NULL with an exception. */
-trace *enter(stand_in *s);
+/* Comes before any use of a stand-in, and `leave` after. Gives its trace; or NULL, with an
+ * exception or because the object is an array by now. */
+trace *enter(PyObject *object);
+static inline void leave(trace *t) { t->depth--; }
+
+/* The last turn is that of the caller's thread, once the function has returned. */
+void enter_for_good(trace *t);
+
 bool finish_write(trace *t);
 
 /* Turns every stand-in of this memory into an array. */

@@ -39,8 +39,12 @@ static size_t slots_in_use(const elt_expr *e, const elt_formula_variant *compile
     return elt_is_one_part(e, compiled) ? 0 : e->slot_count;
 }
 
+/* Chains are slow on what is left after their whole tiles, which for f64 have half the elements. */
 static size_t length_within(const elt_expr *e, size_t slots, size_t block_bytes) {
-    return (size_t)elt_whole_vectors((int64_t)(least(block_bytes, ROOM / (slots + 1)) / e->widest));
+    const size_t most = least(block_bytes, ROOM / (slots + 1)) / e->widest;
+    return most >= CHAIN_TILE       ? most - most % CHAIN_TILE
+           : most >= CHAIN_TILE / 2 ? CHAIN_TILE / 2
+                                    : (size_t)elt_whole_vectors((int64_t)most);
 }
 
 static bool prefetches(const elt_expr *e, const elt_formula_variant *compiled, size_t n) {

@@ -135,15 +135,19 @@ static void the_longest_runs_give_the_same_results(void **state) {
     float *first = x + LONG, *second = first + LONG;
     for (int i = 0; i < LONG; i++)
         x[i] = (float)(i % 1000) + 0.5F;
-    elt_expr *expr = compiled("floor(x) + y, x * 2");
+    static const char *const texts[] = {"floor(x) + y, x * 2", "x - 0.5 + y, x * 2"}; /* a chain */
     const elt_input inputs[] = {{x, ELT_F32, 1}, {x, ELT_F32, 1}};
     const elt_output outputs[] = {{first, ELT_F32, 1}, {second, ELT_F32, 1}};
-    assert_ok(elt_expr_run(expr, LONG, inputs, 2, outputs, 2, 2));
-    int wrong = 0;
-    for (int i = 0; i < LONG; i++)
-        wrong += first[i] != 2 * x[i] - 0.5F || second[i] != 2 * x[i];
-    assert_int_equal(wrong, 0);
-    elt_expr_free(expr);
+    for (size_t k = 0; k < COUNT_OF(texts); k++) {
+        elt_expr *expr = compiled(texts[k]);
+        memset(first, 0, 2 * (size_t)LONG * sizeof *first);
+        assert_ok(elt_expr_run(expr, LONG, inputs, 2, outputs, 2, 2));
+        int wrong = 0;
+        for (int i = 0; i < LONG; i++)
+            wrong += first[i] != 2 * x[i] - 0.5F || second[i] != 2 * x[i];
+        assert_int_equal(wrong, 0);
+        elt_expr_free(expr);
+    }
 }
 
 /* The wide variable makes blocks shorter than a chain's tile. */

@@ -3,6 +3,7 @@
 #include "runtime/dispatch/dispatch.h"
 #include "runtime/registry/rules.h"
 #include "tests/expr/with_loops.h"
+#include "tests/runtime/marks.h"
 #include "tests/runtime/support.h"
 #include "tuner/formulas/check.h"
 #include "tuner/formulas/formula.h"
@@ -108,6 +109,12 @@ static void other_steps_run_between_the_loops(void **state) {
     check(expr_of("where(x * x > 2, i, 7) * x + 1", variables, 2), 1);
 }
 
+static void an_op_of_a_plugin_runs_between_the_loops(void **state) {
+    (void)state;
+    assert_ok(elt_register_plugin(&marks));
+    check(of_arrays("t = exp(x) * y; u = t + 1; mark(u) * t - u", ELT_F32), 1);
+}
+
 /* ---- The check ---- */
 
 static const elt_formula_variant *impostor;
@@ -178,6 +185,7 @@ int main(void) {
         cmocka_unit_test(every_cast_keeps_its_bits),
         cmocka_unit_test(params_may_be_numbers_of_the_run),
         cmocka_unit_test(other_steps_run_between_the_loops),
+        cmocka_unit_test(an_op_of_a_plugin_runs_between_the_loops),
         cmocka_unit_test(the_check_sees_a_fault_on_special_inputs),
         cmocka_unit_test(the_key_is_of_the_meaning_and_not_the_spelling),
         cmocka_unit_test(loops_stop_serving_when_an_algorithm_changes)};

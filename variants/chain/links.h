@@ -6,6 +6,7 @@
 #include "math/real/extremes.h"
 
 enum { MOST_VECTORS = BY_REGISTERS(16, 8), TILE_BYTES = MOST_VECTORS * REGISTER_BYTES };
+enum { FEW_VECTORS = 4, FEW_BYTES = FEW_VECTORS * REGISTER_BYTES }; /* for the ends of rows */
 _Static_assert((int)TILE_BYTES <= ELT_TILE_BYTES, "short places hold one tile");
 enum { FETCH_AHEAD = 2560 }; /* bytes */
 
@@ -67,7 +68,7 @@ LANE_FN vreal as_mask(vmask m) { return v_keep(m, (real)-1); }
 
 /* Fetches a later tile of the next array in the list. False if none is left. */
 LANE_FN bool fetch_next(tile *t) {
-    if (t->vectors == 1 || __builtin_expect(!*t->arrays.fetched, 1))
+    if (t->vectors < MOST_VECTORS || __builtin_expect(!*t->arrays.fetched, 1))
         return false;
     elt_fetch_lines(t->arrays.places[*t->arrays.fetched++] + t->offset + FETCH_AHEAD, TILE_BYTES);
     return true;
@@ -110,6 +111,8 @@ static __attribute__((flatten)) void run_chain(const elt_link *links, const elt_
     size_t at = 0;
     for (; bytes - at >= TILE_BYTES; at += TILE_BYTES)
         run_tile(links, (tile){MOST_VECTORS, at, 0, arrays});
+    for (; bytes - at >= FEW_BYTES; at += FEW_BYTES)
+        run_tile(links, (tile){FEW_VECTORS, at, 0, arrays});
     for (; at < bytes; at += REGISTER_BYTES)
         run_tile(links, (tile){1, at, bytes - at < REGISTER_BYTES ? bytes - at : 0, arrays});
 }

@@ -52,13 +52,19 @@ if(ELEMTUNE_SANITIZE) # optimising its hundred cases would take minutes
   set_source_files_properties(chain/f32.c chain/f64.c PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
+# The reductions interleave their terms in the source, which GCC's scheduling would undo. A total is
+# five vectors, and is to stay in registers.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(reducer_options -fno-schedule-insns --param=sra-max-scalarization-size-Ospeed=1024)
+endif()
+
 # add_reducers(ISA OPTIONS...): the reductions, which are written on lanes for the scalar ISA too.
 macro(add_reducers isa)
   add_library(elemtune_${isa}_reducers OBJECT reduce/f32.c reduce/f64.c)
   kernel_revision(revision ${variants_dir}/reduce/reducers.h ${variants_dir}/${isa}/isa.h
                   ${variants_dir}/${isa}/wide_lanes.h)
   target_include_directories(elemtune_${isa}_reducers PRIVATE . ${isa})
-  target_compile_options(elemtune_${isa}_reducers PRIVATE ${lane_options} ${ARGN})
+  target_compile_options(elemtune_${isa}_reducers PRIVATE ${lane_options} ${reducer_options} ${ARGN})
   target_compile_definitions(elemtune_${isa}_reducers PRIVATE ISA_REDUCERS=elt_reducers_${isa}
                              REDUCERS_REVISION=${revision})
   list(APPEND kernel_objects $<TARGET_OBJECTS:elemtune_${isa}_reducers>)

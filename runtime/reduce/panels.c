@@ -9,12 +9,15 @@
 #include "runtime/registry/rules.h"
 
 enum {
-    CACHED_BYTES = 12 << 10, /* of a panel that stays in the first-level cache, with its output */
+    BATCH_BYTES = 128 << 10, /* of rows that stay in the second-level cache from pass to pass */
+    PANEL_BYTES = 48 << 10,  /* of a lone buffer: enough to pay for starting a formula */
+    SHARED_BYTES = 32 << 10, /* of each of several */
     ACROSS_BYTES = 32 << 10, /* of a buffer that lies across */
     ROW_BYTES = 200 << 10,   /* of all buffers, if they can then keep a row from pass to pass */
     FORMULA_ROW_BYTES = 96 << 10, /* the same beside a formula's own memory */
     COPY_ROOM = 16 << 10,
-    FEW_COLUMNS = 4, /* would leave most lanes idle */
+    FEW_COLUMNS = 4, /* with gaps between their lines, they would leave most lanes idle */
+    LONG_LINE = 32,  /* pays for a call that casts it */
     OUT = ELT_FIRST_OUTPUT
 };
 
@@ -29,10 +32,13 @@ static bool lies_across(const elt_reduction *r) {
     const elt_axis *along = r->layout->axes, *across = along + r->row_axes;
     const int lone = r->sources[0].tensor;
     int votes = 0;
+    bool has_gaps = r->row_axes > 1;
     for (int k = lone ? lone : 1; k < (lone ? lone + 1 : r->layout->tensors); k++)
-        if (along->strides[k] && across->strides[k])
+        if (along->strides[k] && across->strides[k]) {
             votes += llabs(across->strides[k]) < llabs(along->strides[k]) ? 1 : -1;
-    return votes > 0 && across->size >= (lone ? 2 : FEW_COLUMNS);
+            has_gaps |= along->strides[k] != across->size * across->strides[k];
+        }
+    return votes > 0 && across->size >= (has_gaps ? FEW_COLUMNS : 2);
 }
 
 static bool is_direct(const elt_panelling *plan, int tensor) {
@@ -43,30 +49,35 @@ static bool is_direct(const elt_panelling *plan, int tensor) {
            (uintptr_t)layout->data[tensor] % plan->bytes == 0;
 }
 
-size_t elt_panel_length(elt_dtype dtype) { return CACHED_BYTES / elt_dtype_entry(dtype)->bytes; }
+size_t elt_panel_length(elt_dtype dtype) { return PANEL_BYTES / elt_dtype_entry(dtype)->bytes; }
 
 static void shape_panels(elt_panelling *plan, size_t buffers) {
     const elt_reduction *r = plan->r;
     const size_t rows = (size_t)r->layout->axes[r->row_axes].size, row_bytes = r->n * plan->bytes;
+    const size_t batch_bytes = plan->is_complex ? SHARED_BYTES / 2
+                               : buffers > 1    ? SHARED_BYTES
+                               : buffers        ? PANEL_BYTES
+                                                : BATCH_BYTES;
     const bool reads_again = plan->reducer->write || plan->reducer->passes[1].total;
-    const size_t kept_bytes = !reads_again ? CACHED_BYTES
+    const size_t kept_bytes = !reads_again ? batch_bytes
                               : r->compute ? FORMULA_ROW_BYTES / (buffers + !buffers)
                                            : ROW_BYTES / (buffers + !buffers);
-    plan->rows = least(rows, buffers ? ELT_BATCH_ROWS / 2 : ELT_BATCH_ROWS);
+    plan->rows = least(rows, buffers && (plan->is_across || plan->is_complex) ? ELT_BATCH_ROWS / 2
+                                                                              : ELT_BATCH_ROWS);
     plan->length = r->n;
     if (plan->is_across && buffers) {
         plan->rows = least(plan->rows, ACROSS_BYTES / ELT_PANEL_MULTIPLE / plan->bytes);
         const size_t fitting = ACROSS_BYTES / plan->bytes / plan->rows;
         plan->length = least(r->n, fitting - fitting % ELT_PANEL_MULTIPLE);
     } else if (!plan->is_across && (buffers || reads_again)) {
-        plan->rows =
-            least(plan->rows, row_bytes < CACHED_BYTES ? CACHED_BYTES / (row_bytes + 1) : 1);
-        plan->length = buffers && row_bytes > kept_bytes ? elt_panel_length(plan->dtype) : r->n;
+        plan->rows = least(plan->rows, row_bytes < batch_bytes ? batch_bytes / (row_bytes + 1) : 1);
+        plan->length = buffers && row_bytes > kept_bytes ? batch_bytes / plan->bytes : r->n;
     }
 }
 
 /* The scratch memory has a buffer for each input up to the last that needs one, and an output
- * takes the first. Complex inputs are unfolded into four more. Then come the carried totals. */
+ * takes the first, unless short rows would then wait for the terms that those before them keep.
+ * Complex inputs are unfolded into four more. Then come the carried totals. */
 void elt_plan_panels(elt_panelling *plan, const elt_reduction *r) {
     const elt_variant_def *def = &r->variant->def;
     plan->r = r;
@@ -74,14 +85,17 @@ void elt_plan_panels(elt_panelling *plan, const elt_reduction *r) {
     plan->is_complex = elt_dtype_entry(def->dtype)->kind == ELT_KIND_COMPLEX;
     plan->dtype = plan->is_complex ? def->dtype : elt_lane_dtype(def->dtype);
     plan->bytes = elt_dtype_entry(plan->dtype)->bytes;
-    plan->is_across =
-        r->n > 0 && !plan->is_complex && (def->flags & ELT_VARIANT_TURNS_ROWS || lies_across(r));
+    plan->is_across = r->n > 0 && !plan->is_complex &&
+                      ((def->flags & ELT_VARIANT_TURNS_ROWS &&
+                        r->layout->axes[r->row_axes].size >= FEW_COLUMNS) ||
+                       lies_across(r));
     plan->buffers_output = plan->reducer->write && !is_direct(plan, OUT);
-    size_t buffers = plan->buffers_output;
+    plan->output_buffer = plan->reducer->keeps_terms && r->n < ELT_ALIGNED_ROW;
+    size_t buffers = plan->buffers_output ? 1 + plan->output_buffer : 0;
     for (size_t i = 0; i < ELT_MAX_INPUTS; i++) {
         const elt_source s = r->sources[i];
         plan->is_buffered[i] = s.formula || (s.tensor && !is_direct(plan, s.tensor));
-        buffers = plan->is_buffered[i] ? i + 1 : buffers;
+        buffers = plan->is_buffered[i] && i >= buffers ? i + 1 : buffers;
     }
     shape_panels(plan, buffers);
     plan->buffer_bytes = buffers ? elt_whole_lines(plan->rows * plan->length * plan->bytes) : 0;
@@ -104,16 +118,22 @@ static char *origin_of(const elt_row_batch *b, int tensor) {
     return layout->data[tensor] + (offset + row * axis->strides[tensor]) * layout->bytes[tensor];
 }
 
-static bool is_dense(const elt_layout *box, int k) {
-    return box->rank == 1 && box->axes[0].strides[k] == 1 &&
-           (uintptr_t)box->data[k] % (uintptr_t)box->bytes[k] == 0;
+static bool has_dense_lines(const elt_layout *box, int k) {
+    return box->axes[0].strides[k] == 1 && (uintptr_t)box->data[k] % (uintptr_t)box->bytes[k] == 0;
 }
 
 /* Copies and casts the box's one input to its output. */
 static void copy(elt_layout *box, elt_dtype dtype) {
-    if (is_dense(box, OUT) && is_dense(box, 1)) {
-        elt_cast((size_t)box->axes[0].size, box->dtypes[1], box->data[1], box->dtypes[OUT],
-                 box->data[OUT]);
+    const elt_axis *line = box->axes, *down = line + 1;
+    if (has_dense_lines(box, OUT) && has_dense_lines(box, 1) &&
+        (box->rank == 1 || (box->rank == 2 && line->size >= LONG_LINE))) {
+        const char *from = box->data[1];
+        char *to = box->data[OUT];
+        elt_cast((size_t)line->size, box->dtypes[1], from, box->dtypes[OUT], to);
+        for (int64_t i = 1; box->rank == 2 && i < down->size; i++)
+            elt_cast((size_t)line->size, box->dtypes[1],
+                     from + i * down->strides[1] * box->bytes[1], box->dtypes[OUT],
+                     to + i * down->strides[OUT] * box->bytes[OUT]);
         return;
     }
     elt_walk walk;
@@ -243,6 +263,21 @@ static void unfold(const elt_row_batch *b, elt_panel *p) {
     p->n *= 2;
 }
 
+/* From the first input to the rows of the next batch, even if they will pass through a buffer.
+ * Across long rows it is to the lines of the next group. */
+static ptrdiff_t distance_ahead(const elt_row_batch *b, size_t first, const elt_panel *p) {
+    const elt_reduction *r = b->plan->r;
+    const int k = r->sources[0].tensor;
+    if (!k || r->row_axes > 1)
+        return 0;
+    const bool goes_down = p->is_across && r->n > 2 * (size_t)ELT_PANEL_MULTIPLE;
+    const int64_t steps =
+        r->layout->axes[0].strides[k] * (int64_t)(first + (goes_down ? ELT_PANEL_MULTIPLE : 0)) +
+        r->layout->axes[1].strides[k] * (int64_t)(goes_down ? 0 : b->rows);
+    return (ptrdiff_t)((uintptr_t)origin_of(b, k) + (uintptr_t)(steps * r->layout->bytes[k]) -
+                       (uintptr_t)p->in[0].data);
+}
+
 elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_weights,
                           elt_panel *p) {
     const elt_panelling *plan = b->plan;
@@ -252,7 +287,8 @@ elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_we
     p->is_across = plan->is_across;
     p->carried = b->scratch + plan->scratch_bytes - plan->carried_bytes;
     if (plan->reducer->write)
-        p->out = plan->buffers_output ? buffer_of(b, 0, n) : lines_of(b, OUT, first);
+        p->out =
+            plan->buffers_output ? buffer_of(b, plan->output_buffer, n) : lines_of(b, OUT, first);
     elt_status status = ELT_OK;
     for (int i = 0; i < inputs && status == ELT_OK; i++) {
         const elt_source s = plan->r->sources[i];
@@ -263,6 +299,7 @@ elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_we
             status = transfer(b, s, first, n, p->in[i].data);
     }
     b->loaded = first;
+    p->ahead = distance_ahead(b, first, p);
     if (plan->is_complex)
         unfold(b, p);
     return status;

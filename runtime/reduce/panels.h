@@ -12,6 +12,7 @@ typedef struct {
     size_t bytes;
     bool is_complex, is_across;
     bool is_buffered[ELT_MAX_INPUTS], buffers_output;
+    int output_buffer;
     size_t rows, length; /* of a whole panel */
     size_t buffer_bytes, carried_bytes, scratch_bytes;
 } elt_panelling;

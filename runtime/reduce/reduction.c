@@ -53,13 +53,6 @@ static bool keeps_terms(const sweep *s) {
     return reducer->keeps_terms && s->pass != &reducer->passes[0];
 }
 
-/* The rows of the next batch, or the lines of the next group. */
-static ptrdiff_t distance_ahead(const elt_panelling *plan, const elt_panel *p) {
-    if (plan->is_buffered[0])
-        return 0;
-    return p->in[0].step * (ptrdiff_t)(p->is_across ? ELT_PANEL_MULTIPLE : p->rows);
-}
-
 /* Terms that were kept are still there, unless a buffer has since held another panel. */
 static elt_status write_panel(const sweep *s, elt_row_batch *b, size_t first, size_t n,
                               elt_panel *p) {
@@ -72,7 +65,7 @@ static elt_status write_panel(const sweep *s, elt_row_batch *b, size_t first, si
         return status;
     if (keeps_terms(s) && !are_kept)
         plan->reducer->passes[1].total(p);
-    p->ahead = keeps_terms(s) || plan->reducer->passes[1].total ? 0 : distance_ahead(plan, p);
+    p->ahead = plan->reducer->passes[1].total ? 0 : p->ahead; /* that pass has asked for it */
     p->in[0] = keeps_terms(s) ? p->out : p->in[0];
     plan->reducer->write(p);
     elt_store_panel(b, first, p);
@@ -92,7 +85,6 @@ static elt_status sweep_chunk(const sweep *s, elt_row_batch *b, size_t chunk, el
         } else if ((status = elt_load_panel(b, first, n, false, &p)) == ELT_OK) {
             p.begins = first == start;
             p.ends = first + n == end;
-            p.ahead = distance_ahead(plan, &p);
             s->pass->total(&p);
         }
         first += n;
@@ -149,7 +141,6 @@ static elt_status reduce_batch(elt_row_batch *b, int32_t threads) {
     const elt_reducer *reducer = b->plan->reducer;
     elt_facts facts;
     elt_totals totals[BLOCKS];
-    totals[blocks_of(b) - 1] = (elt_totals){0}; /* for the lanes past the last row */
     elt_batch batch = {elt_real_rows(b), r->n, totals, r->params, true};
     sweep s = {b, reducer->passes, &facts, .threads = threads};
     if (reducer->start)

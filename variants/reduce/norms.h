@@ -27,6 +27,10 @@ static void start_unscaled(size_t rows, elt_facts *facts) {
 
 LANE_FN vreal deviation(vreal x, vfacts f) { return v_fms(x, f.at[SCALE], f.at[CENTRE]); }
 
+LANE_FN void deviations(int groups, vreal x[][GROUP], const vfacts f[]) {
+    IN_EACH_TERM x[g][i] = deviation(x[g][i], f[g]);
+}
+
 /* 1 / sqrt(x), with one step of Newton's method for the low word and the two roundings. */
 LANE_FN vreal dw_rsqrt(vdouble x) {
     const vreal r = 1 / v_sqrt(x.hi);

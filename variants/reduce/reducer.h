@@ -14,6 +14,7 @@ enum {
     ELT_TOTALS_ROWS = 16,    /* in an elt_totals */
     ELT_PANEL_MULTIPLE = 64, /* of elements, in a panel that another goes on from */
     ELT_CARRIED_BYTES = 320, /* for each row, in whole ELT_TOTALS_ROWS */
+    ELT_ALIGNED_ROW = 256,   /* from this length on, rows are written in aligned vectors */
     ELT_FACTS = 6,
     ELT_RESULT = 0 /* among them */
 };
@@ -28,7 +29,7 @@ typedef struct {
 
 typedef struct {
     _Alignas(64) union {
-        float f32[ELT_BATCH_ROWS];
+        float f32[2 * ELT_BATCH_ROWS];
         double f64[ELT_BATCH_ROWS];
     } at[ELT_FACTS];
 } elt_facts;

@@ -1,11 +1,18 @@
 /* The reductions, each as its passes. The build defines ISA_REDUCERS and REDUCERS_REVISION. */
 #pragma once
 
+#include "reduce/along.h"
 #include "reduce/norms.h"
 #include "reduce/softmax.h"
 
-LANE_FN vreal itself(vreal x, vfacts f) { return (void)f, x; }
-LANE_FN vreal negated(vreal x, vfacts f) { return (void)f, -x; }
+LANE_FN void themselves(int groups, vreal x[][GROUP], const vfacts f[]) {
+    (void)groups, (void)x, (void)f;
+}
+
+LANE_FN void negated(int groups, vreal x[][GROUP], const vfacts f[]) {
+    (void)f;
+    IN_EACH_TERM x[g][i] = -x[g][i];
+}
 
 #define RESULT(name, value)                                           \
     LANE_FN vmask name(const elt_batch *batch, vtotal t, vfacts *f) { \
@@ -17,10 +24,19 @@ RESULT(the_mean, sum_over(t.first, (double)batch->n).hi)
 RESULT(the_largest, t.largest)
 RESULT(the_least, -t.largest)
 
+/* A copy of the panel stays in registers, where stores to the output cannot touch it. */
+LANE_FN void total_panel(totalling how, const elt_panel *given) {
+    const elt_panel p = *given;
+    if (p.is_across)
+        total_across(how, &p);
+    else
+        total_along(how, &p);
+}
+
 #define KERNEL static __attribute__((flatten))
 #define TOTAL(name, kind_of_total, ...)                                                 \
     KERNEL void total_##name(const elt_panel *p) {                                      \
-        total_panel((totalling){.kind = kind_of_total, .term = __VA_ARGS__}, p);        \
+        total_panel((totalling){.kind = kind_of_total, .terms = __VA_ARGS__}, p);       \
     }                                                                                   \
     KERNEL void join_##name(size_t rows, elt_totals *totals, const elt_totals *later) { \
         join_totals(kind_of_total, rows, totals, later);                                \
@@ -34,14 +50,15 @@ RESULT(the_least, -t.largest)
 #define PASS(total, conclusion) \
     { total_##total, join_##total, conclude_##conclusion }
 
-TOTAL(elements, SUM, itself)
-TOTAL(products, PRODUCTS, itself)
-TOTAL(maximum, LARGEST, itself)
+TOTAL(elements, SUM, themselves)
+TOTAL(products, PRODUCTS, themselves)
+TOTAL(maximum, LARGEST, themselves)
 TOTAL(minimum, LARGEST, negated)
-TOTAL(exps, ROUGH_SUM, exp_below_maximum, .prefetches = true)
-TOTAL(kept_exps, ROUGH_SUM, exp_below_maximum, .prefetches = true, .keeps_terms = true)
-TOTAL(squares, SQUARES, deviation)
-TOTAL(moments, MOMENTS, deviation)
+TOTAL(exps, ROUGH_SUM, exps_below_maximum, .prefetches = true)
+TOTAL(logged_exps, ROUGH_SUM, exps_below_maximum, .prefetches = true, .precedes_writing = true)
+TOTAL(kept_exps, ROUGH_SUM, exps_below_maximum, .prefetches = true, .keeps_terms = true)
+TOTAL(squares, SQUARES, deviations, .precedes_writing = true)
+TOTAL(moments, MOMENTS, deviations, .precedes_writing = true)
 
 CONCLUDE(the_sum, ELT_RESULT, ELT_RESULT)
 CONCLUDE(the_mean, ELT_RESULT, ELT_RESULT)
@@ -68,7 +85,7 @@ static const elt_reducer reducers[] = {
     [ELT_OP_LOGSUMEXP] = {.passes = {PASS(maximum, split_maximum), PASS(exps, log_of_whole_sum)}},
     [ELT_OP_SOFTMAX] = {{PASS(maximum, split_maximum), PASS(kept_exps, invert_sum)},
                         write_share_of_sum, .keeps_terms = true},
-    [ELT_OP_LOG_SOFTMAX] = {{PASS(maximum, split_maximum), PASS(exps, log_of_sum)},
+    [ELT_OP_LOG_SOFTMAX] = {{PASS(maximum, split_maximum), PASS(logged_exps, log_of_sum)},
                             .write = write_log_of_share},
     [ELT_OP_RMS_NORM] = {{PASS(squares, by_mean_square)}, write_standardised, .start = start_unscaled},
     [ELT_OP_LAYER_NORM] = {{PASS(moments, by_variance)}, write_standardised, .start = start_unscaled}};

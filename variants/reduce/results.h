@@ -1,7 +1,7 @@
 /* The loops that turn totals into facts, and facts into rows. */
 #pragma once
 
-#include "reduce/totals.h"
+#include "reduce/across.h"
 
 /* Sets some facts, in a row for each lane, and gives the rows whose pass must be repeated. */
 typedef vmask conclusion(const elt_batch *batch, vtotal t, vfacts *f);
@@ -21,41 +21,85 @@ LANE_FN bool conclude_batch(conclusion *conclude, int first, int last, const elt
 
 typedef vreal writing(vreal x, vfacts f);
 
-/* The second input, if there is one, multiplies the result, and the third is added to it. */
-LANE_FN void write_vector(writing *result, const elt_panel *p, vfacts f, size_t line, size_t place,
-                          ptrdiff_t count) {
-    __builtin_prefetch(line_of(p->in[0], line, place) + p->ahead, 0, 2);
-    vreal y = result(load_some(line_of(p->in[0], line, place), count), f);
-    if (p->in[1].data && p->in[2].data)
-        y = v_fma(y, load_some(line_of(p->in[1], line, place), count),
-                  load_some(line_of(p->in[2], line, place), count));
-    else if (p->in[1].data)
-        y *= load_some(line_of(p->in[1], line, place), count);
-    else if (p->in[2].data)
-        y += load_some(line_of(p->in[2], line, place), count);
-    store_some(line_of(p->out, line, place), count, y);
+/* A weight, the second input, multiplies the result. A bias, the third, is added to it. */
+typedef struct {
+    writing *result;
+    bool has_weight, has_bias;
+} writer;
+
+LANE_FN vreal result_at(writer how, const elt_panel *p, vfacts f, size_t line, size_t place,
+                        ptrdiff_t count) {
+    const vreal y = how.result(load_some(line_of(p->in[0], line, place), count), f);
+    if (how.has_weight && how.has_bias)
+        return v_fma(y, load_some(line_of(p->in[1], line, place), count),
+                     load_some(line_of(p->in[2], line, place), count));
+    if (how.has_weight)
+        return y * load_some(line_of(p->in[1], line, place), count);
+    return how.has_bias ? y + load_some(line_of(p->in[2], line, place), count) : y;
 }
 
-LANE_FN void write_line(writing *result, const elt_panel *p, size_t line, size_t length,
-                        bool is_across) {
-    const vfacts of_line = load_facts(p->facts, is_across ? 0 : line, false);
-    size_t at = 0;
-    for (; at + LANES <= length; at += LANES)
-        write_vector(result, p, is_across ? load_facts(p->facts, at, true) : of_line, line, at,
-                     LANES);
-    if (at < length)
-        write_vector(result, p, is_across ? load_facts(p->facts, at, true) : of_line, line, at,
-                     (ptrdiff_t)((length - at) % LANES));
+/* A line of at least one vector. Its first and last vectors overlap the others, so in place they
+ * must be read first. The others are aligned if there are many. */
+LANE_FN void write_line(writer how, const elt_panel *p, const elt_facts *facts, bool is_across,
+                        size_t line, size_t length) {
+    const size_t end = length - LANES;
+    const vfacts f = load_facts(facts, is_across ? 0 : line, is_across);
+    char *const out = line_of(p->out, line, 0);
+    const vreal first = result_at(how, p, f, line, 0, LANES);
+    const vreal last =
+        result_at(how, p, is_across ? load_facts(facts, end, true) : f, line, end, LANES);
+    __builtin_prefetch(beyond(line_of(p->in[0], line, 0), p->ahead));
+    __builtin_prefetch(beyond(line_of(p->in[0], line, end), p->ahead));
+    const bool aligns = !is_across && length >= ELT_ALIGNED_ROW;
+    for (size_t at = LANES - (aligns ? (uintptr_t)out % REGISTER_BYTES / sizeof(real) : 0);
+         at < end; at += LANES) {
+        __builtin_prefetch(beyond(line_of(p->in[0], line, at), p->ahead));
+        store_some(out + at * sizeof(real), LANES,
+                   result_at(how, p, is_across ? load_facts(facts, at, true) : f, line, at, LANES));
+    }
+    store_some(out, LANES, first);
+    store_some(out + end * sizeof(real), LANES, last);
 }
 
-LANE_FN void write_panel(writing *result, bool takes_weights, const elt_panel *given) {
-    elt_panel p = *given;
-    if (!takes_weights)
-        p.in[1].data = p.in[2].data = NULL;
-    if (p.is_across)
-        for (size_t line = 0; line < p.n; line++)
-            write_line(result, &p, line, p.rows, true);
+/* In place, the load of a line shorter than a vector would wait for the masked store of the one
+ * before. So they go in several sweeps. */
+LANE_FN void write_short_lines(writer how, const elt_panel *p, size_t first, size_t end,
+                               size_t length) {
+    const size_t step = p->in[0].data == p->out.data ? 2 * (LANES / length) : 1;
+    for (size_t start = first; start < first + step; start++)
+        for (size_t line = start; line < end; line += step) {
+            const vfacts f =
+                p->is_across ? load_facts(p->facts, 0, true) : load_facts(p->facts, line, false);
+            store_some(line_of(p->out, line, 0), (ptrdiff_t)length,
+                       result_at(how, p, f, line, 0, (ptrdiff_t)length));
+        }
+}
+
+LANE_FN void write_lines(writing *result, elt_panel p, bool has_weight, bool has_bias) {
+    const writer how = {result, has_weight, has_bias};
+    const size_t lines = p.is_across ? p.n : p.rows, length = p.is_across ? p.rows : p.n;
+    size_t line = 0;
+    if (p.is_across && p.n >= STRIDE && has_narrow_lines(&p)) {
+        elt_facts wide_facts;
+        widen_facts(p.facts, p.rows, &wide_facts);
+        for (; line + STRANDS <= lines; line += STRANDS)
+            write_line(how, &p, &wide_facts, true, line, STRANDS * length);
+    }
+    if (length < LANES)
+        write_short_lines(how, &p, line, lines, length);
+    else if (p.is_across)
+        for (; line < lines; line++)
+            write_line(how, &p, p.facts, true, line, length);
     else
-        for (size_t line = 0; line < p.rows; line++)
-            write_line(result, &p, line, p.n, false);
+        for (; line < lines; line++)
+            write_line(how, &p, p.facts, false, line, length);
+}
+
+LANE_FN void write_panel(writing *result, bool takes_weights, const elt_panel *p) {
+    const bool has_weight = takes_weights && p->in[1].data,
+               has_bias = takes_weights && p->in[2].data;
+    if (has_weight)
+        has_bias ? write_lines(result, *p, true, true) : write_lines(result, *p, true, false);
+    else
+        has_bias ? write_lines(result, *p, false, true) : write_lines(result, *p, false, false);
 }

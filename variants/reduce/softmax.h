@@ -25,11 +25,17 @@ LANE_FN vmask split_maximum(const elt_batch *batch, vtotal t, vfacts *f) {
     return m_none();
 }
 
-LANE_FN vreal exp_below_maximum(vreal x, vfacts f) {
-    const vreal held = v_max(f.at[FLOOR], x - f.at[SHIFT]);
-    const vreal shifted = v_fma(held - f.at[REMAINDER], EXP_LOG2_E, EXP_SCALING_SHIFT);
-    const vreal r = exp_reduce(held, shifted - EXP_SCALING_SHIFT) - f.at[REMAINDER];
-    return exp_scale(v_polynomial(r, EXP_POLY), shifted - f.at[STEPS]);
+/* Step by step through all terms, as the CPU does not look far enough ahead to overlap them. */
+LANE_FN void exps_below_maximum(int groups, vreal x[][GROUP], const vfacts f[]) {
+    vreal n[2][GROUP], r[2][GROUP];
+    IN_EACH_TERM x[g][i] = v_max(f[g].at[FLOOR], x[g][i] - f[g].at[SHIFT]);
+    IN_EACH_TERM n[g][i] = v_round(v_fms(x[g][i], EXP_LOG2_E, f[g].at[REMAINDER] * EXP_LOG2_E));
+    IN_EACH_TERM r[g][i] = exp_reduce(x[g][i], n[g][i]) - f[g].at[REMAINDER];
+    IN_EACH_TERM x[g][i] = v_splat(EXP_POLY[COUNT_OF(EXP_POLY) - 1]);
+    UNROLLED for (int k = COUNT_OF(EXP_POLY) - 2; k >= 0; k--) {
+        IN_EACH_TERM x[g][i] = v_fma(x[g][i], r[g][i], EXP_POLY[k]);
+    }
+    IN_EACH_TERM x[g][i] = vanishing_ldexp(x[g][i], n[g][i] - f[g].at[STEPS]);
 }
 
 LANE_FN vmask invert_sum(const elt_batch *batch, vtotal t, vfacts *f) {

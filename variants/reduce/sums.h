@@ -29,6 +29,22 @@ LANE_FN vreal v_exchanged(vreal x, int distance) {
     return moved;
 }
 
+/* Two vectors hold partial totals in runs of 2 `distance` lanes. These give the lower and the upper
+ * halves of all runs, those of `a` and of `b` in turns. */
+LANE_FN vreal lower_halves(vreal a, vreal b, int distance) {
+    return v_select(b_test(lane_numbers(), (ubits)distance), v_exchanged(b, distance), a);
+}
+
+LANE_FN vreal upper_halves(vreal a, vreal b, int distance) {
+    return v_select(b_test(lane_numbers(), (ubits)distance), b, v_exchanged(a, distance));
+}
+
+/* Of a group, in the lanes' own precision. */
+LANE_FN vreal rough_sum(const vreal *x) { return (x[0] + x[1]) + (x[2] + x[3]); }
+LANE_FN vreal rough_products(const vreal *a, const vreal *b) {
+    return v_fma(a[0], b[0], a[1] * b[1]) + v_fma(a[2], b[2], a[3] * b[3]);
+}
+
 LANE_FN vdouble dw_add(vdouble a, vdouble b) {
     const vdouble top = dw_sum(a.hi, b.hi);
     return dw_make(top.hi, (a.lo + b.lo) + top.lo);
@@ -42,20 +58,35 @@ LANE_FN vdouble dw_add(vdouble a, vdouble b) {
 typedef double vwide __attribute__((vector_size(REGISTER_BYTES)));
 #include "wide_lanes.h"
 
+/* a + b, among many conversions. On AMD's cores those keep the adders busy, so on x86 this
+ * multiplies by a 1 that the compiler cannot see. */
+LANE_FN vwide w_add(vwide a, vwide b) {
+#ifdef __FMA__
+    vwide one = 1 - (vwide){0};
+    __asm__("" : "+v"(one));
+    return w_add_product(a, one, b);
+#else
+    return a + b;
+#endif
+}
+
 typedef struct {
     vwide first, second; /* halves of the lanes */
 } vsum;
 
+LANE_FN vsum no_sum(void) { return (vsum){(vwide){0}, (vwide){0}}; }
 LANE_FN vsum sum_join(vsum a, vsum b) { return (vsum){a.first + b.first, a.second + b.second}; }
-LANE_FN vsum widened(vreal x) { return (vsum){w_widen(x, 0), w_widen(x, 1)}; }
+LANE_FN vsum sum_add_one(vsum s, vreal x) {
+    return sum_join(s, (vsum){w_widen(x, 0), w_widen(x, 1)});
+}
 
-LANE_FN vsum sum_add_roughly(vsum s, const vreal *x) {
-    return sum_join(s, widened((x[0] + x[1]) + (x[2] + x[3])));
+LANE_FN vwide four_terms(const vreal *x, int half) {
+    return w_add(w_add(w_widen(x[0], half), w_widen(x[1], half)),
+                 w_add(w_widen(x[2], half), w_widen(x[3], half)));
 }
 
 LANE_FN vsum sum_add(vsum s, const vreal *x) {
-    return sum_join(s, sum_join(sum_join(widened(x[0]), widened(x[1])),
-                                sum_join(widened(x[2]), widened(x[3]))));
+    return (vsum){w_add(four_terms(x, 0), s.first), w_add(four_terms(x, 1), s.second)};
 }
 
 LANE_FN vwide two_products(const vreal *a, const vreal *b, int half) {
@@ -64,16 +95,20 @@ LANE_FN vwide two_products(const vreal *a, const vreal *b, int half) {
 }
 
 LANE_FN vsum sum_add_products(vsum s, const vreal *a, const vreal *b) {
-    return sum_join(s, (vsum){two_products(a, b, 0) + two_products(a + 2, b + 2, 0),
-                              two_products(a, b, 1) + two_products(a + 2, b + 2, 1)});
+    return sum_join(s, (vsum){w_add(two_products(a, b, 0), two_products(a + 2, b + 2, 0)),
+                              w_add(two_products(a, b, 1), two_products(a + 2, b + 2, 1))});
 }
 
-/* Adds the upper half of the lanes to the lower until one is left, which is the row's sum. */
-LANE_FN void sum_fold(elt_totals *totals, int word, size_t row, vsum s) {
-    vwide x = s.first + s.second;
-    UNROLLED for (int distance = LANES / 2; distance > 1; distance /= 2) x +=
-        (vwide)v_exchanged((vreal)x, distance);
-    *WORD_OF(totals, f64, word, row) = x[0];
+/* Adds the upper half of each row's lanes to the lower. It takes two sums of as many rows as
+ * `distance` goes into LANES / 2, and gives one of twice as many, with their rows in turns. */
+LANE_FN vsum sum_fold(vsum a, vsum b, int distance) {
+    if (distance == LANES / 2)
+        return (vsum){a.first + a.second, b.first + b.second};
+    const vreal x[] = {(vreal)a.first, (vreal)a.second}, y[] = {(vreal)b.first, (vreal)b.second};
+    vwide halves[2];
+    UNROLLED for (int h = 0; h < 2; h++) halves[h] = (vwide)lower_halves(x[h], y[h], 2 * distance) +
+                                                     (vwide)upper_halves(x[h], y[h], 2 * distance);
+    return (vsum){halves[0], halves[1]};
 }
 
 /* These take a row for each lane. */
@@ -97,6 +132,7 @@ LANE_FN vdouble sum_over(vsum s, double count) {
 #else
 typedef vdouble vsum;
 
+LANE_FN vsum no_sum(void) { return dw_make(v_splat(0.0), v_splat(0.0)); }
 LANE_FN vsum sum_join(vsum a, vsum b) { return dw_add(a, b); }
 
 LANE_FN vsum sum_add_one(vsum s, vreal x) {
@@ -104,21 +140,15 @@ LANE_FN vsum sum_add_one(vsum s, vreal x) {
     return dw_make(top.hi, s.lo + top.lo);
 }
 
-LANE_FN vsum sum_add(vsum s, const vreal *x) {
-    return sum_add_one(s, (x[0] + x[1]) + (x[2] + x[3]));
-}
-
-LANE_FN vsum sum_add_roughly(vsum s, const vreal *x) { return sum_add(s, x); }
+LANE_FN vsum sum_add(vsum s, const vreal *x) { return sum_add_one(s, rough_sum(x)); }
 
 LANE_FN vsum sum_add_products(vsum s, const vreal *a, const vreal *b) {
-    return sum_add_one(s, v_fma(a[0], b[0], a[1] * b[1]) + v_fma(a[2], b[2], a[3] * b[3]));
+    return sum_add_one(s, rough_products(a, b));
 }
 
-LANE_FN void sum_fold(elt_totals *totals, int word, size_t row, vsum s) {
-    UNROLLED for (int distance = LANES / 2; distance > 0; distance /= 2) s =
-        dw_add(s, dw_make(v_exchanged(s.hi, distance), v_exchanged(s.lo, distance)));
-    *WORD_OF(totals, f64, word, row) = s.hi[0];
-    *WORD_OF(totals, f64, word + 1, row) = s.lo[0];
+LANE_FN vsum sum_fold(vsum a, vsum b, int distance) {
+    return dw_add(dw_make(lower_halves(a.hi, b.hi, distance), lower_halves(a.lo, b.lo, distance)),
+                  dw_make(upper_halves(a.hi, b.hi, distance), upper_halves(a.lo, b.lo, distance)));
 }
 
 LANE_FN void sum_store(elt_totals *totals, int word, size_t row, vsum s) {

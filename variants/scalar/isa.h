@@ -21,7 +21,12 @@
 
 typedef vbits vmask;
 
-LANE_FN vreal v_fma(vreal a, vreal b, vreal c) { return IN_EACH_LANE(LIBM(fma)(a[i], b[i], c[i])); }
+/* Inlined, its calls of libm would be most of the reductions' code. */
+RARE_FN vreal libm_fma(vreal a, vreal b, vreal c) {
+    return IN_EACH_LANE(LIBM(fma)(a[i], b[i], c[i]));
+}
+
+LANE_FN vreal v_fma(vreal a, vreal b, vreal c) { return libm_fma(a, b, c); }
 LANE_FN vreal v_fms(vreal a, vreal b, vreal c) { return v_fma(a, b, -c); }
 LANE_FN vreal v_fnma(vreal a, vreal b, vreal c) { return v_fma(-a, b, c); }
 LANE_FN vreal v_sqrt(vreal x) { return IN_EACH_LANE(LIBM(sqrt)(x[i])); }

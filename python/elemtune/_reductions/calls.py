@@ -9,6 +9,8 @@ from elemtune._arrays.stand_ins import hand_over, stands_in
 from elemtune._formulas.formula import Formula
 from elemtune._native import run_again
 
+USUAL_EPS = 1e-5  # as in formulas, which then need no variable for it
+
 
 def axes_of(name: str, axis: Any) -> tuple[int, ...] | None:
     if axis is None:
@@ -52,4 +54,7 @@ def compute_norm(name: str, inputs: Sequence[Any], axis: Any, eps: Any, out: Any
     if bias is not None:
         text += ", bias=bias"
         values.append(bias)
-    return compute(name, text + ", eps=eps", (*values, eps), axis, False, out)
+    if eps is not USUAL_EPS:
+        text += ", eps=eps"
+        values.append(eps)
+    return compute(name, text, tuple(values), axis, False, out)

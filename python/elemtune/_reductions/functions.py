@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeVar
 
 from elemtune._arrays.libraries import is_recording, is_watched
-from elemtune._reductions.calls import axes_of, compute, compute_norm
+from elemtune._reductions.calls import USUAL_EPS, axes_of, compute, compute_norm
 
 Axis = SupportsIndex | Sequence[SupportsIndex] | None
 _Array = TypeVar("_Array")
@@ -81,7 +81,12 @@ def log_softmax(x: _Array, axis: Axis = -1, *, out: _Array | None = None) -> _Ar
 
 
 def rms_norm(
-    x: _Array, weight: Any = None, eps: float = 1e-5, *, axis: Axis = -1, out: _Array | None = None
+    x: _Array,
+    weight: Any = None,
+    eps: float = USUAL_EPS,
+    *,
+    axis: Axis = -1,
+    out: _Array | None = None,
 ) -> _Array:
     """x / sqrt(mean(x**2, axis) + eps) * weight."""
     result: _Array = _normalise("rms_norm", (x, weight, None), axis, eps, out)
@@ -92,7 +97,7 @@ def layer_norm(
     x: _Array,
     weight: Any = None,
     bias: Any = None,
-    eps: float = 1e-5,
+    eps: float = USUAL_EPS,
     *,
     axis: Axis = -1,
     out: _Array | None = None,

@@ -246,6 +246,8 @@ static void unfold(const elt_row_batch *b, elt_panel *p) {
     const char *x = p->in[0].data, *y = p->in[1].data;
     char *left = p->in[0].data = buffer_of(b, 2, 0).data;
     p->rows *= 2;
+    if (!x) /* the rows are empty */
+        return;
     if (!y) {
         elt_copy_strided(count, part, x, 2, left, 1);
         elt_copy_strided(count, part, x + part, 2, left + count * part, 1);

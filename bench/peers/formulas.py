@@ -2,22 +2,19 @@
 
 import importlib
 import json
-import math
 import os
 import pickle
-import random
 import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from .harness import Call
-from .in_python import package
+from .in_python import UNTUNED, best_times, package
 from .machine import Machine
 from .options import Options, UsageError
 from .programs import ARITHMETIC, GROUPS, WITH_FUNCTIONS, Program
@@ -34,9 +31,7 @@ MODULES = {
     "JAX": "jax",
 }
 INTERPRETED = "interpreted"
-UNTUNED = "  # as first used, before the tuning"  # another text, and so another program
 
-SAMPLE_SECONDS, RACE_SECONDS, FEWEST_ROUNDS = 200e-6, 0.6, 4
 HOPELESS = 2  # a peer so much slower than the best, on millions of elements, runs no longer ones
 
 METHOD = (
@@ -59,18 +54,6 @@ def _values(program: Program, dtype: str, n: int) -> Values:
     draw = partial(np.random.default_rng(1).random, n, DTYPES[dtype])
     arrays = {k: draw() * (high - low) + low for k, (low, high) in program.arrays.items()}
     return arrays | {name: float(x) for name, x in program.numbers.items()}
-
-
-def _best_times(calls: dict[str, Call], most_rounds: int) -> dict[str, float]:
-    """In ns. The clock is the whole process's, since JAX may hand its work to another thread."""
-    timers = {name: timeit.Timer(call, timer=time.process_time) for name, call in calls.items()}
-    best = {name: min(timer.repeat(2, 1)) for name, timer in timers.items()}
-    affordable = RACE_SECONDS / sum(max(seconds, SAMPLE_SECONDS) for seconds in best.values())
-    for _ in range(min(most_rounds, max(int(affordable), FEWEST_ROUNDS))):
-        for name in random.sample([*timers], len(timers)):
-            repeats = math.ceil(SAMPLE_SECONDS / best[name])
-            best[name] = min(best[name], timers[name].timeit(repeats) / repeats)
-    return {name: seconds * 1e9 for name, seconds in best.items()}
 
 
 def _tune(options: Options, runs: list[tuple[str, Values]], folder: Path) -> float:
@@ -105,7 +88,7 @@ def _times(program: Program, dtype: str, options: Options) -> dict[int, dict[str
         calls[INTERPRETED] = SPELLINGS[OURS](program.text + UNTUNED, values)
         if n == SIZES[0]:
             _check_agreement(program, calls)
-        times = by_size[n] = _best_times(calls, options.rounds)
+        times = by_size[n] = best_times(calls, options.rounds)
         if n > SIZES[0]:
             limit = HOPELESS * min(times[name] for name in able if name in MODULES)
             able = [name for name in able if name not in MODULES or times[name] < limit]
@@ -129,7 +112,7 @@ def _costs(options: Options) -> str:
     types = dict.fromkeys(program.arrays, ("f32", 0)) | dict.fromkeys(program.numbers, ("f64", 2))
     compiling = partial(native.compile_formula, program.text, (*types.items(),), None, "accurate")
     calling = partial(elemtune.evaluate, program.text, _values(program, "f32", 10))
-    ns = _best_times({"compiling": compiling, "calling": calling}, options.rounds)
+    ns = best_times({"compiling": compiling, "calling": calling}, options.rounds)
     return (
         f"Preparing Black-Scholes takes {ns['compiling'] / 1e3:.0f} us, with the look in the kernel"
         f" store, and a repeated call on 10 elements {ns['calling'] / 1e3:.1f} us."

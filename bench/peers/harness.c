@@ -18,7 +18,7 @@ typedef struct {
 ELT_API bool peers_describe(elt_op op, peers_op *row) {
     (void)elt_init(); /* a table's faults do not touch the descriptions */
     const elt_op_def *def = elt_op_info(op);
-    if (!def || !elt_is_builtin_op(op))
+    if (!def || !elt_is_builtin_op(op) || def->traits & ELT_TRAIT_ON_ROWS) /* which have a case */
         return false;
     *row = (peers_op){.name = def->name,
                       .inputs = def->inputs,

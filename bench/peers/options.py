@@ -15,7 +15,18 @@ T = TypeVar("T")
 TIERS = ("accurate", "fast", "reproducible")  # in the order of elt_tier
 FORMATS = ("text", "markdown", "json")
 # Each is a module here, whose race(options) gives Cases.
-CASES = ("awkward", "layouts", "formulas", "model", "calls", "loops", "losses", "unchanged", "fuse")
+CASES = (
+    "awkward",
+    "layouts",
+    "formulas",
+    "model",
+    "calls",
+    "loops",
+    "losses",
+    "unchanged",
+    "reductions",
+    "fuse",
+)
 USUAL_ROUNDS = 101
 
 

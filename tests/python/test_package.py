@@ -115,7 +115,9 @@ def test_types_reach_a_checker(tmp_path):
     assert re.findall(r":(\d+): error", report) == ["4", "5", "6", "7", "8"]
 
 
-@pytest.mark.parametrize("page", ["python.md", "numpy.md", "expressions.md", "pytorch.md"])
+@pytest.mark.parametrize(
+    "page", ["python.md", "numpy.md", "expressions.md", "pytorch.md", "reductions.md"]
+)
 def test_the_docs_examples(page):
     result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
     assert result.attempted > 0 and result.failed == 0

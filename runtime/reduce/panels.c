@@ -16,8 +16,9 @@ enum {
     ROW_BYTES = 200 << 10,   /* of all buffers, if they can then keep a row from pass to pass */
     FORMULA_ROW_BYTES = 96 << 10, /* the same beside a formula's own memory */
     COPY_ROOM = 16 << 10,
-    FEW_COLUMNS = 4, /* with gaps between their lines, they would leave most lanes idle */
-    LONG_LINE = 32,  /* pays for a call that casts it */
+    FEW_COLUMNS = 4,      /* with gaps between their lines, they would leave most lanes idle */
+    LONG_LINE = 32,       /* pays for a call that casts it */
+    LONGEST_TURNED = 128, /* the tuner times a long row alone, and so cannot see that it loses */
     OUT = ELT_FIRST_OUTPUT
 };
 
@@ -85,10 +86,9 @@ void elt_plan_panels(elt_panelling *plan, const elt_reduction *r) {
     plan->is_complex = elt_dtype_entry(def->dtype)->kind == ELT_KIND_COMPLEX;
     plan->dtype = plan->is_complex ? def->dtype : elt_lane_dtype(def->dtype);
     plan->bytes = elt_dtype_entry(plan->dtype)->bytes;
-    plan->is_across = r->n > 0 && !plan->is_complex &&
-                      ((def->flags & ELT_VARIANT_TURNS_ROWS &&
-                        r->layout->axes[r->row_axes].size >= FEW_COLUMNS) ||
-                       lies_across(r));
+    const bool turns = def->flags & ELT_VARIANT_TURNS_ROWS && r->n <= LONGEST_TURNED &&
+                       r->layout->axes[r->row_axes].size >= FEW_COLUMNS;
+    plan->is_across = r->n > 0 && !plan->is_complex && (turns || lies_across(r));
     plan->buffers_output = plan->reducer->write && !is_direct(plan, OUT);
     plan->output_buffer = plan->reducer->keeps_terms && r->n < ELT_ALIGNED_ROW;
     size_t buffers = plan->buffers_output ? 1 + plan->output_buffer : 0;

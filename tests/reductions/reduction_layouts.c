@@ -11,7 +11,6 @@ typedef struct {
     int64_t shape[MOST_RANK];
     unsigned reduced; /* a bit for each dimension */
     int32_t threads;
-    bool is_dense;
 } problem;
 
 /* The index in C order of a row's element, in a tensor that may lack the kept or the reduced axes.
@@ -54,7 +53,8 @@ static void pin_any_variant(const problem *p) {
     assert_ok(elt_pin(p->op, p->dtype, random_below(&source, 2) ? name : NULL));
 }
 
-static void check_problem(const problem *p) {
+/* Without a source of `strides` the arrays are dense. */
+static void check_problem(const problem *p, random_source *strides) {
     int64_t of_row[MOST_RANK], of_results[MOST_RANK];
     int32_t axes[MOST_RANK];
     size_t axis_count = 0, n = 1;
@@ -66,8 +66,7 @@ static void check_problem(const problem *p) {
             axes[axis_count++] = random_below(&source, 2) ? i : i - p->rank;
     }
     const uint32_t inputs = elt_op_info(p->op)->inputs;
-    random_source *strides = p->is_dense ? NULL : &source;
-    view in[ELT_MAX_INPUTS], out;
+    view in[ELT_MAX_INPUTS] = {0}, out;
     const DLManagedTensor *tensors[ELT_MAX_INPUTS];
     for (uint32_t k = 0; k < inputs; k++) {
         make_view(&in[k], p->dtype, p->rank, elt_is_weight(p->op, k) ? of_row : p->shape, strides);
@@ -103,24 +102,23 @@ static void any_layout_gives_the_same_bits(void **state) {
                 p.rank = draw_shape(p.shape, &source);
                 p.reduced = (unsigned)random_below(&source, 1U << p.rank);
                 if (elt_first_variant(op, dtype))
-                    check_problem(&p);
+                    check_problem(&p, &source);
             }
 }
 
 /* Rows of many chunks, and many rows, on arrays large enough for threads. */
 static void threads_change_no_bit(void **state) {
     (void)state;
-    static const problem problems[] = {
-        {ELT_OP_SUM, ELT_F64, 1, {600001}, 1, .threads = 2},
-        {ELT_OP_DOT, ELT_C128, 1, {270001}, 1, .threads = 2},
-        {ELT_OP_MEAN, ELT_F64, 2, {140000, 4}, 1, .threads = 2},
-        {ELT_OP_SOFTMAX, ELT_F64, 2, {2, 300001}, 2, .threads = 2},
-        {ELT_OP_SOFTMAX, ELT_BF16, 2, {3, 23000}, 3, .threads = 2},
-        {ELT_OP_LAYER_NORM, ELT_F64, 2, {3, 180001}, 3, .threads = 2},
-        {ELT_OP_LOGSUMEXP, ELT_F64, 2, {6000, 90}, 2, .threads = 2},
-        {ELT_OP_MIN, ELT_F32, 2, {66000, 3}, 1, .threads = 2}};
+    static const problem problems[] = {{ELT_OP_SUM, ELT_F64, 1, {600001}, 1, 2},
+                                       {ELT_OP_DOT, ELT_C128, 1, {270001}, 1, 2},
+                                       {ELT_OP_MEAN, ELT_F64, 2, {140000, 4}, 1, 2},
+                                       {ELT_OP_SOFTMAX, ELT_F64, 2, {2, 300001}, 2, 2},
+                                       {ELT_OP_SOFTMAX, ELT_BF16, 2, {3, 23000}, 3, 2},
+                                       {ELT_OP_LAYER_NORM, ELT_F64, 2, {3, 180001}, 3, 2},
+                                       {ELT_OP_LOGSUMEXP, ELT_F64, 2, {6000, 90}, 2, 2},
+                                       {ELT_OP_MIN, ELT_F32, 2, {66000, 3}, 1, 2}};
     for (size_t i = 0; i < COUNT_OF(problems); i++)
-        check_problem(&problems[i]);
+        check_problem(&problems[i], &source);
 }
 
 /* Short rows go in pairs, and the lines of few columns side by side. */
@@ -130,9 +128,9 @@ static void short_lines_change_no_bit(void **state) {
     for (elt_op op = 1; op < elt_op_end(); op++)
         for (int64_t columns = 2; elt_is_reduction(op) && columns <= 33; columns++) {
             const int64_t n = lengths[(columns + op) % COUNT_OF(lengths)];
-            const elt_dtype dtype = ELT_F16 + random_below(&source, 3);
-            check_problem(&(problem){op, dtype, 2, {n, columns}, 1, 1, .is_dense = true});
-            check_problem(&(problem){op, dtype, 2, {3, 4 * columns}, 2, 1, .is_dense = true});
+            const elt_dtype dtype = ELT_F16 + (int)random_below(&source, 3);
+            check_problem(&(problem){op, dtype, 2, {n, columns}, 1, 1}, NULL);
+            check_problem(&(problem){op, dtype, 2, {3, 4 * columns}, 2, 1}, NULL);
         }
 }
 

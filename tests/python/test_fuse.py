@@ -375,6 +375,10 @@ def test_it_does_what_the_plain_function_does(function, arguments):
     check(function, *arguments)
 
 
+def test_a_sum_of_numpys_results_joins_the_arithmetic_after_it():
+    assert passes(check(lambda x: np.roll(x, 1) + np.roll(x, -1) - 2 * x, X)) == 1
+
+
 def test_a_method_that_is_given_no_out_is_no_obstacle():
     def project(x, y):
         return np.dot(x, y * 2 + 1) + GRID.dot(y).round(3) + np.take(y, [1], axis=0).conj()

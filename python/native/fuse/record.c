@@ -7,7 +7,8 @@
 enum {
     MOST_RESULTS = 2,
     ROOM_OF_A_CALL = 2 * MOST_RESULTS, /* pending nodes */
-    MOST_ORPHANS = 1,
+    MOST_ORPHANS = 2,
+    MOST_ORPHANS_BESIDE_NUMPY = 1, /* which is about to allocate, and should reuse their memory */
     MOST_SMALL_STEPS = 64
 };
 
@@ -278,7 +279,7 @@ static PyObject *take_step(trace *t, const request *q) {
     PyObject *result = !q->target ? try_call(t, q) : try_write(t, q) ? Py_NewRef(q->target) : NULL;
     if (!result && !PyErr_Occurred())
         result = try_reduction(t, q);
-    if (!result && !PyErr_Occurred())
+    if (!result && !PyErr_Occurred() && (g->orphans <= MOST_ORPHANS_BESIDE_NUMPY || compute_all(g)))
         result = forward(t, q->function, q->arguments, q->keywords, q->may_write);
     if (result && !count_step(t, result))
         Py_CLEAR(result);

@@ -27,6 +27,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(variants)
 add_subdirectory(runtime)
+add_subdirectory(mvec)
 add_subdirectory(generator)
 include(cmake/FindNvcc.cmake)
 if(build_cuda_module)

@@ -11,7 +11,7 @@ if(SKBUILD)
 else()
   install(TARGETS elemtune_static EXPORT elemtune)
 endif()
-install(TARGETS elemtune elemtune_headers elemtune_generator EXPORT elemtune)
+install(TARGETS elemtune elemtune_headers elemtune_generator elemtune_loops elemtune_mvec EXPORT elemtune)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY tables/ DESTINATION ${CMAKE_INSTALL_DATADIR}/elemtune/tables
         FILES_MATCHING PATTERN *.json)
@@ -29,17 +29,21 @@ write_basic_package_version_file(elemtune-config-version.cmake COMPATIBILITY Any
 install(FILES ${PROJECT_BINARY_DIR}/elemtune-config-version.cmake DESTINATION ${package_dir})
 
 # Paths relative to the .pc file keep it right wherever the package is unpacked.
-function(write_pkg_config file pc_libdir pc_includedir pc_run_path)
+function(write_pkg_config package file pc_libdir pc_includedir pc_run_path)
   string(REPLACE " " "\\ " pc_includedir "${pc_includedir}")
   string(REPLACE " " "\\ " pc_libdir "${pc_libdir}")
-  configure_file(packaging/elemtune.pc.in ${file} @ONLY)
+  configure_file(packaging/${package}.pc.in ${file} @ONLY)
 endfunction()
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE to_include)
-write_pkg_config(elemtune.pc.installed [[${pcfiledir}/..]] "\${pcfiledir}/${to_include}" "${installed_run_path}")
-install(FILES ${PROJECT_BINARY_DIR}/elemtune.pc.installed RENAME elemtune.pc
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-write_pkg_config(elemtune.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_SOURCE_DIR}/include ${run_path})
+foreach(package elemtune elemtune-loops)
+  write_pkg_config(${package} ${package}.pc.installed [[${pcfiledir}/..]] "\${pcfiledir}/${to_include}"
+                   "${installed_run_path}")
+  install(FILES ${PROJECT_BINARY_DIR}/${package}.pc.installed RENAME ${package}.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+write_pkg_config(elemtune elemtune.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_SOURCE_DIR}/include ${run_path})
+write_pkg_config(elemtune-loops elemtune-loops.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_BINARY_DIR}/include "")
 
 install(FILES LICENSE TYPE DOC)
 

@@ -89,7 +89,9 @@ foreach(isa IN LISTS isas)
   string(REPLACE <isa> ${isa} rows "${math_rows}")
   string(APPEND math_list_rows "${rows}")
   add_reducers(${isa} ${${isa}_options})
+  set(ELEMTUNE_LANE_OPTIONS_${isa} ${lane_options} ${${isa}_options} PARENT_SCOPE)
 endforeach()
+set(ELEMTUNE_BUILT_ISAS ${isas} PARENT_SCOPE)
 
 # The tuner compiles formulas against these headers. A hash of them, and of the code that writes a
 # formula out, is part of each key in the kernel store.

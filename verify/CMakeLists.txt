@@ -1,6 +1,8 @@
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
 find_library(MPC_LIBRARY mpc REQUIRED)
 elemtune_layer(verify PUBLIC elemtune_measure ${MPC_LIBRARY} PkgConfig::MPFR)
+target_sources(elemtune_verify PRIVATE $<TARGET_OBJECTS:elemtune_vector_classes>
+               $<TARGET_OBJECTS:elemtune_accurate_functions> $<TARGET_OBJECTS:elemtune_reproducible_functions>)
 
 add_executable(find_exceptions EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/exceptions/main.c)
 target_link_libraries(find_exceptions PRIVATE elemtune_verify)

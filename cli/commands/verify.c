@@ -15,6 +15,7 @@
 #include "tuner/backends/device.h"
 #include "verify/guarded_check.h"
 #include "verify/report.h"
+#include "verify/vector_functions.h"
 
 enum { DEFAULT_SAMPLES = 50000 };
 
@@ -99,13 +100,19 @@ static bool is_chosen(const request *r, const elt_variant *v) {
 
 static cell_report plan_cell(const request *r, cell c) {
     size_t count = 0;
-    ELT_FOR_EACH_VARIANT(v, c.op, c.dtype) count += is_chosen(r, v);
-    const elt_variant **variants = allocate(count, sizeof(const elt_variant *));
+    ELT_FOR_EACH_VARIANT(v, c.op, c.dtype) count++;
+    const elt_variant **variants =
+        allocate(count + MAX_VECTOR_VARIANTS, sizeof(const elt_variant *));
     count = 0;
     ELT_FOR_EACH_VARIANT(v, c.op, c.dtype) {
         if (is_chosen(r, v))
             variants[count++] = v;
     }
+    const elt_variant *of_loops[MAX_VECTOR_VARIANTS];
+    for (size_t i = 0, n = vector_variants(c.op, c.dtype, r->effort.exhaustive, of_loops); i < n;
+         i++)
+        if (is_chosen(r, of_loops[i]))
+            variants[count++] = of_loops[i];
     /* The loosest tier, so that each variant is held to its own promise. */
     const verification t = {c.op,
                             c.dtype,
@@ -236,6 +243,7 @@ const command verify_command = {
     "the hard regions. Unary ops on\n"
     "16-bit dtypes always get every input. Variants of one algorithm "
     "must also give the same bits.\n"
+    "The vector functions of loops are checked too, as the variants mvec-* and loops-*.\n"
     "All cores are used. The exit code is 1 if a variant is wrong, crashes or hangs.\n"
     "A combination of a sweep that only misses the bound does not count, if another passes\n"
     "and it does not serve. TABLE stands in for the tables in use.\n"

@@ -1,0 +1,35 @@
+/* The narrow classes, on the narrowest of our ISAs. This file is compiled for that ISA. */
+#include "mvec/classes.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+typedef d_register narrowest;
+#define ON_NARROWEST ON_AVX2
+#else
+#include <arm_neon.h>
+typedef n_register narrowest;
+#define ON_NARROWEST ON_NEON
+#endif
+
+typedef ON_REGISTERS(narrowest, narrowest_code);
+
+#define DEFINE_WIDENED(class, copies, first)                                    \
+    CLASS_FUNCTION(class, elt_##class##_widened, ) {                            \
+        narrowest_code *code = (narrowest_code *)f->on[ON_NARROWEST].code;      \
+        return first(code((narrowest)copies(a), (narrowest)copies(b), second)); \
+    }
+
+#if defined(__x86_64__)
+#define TWICE(x) _mm256_set_m128(x, x)
+#define FIRST_DOUBLE(y) _mm256_cvtsd_f64((__m256d)(y))
+DEFINE_WIDENED(float, _mm256_set1_ps, _mm256_cvtss_f32)
+DEFINE_WIDENED(double, _mm256_set1_pd, FIRST_DOUBLE)
+DEFINE_WIDENED(b, TWICE, _mm256_castps256_ps128)
+#else
+#define TWICE(x) vcombine_f32(x, x)
+#define FIRST_FLOAT(y) (y)[0]
+#define FIRST_DOUBLE(y) ((float64x2_t)(y))[0]
+DEFINE_WIDENED(float, vdupq_n_f32, FIRST_FLOAT)
+DEFINE_WIDENED(double, vdupq_n_f64, FIRST_DOUBLE)
+DEFINE_WIDENED(half, TWICE, vget_low_f32)
+#endif

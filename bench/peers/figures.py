@@ -17,7 +17,7 @@ from .options import CASES, Options, Size, UsageError, choose, peer_flag
 from .records import Record, split, summaries
 from .results import RELAXED, USUAL, Contest, main_contests
 
-UNTUNED_CASES = ("model", "calls", "loops", "losses", "unchanged", "fuse")
+UNTUNED_CASES = ("model", "calls", "loops", "losses", "unchanged", "fuse", "mvec")
 VERIFY = "verify --dtype bf16,f16,f32,f64,c64,c128 --exhaustive --samples 10000000 --json"
 
 REALS = {"dtype": ("f32", "f64")}

@@ -16,7 +16,7 @@ LIBM_OPS = """acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc
 expm1 floor hypot log log10 log1p log2 pow rint sin sinh sqrt tan tanh trunc""".split()
 
 
-def _peer_library(pattern: str) -> c.CDLL:
+def peer_library(pattern: str) -> c.CDLL:
     found = sorted(Path(sys.prefix, "lib").glob(pattern))
     if not found:
         raise OSError(f"there is no {pattern} in the environment")
@@ -46,14 +46,14 @@ class Mkl:
         self.name = f"MKL {mode}"
         self._index = self._MODES.index(mode)
         self._mode = (self._index + 1) | self._ERRMODE_IGNORE
-        self._public = _peer_library("libmkl_rt.so*")
+        self._public = peer_library("libmkl_rt.so*")
         self._kernels: c.CDLL | None = None
         version = c.create_string_buffer(256)
         self._public.MKL_Get_Version_String(version, len(version))
         self.note = f"VML {version.value.decode().partition('Version ')[2].split('-')[0]}"
         self.note += ", error reporting off"
         if direct:
-            self._kernels = _peer_library(f"libmkl_vml_{machine.isa}.so*")
+            self._kernels = peer_library(f"libmkl_vml_{machine.isa}.so*")
             self._kernels.mkl_vml_kernel_SetMode(self._mode)
             self.note += (
                 f"; the faster of its public call and of its {machine.isa} kernel called directly,"
@@ -108,7 +108,7 @@ class Sleef(_Mapped):
 
     def __init__(self, harness: Harness, machine: Machine) -> None:
         super().__init__(harness, machine.isa)
-        self._library = _peer_library("libsleef.so*")
+        self._library = peer_library("libsleef.so*")
         version = Path(self._library._name).resolve().name.partition(".so.")[2]
         self.note = f"{version}, its 1-ULP {machine.isa} functions (erfc has only 1.5 ULP)"
 

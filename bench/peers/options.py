@@ -26,6 +26,7 @@ CASES = (
     "unchanged",
     "reductions",
     "fuse",
+    "mvec",
 )
 USUAL_ROUNDS = 101
 

@@ -4,8 +4,9 @@
 
 #include_next <bits/math-vector.h>
 
-#if __GNUC__ >= 6 && defined __OPTIMIZE__ && !defined __clang__ && !defined __CUDACC__ && \
-    !defined __INTEL_COMPILER && !defined __NVCOMPILER && !defined ELEMTUNE_LOOPS_H
+#if __GNUC__ >= 6 && defined __OPTIMIZE__ && !defined __ROUNDING_MATH__ && !defined __clang__ && \
+    !defined __CUDACC__ && !defined __INTEL_COMPILER && !defined __NVCOMPILER &&                 \
+    !defined ELEMTUNE_LOOPS_H
 #define ELEMTUNE_LOOPS_H
 
 /* clang-format off */

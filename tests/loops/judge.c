@@ -1,8 +1,9 @@
-/* Usage: judge [exact]
+/* Usage: judge [exact [upward|downward]]
  * Runs the loops that it is linked with, at many lengths and alignments, and compares each result
  * with the library's: it must be within 1 ULP, or with `exact` have the reproducible tier's bits.
  */
 #include <elemtune.h>
+#include <fenv.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ typedef struct {
 static const loop loops[] = {VECTOR_FUNCTIONS(ROW) ROW(POW, root, BINARY, )};
 
 static bool is_exact;
+static int rounding = FE_TONEAREST;
 
 static void *at(array *x, elt_dtype dtype, int i) {
     return dtype == ELT_F32 ? (void *)&x->f32[i] : (void *)&x->f64[i];
@@ -99,10 +101,12 @@ static bool check(const loop *l, elt_dtype dtype) {
     for (int n = is_exact ? 1 : WHOLE_VECTORS; n <= N; n += is_exact ? 1 + n / 40 : WHOLE_VECTORS) {
         const int first = n * 7 % (N - n + 1);
         memset(got, 0x55, sizeof got);
+        fesetround(rounding);
         if (dtype == ELT_F32)
             l->f32(n, a.f32 + first, b.f32 + first, got[0].f32 + first, got[1].f32 + first);
         else
             l->f64(n, a.f64 + first, b.f64 + first, got[0].f64 + first, got[1].f64 + first);
+        fesetround(FE_TONEAREST);
         for (int k = 0; k < l->outputs; k++)
             for (int i = first; i < first + n; i++)
                 if (!agree(dtype, at(&got[k], dtype, i), at(&wanted[k], dtype, i)))
@@ -113,6 +117,8 @@ static bool check(const loop *l, elt_dtype dtype) {
 
 int main(int argc, char **argv) {
     is_exact = argc > 1 && strcmp(argv[1], "exact") == 0;
+    if (argc > 2)
+        rounding = strcmp(argv[2], "upward") == 0 ? FE_UPWARD : FE_DOWNWARD;
     int checked = 0, wrong = 0;
     for (const loop *l = loops; l < loops + sizeof loops / sizeof *loops; l++) {
         if (!l->f32 || (!is_exact && l->f32 == map_rootf))

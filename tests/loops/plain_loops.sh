@@ -27,6 +27,12 @@ judged 56 gcc $libs judge.o loops.o -lm -ffast-math
 expect 0 gcc judge.o loops.o -lm $runtime -o program
 expect 1 ./program exact
 
+# Code that says that it changes the rounding mode gets scalar calls, which are right in any.
+compile d gcc -O2 -frounding-math $cflags "$here/loops.c"
+calls d 0
+judged 56 gcc judge.o loops.o $libs
+for mode in upward downward; do expect 0 ./program exact $mode; done
+
 # A CPU without AVX2 gets results within the bounds.
 compile b gcc -O2 $cflags "$here/loops.c"
 expect 0 gcc judge.o loops.o $libs $runtime -o program

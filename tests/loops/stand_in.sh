@@ -19,7 +19,7 @@ for class in $classes; do
 
     # Here the loader binds the loops to the stand-in before it has relocated that.
     expect 0 gcc -shared -Wl,-z,now loops.o -lm -o libloops.so
-    expect 0 gcc -ffast-math judge.o -Wl,--no-as-needed "$work/libloops.so" $runtime -o built
+    expect 0 gcc -ffast-math judge.o -Wl,--no-as-needed "$work/libloops.so" -lm $runtime -o built
     expect 0 env LD_PRELOAD="$ours" ./built
     [ "$(cat printed)" = "54 loops, 0 wrong" ] || fail "$(cat printed)"
     expect 1 ./built # libmvec's errors are larger, so the check can fail

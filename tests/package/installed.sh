@@ -57,3 +57,22 @@ sed -i 's/elemtune::elemtune/elemtune::static/' link/CMakeLists.txt
 expect 0 cmake -G Ninja -S link -B static-build -DCMAKE_PREFIX_PATH="$work/moved"
 expect 0 cmake --build static-build
 finds_its_own static-build/link_example
+
+# Plain loops find their header and their libraries there too.
+cp "$source/tests/package/loop.c" .
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.21)
+project(user C)
+find_package(elemtune REQUIRED)
+add_executable(loop loop.c)
+target_link_libraries(loop PRIVATE elemtune::loops)
+END
+expect 0 env CC=gcc CFLAGS=-O2 cmake -G Ninja -B loop-build -DCMAKE_PREFIX_PATH="$work/moved"
+expect 0 cmake --build loop-build
+expect 0 gcc -O2 loop.c $(pkg-config --cflags --libs elemtune-loops) -o loop
+for program in ./loop loop-build/loop; do
+    expect 0 $program
+    shows 1.64872
+    objdump -d $program | grep -q '<_ZGV.*v_expf>$' || fail "$program is not vectorised"
+done
+expect 0 ls "$(pkg-config --variable=libdir elemtune)/libelemtune_mvec.so"

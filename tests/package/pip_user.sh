@@ -33,6 +33,11 @@ expect 0 cmake -S link -B link/build -DCMAKE_PREFIX_PATH="$prefix"
 expect 0 cmake --build link/build
 is_tuned link/build/link_example
 
+expect 0 cc -O2 "$examples/../tests/package/loop.c" $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs elemtune-loops)
+expect 0 env LD_PRELOAD="$prefix/lib/libelemtune_mvec.so" ./a.out
+shows 1.64872
+lacks LD_PRELOAD
+
 cp -r "$examples/kernels" .
 expect 0 cmake -S kernels -B kernels/build -DCMAKE_PREFIX_PATH="$prefix"
 expect 0 cmake --build kernels/build

@@ -105,7 +105,8 @@ static value worked_out(elt_builder *b, elt_op op, const value *in) {
     const bool is_arithmetic =
         op == ELT_OP_NEGATIVE || op == ELT_OP_ADD || op == ELT_OP_SUBTRACT || op == ELT_OP_MULTIPLY;
     const bool takes_floats =
-        gives_bool || (is_arithmetic && is_constant) || op == ELT_OP_DIVIDE || op == ELT_OP_POW;
+        gives_bool || (is_arithmetic && is_constant) || op == ELT_OP_DIVIDE ||
+        (op == ELT_OP_POW && !elt_find_band(&elt_cpu, op, ELT_F64, b->tier, 1, &(elt_band){0}));
     if (floats && !takes_floats)
         return (value){0};
     const elt_dtype dtype = gives_bool                      ? ELT_BOOL

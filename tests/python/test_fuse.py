@@ -201,6 +201,30 @@ def test_it_goes_beyond_the_limits_of_one_formula():
     assert passes(check(long, X)) > 1
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_long_function_with_many_numbers_is_one_pass(dtype):
+    def long(x, row, last):
+        sums = [x * -0.0 + x * last]
+        for k in range(100):  # each sum stays alive, as a local variable would
+            sums.append(sums[-1] * (-0.9 + k / 700) + (row * 0.1**k if k % 25 == 0 else 1e-3 * k))
+        return sums[-1] + np.minimum(x, np.inf) * last
+
+    x = np.linspace(-1, 1, 40_000, dtype=dtype).reshape(-1, 8)
+    for last in (0.3, 5e-324):
+        steps = check(long, x, x[0].copy(), last)
+        assert passes(steps) == 1 + 4  # each product of the row has its own shape
+        assert np.array_equal(fuse(long)(x, x[0].copy(), last), long(x, x[0], last))
+
+
+def test_a_function_with_more_terms_than_a_formula_is_cut():
+    def long(x):
+        for k in range(300):
+            x = np.sinc(x) * (1 + k / 1000)
+        return x
+
+    assert passes(check(long, np.linspace(0, 1, 40_000))) > 1
+
+
 def test_temporaries_are_freed_as_without_it():
     def blur(x):
         return sum(np.roll(x, k) * 0.5 for k in range(40))

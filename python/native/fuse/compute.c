@@ -1,5 +1,6 @@
 #include "python/native/fuse/compute.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "elemtune/expr.h"
@@ -8,10 +9,20 @@
 
 enum { MOST_INPUTS = ELT_EXPR_MAX_VARIABLES, MOST_OUTPUTS = ELT_EXPR_MAX_OUTPUTS };
 
+/* Upper bounds keep a formula within the limit on its terms. Each input and each output takes one.
+ */
+enum {
+    ROOM_FOR_TERMS = ELT_EXPR_MAX_TERMS - MOST_INPUTS - MOST_OUTPUTS,
+    BYTES_OF_A_TERM = 4,   /* of a statement, at least */
+    TERMS_OF_A_NUMBER = 3, /* as in cast(-1.5, 'f64') */
+    MOST_NUMBERS = ROOM_FOR_TERMS / TERMS_OF_A_NUMBER
+};
+
 /* Pending nodes of one shape that are computed in one pass. The wanted outputs come first. */
 typedef struct {
     node *steps[MOST_PENDING], *inputs[MOST_INPUTS], *outputs[MOST_OUTPUTS];
-    int step_count, input_count, output_count;
+    node *numbers[MOST_NUMBERS]; /* that stand in the text, as the inputs had no room for them */
+    int step_count, input_count, output_count, number_count;
     bool leaves_steps_pending;
 } formula;
 
@@ -45,12 +56,51 @@ static bool is_output(const formula *f, const node *n) {
     return false;
 }
 
+/* NaN if it is no number of f32 or f64. */
+static double real_value(const node *n) {
+    const bool is_single = n->dtype->type_num == NPY_FLOAT;
+    if (n->array || (!is_single && n->dtype->type_num != NPY_DOUBLE))
+        return NAN;
+    float single;
+    memcpy(&single, &n->number, sizeof single);
+    return is_single ? single : n->number.re;
+}
+
+/* Lists an operand that is not pending. False if there is no room. */
+static bool add_source(formula *f, node *source, int most_inputs) {
+    const bool can_be_written = isfinite(real_value(source));
+    if (can_be_written ? f->number_count == MOST_NUMBERS : f->input_count == most_inputs)
+        return false;
+    if (can_be_written)
+        f->numbers[f->number_count++] = source;
+    else
+        f->inputs[source->name = f->input_count++] = source;
+    return true;
+}
+
+/* Numbers are inputs while there is room, so that other values of them need no other program. */
+static void name_numbers(formula *f, int most_inputs) {
+    while (f->number_count > 0 && f->input_count < most_inputs) {
+        node *number = f->numbers[--f->number_count];
+        f->inputs[number->name = f->input_count++] = number;
+    }
+    for (int i = 0; i < f->number_count; i++)
+        f->numbers[i]->name = MOST_INPUTS + i;
+}
+
+static bool has_room_for_terms(const formula *f) {
+    Py_ssize_t bytes = 0;
+    for (int i = 0; i < f->step_count; i++)
+        bytes += PyBytes_Size(f->steps[i]->statement);
+    return bytes / BYTES_OF_A_TERM <= ROOM_FOR_TERMS - f->number_count * TERMS_OF_A_NUMBER;
+}
+
 /* A step that is needed after this pass becomes an output too, so that it is computed only once. A
  * reduction leaves it pending instead, but only once. Gives NULL, or a step that must be computed
  * first: for that reason, or as the formula would be beyond the limits. */
 static node *gather(graph *g, node *const *wanted, int count, formula *f) {
     unmark_all(g);
-    f->step_count = f->input_count = f->output_count = 0;
+    f->step_count = f->input_count = f->output_count = f->number_count = 0;
     f->leaves_steps_pending = false;
     for (int k = 0; k < count; k++)
         (f->outputs[f->output_count++] = wanted[k])->is_marked = true;
@@ -74,10 +124,11 @@ static node *gather(graph *g, node *const *wanted, int count, formula *f) {
             if (!source || source->users++ > 0)
                 continue;
             source->is_marked = true;
-            if (!source->statement && (fits &= f->input_count + reduces < MOST_INPUTS))
-                f->inputs[source->name = f->input_count++] = source;
+            fits &= source->statement || add_source(f, source, MOST_INPUTS - reduces);
         }
     }
+    name_numbers(f, MOST_INPUTS - reduces);
+    fits &= has_room_for_terms(f);
     for (int i = 0; fits && reduces && i < f->step_count; i++)
         f->steps[i]->was_passed_over = true;
     return fits ? NULL : f->steps[f->step_count / 2];
@@ -85,7 +136,10 @@ static node *gather(graph *g, node *const *wanted, int count, formula *f) {
 
 /* ---- The text ---- */
 
-enum { NAME_BYTES = 4 }; /* a letter, and up to three digits */
+enum {
+    NAME_BYTES = 4,   /* a letter, and up to three digits */
+    NUMBER_BYTES = 64 /* of the statement that names a number */
+};
 
 /* Steps are called t, arrays x and numbers k. */
 static char *put_name(char *to, const node *n) {
@@ -105,13 +159,28 @@ static char *put_statement(char *to, const node *n) {
     return to;
 }
 
+/* Python's spelling gives the same bits back, in any locale. NULL if memory runs out. */
+static char *put_number(char *to, const node *n) {
+    char *digits = PyOS_double_to_string(real_value(n), 'r', 0, Py_DTSF_ADD_DOT_0, NULL);
+    if (!digits)
+        return NULL;
+    to = put_name(to, n);
+    to += snprintf(to, NUMBER_BYTES - NAME_BYTES, " = cast(%s, '%s'); ", digits,
+                   n->dtype->type_num == NPY_FLOAT ? "f32" : "f64");
+    PyMem_Free(digits);
+    return to;
+}
+
 static PyObject *text_of(const formula *f) {
-    size_t room = (size_t)f->output_count * (NAME_BYTES + 1);
+    size_t room =
+        (size_t)f->output_count * (NAME_BYTES + 1) + (size_t)f->number_count * NUMBER_BYTES;
     for (int i = 0; i < f->step_count; i++)
         room += NAME_BYTES * PyBytes_Size(f->steps[i]->statement);
     char *start = PyMem_Malloc(room), *end = start;
-    if (!start)
-        return PyErr_NoMemory();
+    for (int i = 0; end && i < f->number_count; i++)
+        end = put_number(end, f->numbers[i]);
+    if (!end)
+        return PyMem_Free(start), PyErr_NoMemory();
     for (int i = f->step_count - 1; i >= 0; i--)
         end = put_statement(end, f->steps[i]);
     for (int k = 0; k < f->output_count; k++) {

@@ -8,7 +8,8 @@
 
 #include "python/native/numpy_api.h"
 
-enum { MOST_AXES = 8, MOST_OPERANDS = 6, MOST_PENDING = 160 };
+enum { MOST_AXES = 8, MOST_OPERANDS = 6, MOST_PENDING = 512 };
+enum { SHORT_ARRAY = 4096 }; /* elements */
 
 typedef struct {
     int ndim;
@@ -56,7 +57,7 @@ typedef struct {
     PyObject *context;
     node *pending[MOST_PENDING]; /* each after its operands */
     int pending_count;
-    int orphans; /* temporaries that NumPy would have freed by now */
+    int orphans; /* long temporaries that NumPy would have freed by now */
 
     /* What the call has gained so far, and in how many steps. */
     bool has_own_bits;

@@ -3,8 +3,6 @@
 
 #include "python/native/fuse/trace.h"
 
-enum { SHORT_ARRAY = 4096 }; /* elements */
-
 typedef struct {
     PyObject *function, *arguments;
     PyObject *keywords; /* or NULL */

@@ -17,7 +17,8 @@ void hold(stand_in *s, node *n) {
         n->is_held = true;
     if (old) {
         old->is_held = false;
-        s->trace->graph.orphans += old->references > 1 && old->array && is_private(old->array);
+        s->trace->graph.orphans += old->references > 1 && old->array &&
+                                   size_of(&old->shape) > SHORT_ARRAY && is_private(old->array);
         release(&s->trace->graph, old);
     }
 }

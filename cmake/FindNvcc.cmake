@@ -18,12 +18,22 @@ if(NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
 endif()
 check_language(CUDA)
 
-set(missing "No working CUDA compiler was found. To get the CUDA module, install the CUDA Toolkit \
-or set CUDAToolkit_ROOT, and configure a fresh build folder.")
+set(least_toolkit 12.0)
 if(CMAKE_CUDA_COMPILER)
-  set(build_cuda_module ON)
-elseif(ELEMTUNE_REQUIRE_CUDA)
-  message(FATAL_ERROR ${missing})
+  # Enabling the language would tell the version too, but cannot be undone.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE banner ERROR_QUIET)
+  if(NOT banner MATCHES "release ([0-9]+\\.[0-9]+)" OR CMAKE_MATCH_1 VERSION_GREATER_EQUAL least_toolkit)
+    set(build_cuda_module ON)
+    return()
+  endif()
+  set(problem "CUDA ${CMAKE_MATCH_1} is too old (${CMAKE_CUDA_COMPILER}).")
 else()
-  message(WARNING "${missing} -DELEMTUNE_CUDA=OFF silences this.")
+  set(problem "No working CUDA compiler was found.")
 endif()
+
+string(APPEND problem " To get the CUDA module, install the CUDA Toolkit ${least_toolkit} or later, \
+or set CUDAToolkit_ROOT to one, and configure a fresh build folder.")
+if(ELEMTUNE_REQUIRE_CUDA)
+  message(FATAL_ERROR ${problem})
+endif()
+message(WARNING "${problem} -DELEMTUNE_CUDA=OFF silences this.")

@@ -8,7 +8,7 @@ add_cuda_module(elemtune_cuda CUDA)
 set_target_properties(elemtune_cuda PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden
                                                CUDA_RUNTIME_LIBRARY Static)
 target_include_directories(elemtune_cuda SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-target_link_options(elemtune_cuda PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(elemtune_cuda PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 
 # Contraction would change the bits.
 set(options --fmad=false $<$<BOOL:${ELEMTUNE_WERROR}>:--Werror=all-warnings>)

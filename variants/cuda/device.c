@@ -68,12 +68,19 @@ elt_status device_current(int32_t *index) {
  * context on GPU 0 for a thread that had none. */
 static int (*get_context)(void **context), (*set_context)(void *context);
 
-static void find_context_calls(void) {
+/* Toolkits before 12.5 can ask only for their own version, which for these two is the same. */
+static void find_driver_call(const char *name, void **call) {
+#if CUDART_VERSION >= 12050
     enum { SINCE = 4000 }; /* the version of CUDA whose signatures these are */
-    cudaGetDriverEntryPointByVersion("cuCtxGetCurrent", (void **)&get_context, SINCE,
-                                     cudaEnableDefault, NULL);
-    cudaGetDriverEntryPointByVersion("cuCtxSetCurrent", (void **)&set_context, SINCE,
-                                     cudaEnableDefault, NULL);
+    cudaGetDriverEntryPointByVersion(name, call, SINCE, cudaEnableDefault, NULL);
+#else
+    cudaGetDriverEntryPoint(name, call, cudaEnableDefault, NULL);
+#endif
+}
+
+static void find_context_calls(void) {
+    find_driver_call("cuCtxGetCurrent", (void **)&get_context);
+    find_driver_call("cuCtxSetCurrent", (void **)&set_context);
 }
 
 elt_status device_enter(int32_t index, elt_gpu_binding *before) {

@@ -5,6 +5,11 @@
 #include "cuda/shapes.h"
 #include "math/rows.h"
 
+/* nvcc warns that the functions of those other rows are unused, whatever their attributes say. */
+#ifdef __CUDACC__
+#pragma nv_diag_suppress 177
+#endif
+
 #define GPU_FLAGS(flags) ((flags)&EITHER_ROUNDING ? (flags) & ~QUICK_ROUNDING : (flags))
 
 #define DEFINE_ROW(op, algorithm, shape, math, rare, unroll, flags) \

@@ -78,4 +78,24 @@ LANE_FN vreal v_lookup_in(const real *table, int count, vbits index) {
 LANE_FN vreal v_load(const real *from) { return *from; }
 LANE_FN void v_store(real *to, vreal x) { *to = x; }
 
+/* For math/common/ordinary.h. These are the instructions that ptxas itself gives a division and a
+ * root, without its test of the operands and its branch, which cost as much again. */
+#if defined(__CUDACC__) && LANE_BITS == 32
+#define LANES_REFINE_ESTIMATES
+
+LANE_FN vreal ordinary_quotient(vreal a, vreal b) {
+    vreal estimate;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(b));
+    const vreal reciprocal = v_fma(estimate, v_fnma(b, estimate, 1), estimate), q = a * reciprocal;
+    return v_fma(v_fnma(b, q, a), reciprocal, q);
+}
+
+LANE_FN vreal ordinary_root(vreal x) {
+    vreal estimate;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+    const vreal root = x * estimate;
+    return v_fma(v_fnma(root, root, x), estimate * 0.5f, root);
+}
+#endif
+
 #include "math/ldexp_by_products.h"

@@ -16,3 +16,7 @@ static inline __half __float2half_rn(float x) { return round_to_f16((double)x); 
 static inline __half2 __floats2half2_rn(float x, float y) {
     return {__float2half_rn(x), __float2half_rn(y)};
 }
+static inline uint32_t __heq2_mask(__half2 a, __half2 b) {
+    return (f16_to_float(a.x) == f16_to_float(b.x) ? 0xffff : 0) |
+           (f16_to_float(a.y) == f16_to_float(b.y) ? 0xffff0000 : 0);
+}

@@ -36,10 +36,3 @@ LANE_FN vresult narrow_log_finished(vreal y, vreal x) {
         return everywhere(y);
     return except_where(BY_FORMAT(is_positive_subnormal(x), m_none()), with_log_of_zero(y, x));
 }
-
-/* Half of sqrt(x^2 + one), from half of x >= 0, so that the two can be added without overflow.
- * Where the square of a bf16 overflows, the root gives way to a bound that is then as good. */
-LANE_FN vreal narrow_half_root(vreal half, real one) {
-    const vreal root = v_sqrt(v_fma(half, half, one / 4));
-    return BY_FORMAT(v_min(half + 1, root), root);
-}

@@ -20,6 +20,7 @@
 #pragma once
 
 #include "math/common/activation_exp.h"
+#include "math/common/ordinary.h"
 #include "math/common/pieces.h"
 #include "math/common/vanishing.h"
 
@@ -32,7 +33,7 @@
 #if IS_NARROW
 LANE_FN vreal gelu_from_ramp(vreal ramp, vreal a) {
     const rough_exponential e = rough_exp(a * a, -0.5f, DECAY_LIFT);
-    const vreal factor = v_polynomial(a / (a + GELU_POLE), GELU_TAIL);
+    const vreal factor = v_polynomial(ordinary_quotient(a, a + GELU_POLE), GELU_TAIL);
     const vreal lifted = v_polynomial(e.r, NARROW_POWER) * (a * e.power) * factor;
     return v_fnma(lifted, DECAY_DROP, ramp);
 }
@@ -59,7 +60,8 @@ LANE_FN vreal gelu_from_ramp(vreal ramp, vreal a) {
 #endif
 
 LANE_FN vresult gelu_ratio(vreal x) {
-    const vreal a = v_abs(held_between(GELU_VANISHED, x, GELU_SATURATED));
+    const vreal a = IS_NARROW ? v_min(-GELU_VANISHED, v_abs(x))
+                              : v_abs(held_between(GELU_VANISHED, x, GELU_SATURATED));
     return everywhere(gelu_from_ramp(v_max((real)-0.0, x), a));
 }
 

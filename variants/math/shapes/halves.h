@@ -17,8 +17,7 @@ LANE_FN vbits halves_gt(vbits a, vbits b) {
 }
 
 LANE_FN vbits halves_moved(vbits y, vbits x, ubits mask, ubits input, int places) {
-    return y + ((x & mask) == input ? places : 0) +
-           ((x >> 16 & mask) == input ? places * 0x10000 : 0);
+    return y + places * b_zero_halves((x & IN_BOTH_HALVES(mask)) ^ IN_BOTH_HALVES(input));
 }
 #else
 typedef int16_t vhalves __attribute__((vector_size(REGISTER_BYTES)));

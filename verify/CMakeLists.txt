@@ -9,3 +9,6 @@ target_link_libraries(find_exceptions PRIVATE elemtune_verify)
 add_executable(find_reversals EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/monotonic/main.c)
 target_link_libraries(find_reversals PRIVATE elemtune_verify)
 target_compile_options(find_reversals PRIVATE -O3 -march=native)
+add_executable(compare_with_cpu EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tools/gpu/compare_with_cpu.c)
+target_link_libraries(compare_with_cpu PRIVATE elemtune_verify)
+set_target_properties(compare_with_cpu PROPERTIES BUILD_RPATH $ORIGIN/../lib) # for the CUDA module

@@ -205,6 +205,18 @@ void typical_samples(const subject *s, random_source *source, size_t n, void *co
     keep_to_domain(s, n, arrays, source);
 }
 
+size_t varied_samples(const subject *s, size_t n, void *const arrays[]) {
+    random_source source = {(uint64_t)s->op << 32 | (uint64_t)s->dtype};
+    size_t count = special_samples(s, arrays);
+    for (int typical = 0; typical < 2; typical++, count += n / 2) {
+        void *rest[ELT_MAX_INPUTS];
+        for (int k = 0; k < operand_count(s); k++)
+            rest[k] = operand_at(s, arrays, k, count);
+        (typical ? typical_samples : hard_samples)(s, &source, n / 2, rest);
+    }
+    return count;
+}
+
 bool has_few_inputs(const subject *s) { return s->def->inputs == 1 && s->in->bytes <= 2; }
 
 size_t every_sample(const subject *s, void *const arrays[]) {

@@ -14,6 +14,10 @@ void hard_samples(const subject *s, random_source *source, size_t n, void *const
 /* From the op's typical range, where no lane should be rare. */
 void typical_samples(const subject *s, random_source *source, size_t n, void *const arrays[]);
 
+/* The special samples, and then n / 2 hard and n / 2 typical ones, which depend on the cell alone.
+ * Returns their number. */
+size_t varied_samples(const subject *s, size_t n, void *const arrays[]);
+
 /* Whether the op is unary and its dtype has 16 bits or fewer. If so every_sample gives all of its
  * inputs, and returns their number. */
 enum { MAX_EVERY_SAMPLE = 1 << 16 };

@@ -110,6 +110,19 @@ static void write_element(elt_dtype dtype, elt_wide x, void *to) {
     }
 }
 
+static bool are_same_parts(long double x, long double y) {
+    return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
+}
+
+bool are_same_elements(elt_dtype dtype, const void *a, const void *b) {
+    if (memcmp(a, b, elt_dtype_info(dtype)->bytes) == 0)
+        return true;
+    elt_wide x, y;
+    read_elements(dtype, 1, a, &x);
+    read_elements(dtype, 1, b, &y);
+    return are_same_parts(x.re, y.re) && are_same_parts(x.im, y.im);
+}
+
 void write_elements(elt_dtype dtype, size_t n, const elt_wide *from, void *to) {
     const size_t bytes = elt_dtype_info(dtype)->bytes;
     for (size_t i = 0; i < n; i++)

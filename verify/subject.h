@@ -52,6 +52,9 @@ long double ulp_at(const elt_dtype_def *dtype, long double x);
 /* Exact. A bool reads as its byte, and `im` of a real is 0. */
 void read_elements(elt_dtype dtype, size_t n, const void *from, elt_wide *to);
 
+/* Whether two elements have the same bits, or differ only in which NaN they hold. */
+bool are_same_elements(elt_dtype dtype, const void *a, const void *b);
+
 /* Rounds to a float dtype, or gives bools. */
 void write_elements(elt_dtype dtype, size_t n, const elt_wide *from, void *to);
 

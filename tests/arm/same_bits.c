@@ -4,7 +4,6 @@
  *
  * A recording holds its inputs, because drawing them uses libm, which differs between machines. It
  * covers the reproducible tier of every op and dtype, and each vector algorithm that both have. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,18 +79,7 @@ static void draw_inputs(batch *b, size_t samples) {
         typical_samples(s, &(random_source){1}, b->n, b->in);
         return;
     }
-    if (has_few_inputs(s)) {
-        b->n = every_sample(s, b->in);
-        return;
-    }
-    random_source source = {(uint64_t)s->op << 32 | (uint64_t)s->dtype};
-    b->n = special_samples(s, b->in);
-    for (int typical = 0; typical < 2; typical++, b->n += samples / 2) {
-        void *rest[ELT_MAX_INPUTS];
-        for (int k = 0; k < operand_count(s); k++)
-            rest[k] = operand_at(s, b->in, k, b->n);
-        (typical ? typical_samples : hard_samples)(s, &source, samples / 2, rest);
-    }
+    b->n = has_few_inputs(s) ? every_sample(s, b->in) : varied_samples(s, samples, b->in);
 }
 
 static bool record_batch(batch *b, const elt_variant *v) {
@@ -143,18 +131,13 @@ static elt_wide element(elt_dtype dtype, const void *array, size_t i) {
     return x;
 }
 
-static bool same_part(long double x, long double y) {
-    return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
-}
-
 static bool agrees_at(const batch *b, size_t i, const char *name) {
     const subject *s = &b->cell;
-    if (memcmp(b->results + i * s->out->bytes, b->expected + i * s->out->bytes, s->out->bytes) == 0)
+    const size_t at = i * s->out->bytes;
+    if (are_same_elements(s->result_dtype, b->results + at, b->expected + at))
         return true;
     const elt_wide here = element(s->result_dtype, b->results, i);
     const elt_wide there = element(s->result_dtype, b->expected, i);
-    if (same_part(here.re, there.re) && same_part(here.im, there.im))
-        return true;
 
     operands x = {0};
     for (int k = 0; k < operand_count(s); k++)

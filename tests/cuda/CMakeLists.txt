@@ -2,10 +2,12 @@ if(NOT ELEMTUNE_CUDA)
   return()
 endif()
 
+set(emulator emulator/emulator.c emulator/graph.c emulator/device_memory.c)
+
 # The module again, with its kernels as host code. It is never installed.
 add_cuda_module(elemtune_cuda_emulated CXX)
 set_target_properties(elemtune_cuda_emulated PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_sources(elemtune_cuda_emulated PRIVATE emulator/emulator.c emulator/graph.c)
+target_sources(elemtune_cuda_emulated PRIVATE ${emulator} emulator/host_kernels.c)
 target_include_directories(elemtune_cuda_emulated BEFORE PRIVATE emulator)
 target_compile_options(elemtune_cuda_emulated PRIVATE -O1 -fno-strict-aliasing -fno-math-errno
                        -Wno-unknown-pragmas -Wno-pass-failed $<$<COMPILE_LANGUAGE:CXX>:-Wdouble-promotion>)
@@ -24,6 +26,17 @@ foreach(group accuracy faults gradients independence loops special_values)
 endforeach()
 
 if(TARGET elemtune_cuda)
+  # The module a third time: nvcc's own objects on the emulator, which interprets their PTX.
+  file(GLOB sources CONFIGURE_DEPENDS ptx/*.c ${variants_dir}/cuda/*.c)
+  add_library(elemtune_cuda_ptx MODULE ${sources} ${emulator})
+  set_target_properties(elemtune_cuda_ptx PROPERTIES OUTPUT_NAME elemtune_cuda LINKER_LANGUAGE CXX
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/ptx)
+  target_sources(elemtune_cuda_ptx PRIVATE "$<FILTER:$<TARGET_OBJECTS:elemtune_cuda>,INCLUDE,/units/[^/]*$>")
+  target_include_directories(elemtune_cuda_ptx PRIVATE emulator ${variants_dir} ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(elemtune_cuda_ptx elemtune_cuda compare_with_cpu)
+  elemtune_test(device_ptx LABELS unsanitized ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/ptx
+                COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/ptx.sh $<TARGET_FILE:elemtune_cuda> $<TARGET_FILE:compare_with_cpu>)
+
   elemtune_test(device_toolkit LABELS unsanitized
                 COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/toolkit.sh ${PROJECT_SOURCE_DIR} ${CMAKE_CUDA_COMPILER})
   elemtune_test(device_code LABELS unsanitized

@@ -1,4 +1,4 @@
-/* A sliced tensor on a GPU takes one launch. */
+/* A sliced or broadcast tensor on a GPU takes one launch, of the vector kernel if it can. */
 #include <dlpack/dlpack.h>
 
 #include "elemtune/dlpack.h"
@@ -46,7 +46,42 @@ static void one_launch_gives_the_bits_of_the_cpu(void **state) {
     }
 }
 
+/* Of a product of two f32 matrices, whose second has these strides. Nothing runs. */
+static size_t packets_of(int64_t rows, int64_t columns, int64_t row_stride, int64_t column_stride) {
+    int64_t shape[] = {rows, columns}, strides[] = {row_stride, column_stride};
+    DLManagedTensor operands[3];
+    for (uintptr_t k = 0; k < 3; k++)
+        operands[k].dl_tensor = (DLTensor){(void *)((k + 1) << 40), /* NOLINT */
+                                           {kDLCUDA, 0},
+                                           2,
+                                           {kDLFloat, 32, 1},
+                                           shape,
+                                           k == 1 ? strides : NULL,
+                                           0};
+    emulated_stream stream = {.capturing = true};
+    elt_call call = ELT_CALL_INIT;
+    call.op = ELT_OP_MULTIPLY;
+    call.stream = &stream;
+    assert_ok(elt_apply_dlpack(&call, &operands[0], &operands[1], &operands[2], 0));
+    assert_int_equal(stream.launches, 1);
+    return stream.packets;
+}
+
+static void scalars_and_aligned_rows_are_vectorised(void **state) {
+    (void)state;
+    assert_int_equal(packets_of(999, 1001, 0, 0), 999 * 1001 / 4);
+    assert_int_equal(packets_of(999, 1000, 0, 1), 999 * 250);
+    assert_int_equal(packets_of(999, 1000, 1, 0), 999 * 250);
+    assert_int_equal(packets_of(999, 1000, 2000, 1), 999 * 250);
+    assert_int_equal(packets_of(999, 1000, 1001, 1), 0);
+    assert_int_equal(packets_of(999, 1001, 0, 1), 0);
+    assert_int_equal(packets_of(999, 1000, 1, 999), 0);
+    assert_int_equal(packets_of(INT32_MAX, 4, 0, 1), INT32_MAX);
+    assert_int_equal(packets_of(INT32_MAX + 1L, 4, 0, 1), 0);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(one_launch_gives_the_bits_of_the_cpu)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(one_launch_gives_the_bits_of_the_cpu),
+                                       cmocka_unit_test(scalars_and_aligned_rows_are_vectorised)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

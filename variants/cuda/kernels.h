@@ -32,11 +32,30 @@ typedef struct {
     bool plain; /* the two dtypes are the same, and elements are aligned to their size */
 } kernel_array;
 
+/* Where one packet lies in each operand. */
+typedef struct {
+    char *in[ELT_MAX_INPUTS], *out[ELT_MAX_OUTPUTS];
+} packet_place;
+
+/* A GPU cannot divide integers. An index under 2^31, times `multiplier` and shifted right by
+ * `shift`, is its quotient by `size`. */
+typedef struct {
+    uint32_t size, multiplier, shift;
+    int64_t in[ELT_MAX_INPUTS], out[ELT_MAX_OUTPUTS]; /* strides, in bytes */
+} packet_axis;
+
+typedef struct {
+    uint64_t head, count; /* the elements before the first packet, and the packets */
+    packet_place first;
+    int axis_count; /* 0 if each operand's packets follow one another */
+    packet_axis axes[1 + ELT_MAX_OUTER_AXES];
+} packet_plan;
+
 typedef struct {
     uint64_t n, row;      /* elements in all, and in each row of the outer axes */
-    elt_outer_axes outer; /* only the grid-stride kernel takes any */
+    elt_outer_axes outer; /* for the grid-stride kernel */
     kernel_array in[ELT_MAX_INPUTS], out[ELT_MAX_OUTPUTS];
-    uint64_t head, packets; /* for the vector kernel: the elements before its packets, and those */
+    packet_plan packets; /* for the vector kernel */
     union {
         elt_params named;
         elt_c128 element;

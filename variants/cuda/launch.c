@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cuda/device.h"
+#include "cuda/packets.h"
 
 enum { MAX_GRID_BLOCKS = INT32_MAX };
 
@@ -12,8 +13,6 @@ static const kernel_dtype dtypes[] = {
     FLOAT(BF16, 2),  FLOAT(F16, 2),    FLOAT(F32, 4),   FLOAT(F64, 8),   FLOAT(C64, 8),
     FLOAT(C128, 16), INTEGER(BOOL, 1), INTEGER(I8, 1),  INTEGER(I16, 2), INTEGER(I32, 4),
     INTEGER(I64, 8), INTEGER(U8, 1),   INTEGER(U16, 2), INTEGER(U32, 4), INTEGER(U64, 8)};
-
-enum { MAX_OPERANDS = ELT_MAX_INPUTS + ELT_MAX_OUTPUTS };
 
 /* False for a plugin's dtype, whose conversions are host code. */
 static bool describe_array(elt_input given, elt_dtype computed, kernel_array *array) {
@@ -42,41 +41,6 @@ static bool describe_arrays(const elt_signature *signature, const elt_call *call
     return known;
 }
 
-static uint64_t load_bytes(const kernel_array *array, uint64_t packet_elements) {
-    const uint64_t bytes = packet_elements * array->stored.bytes;
-    return bytes < VECTOR_BYTES ? bytes : VECTOR_BYTES;
-}
-
-static bool has_packets_after(const kernel_array *array, uint64_t head, uint64_t elements) {
-    const uint64_t bytes = array->stored.bytes;
-    return array->plain && array->byte_stride == (int64_t)bytes &&
-           ((uintptr_t)array->data + head * bytes) % load_bytes(array, elements) == 0;
-}
-
-/* Splits the arrays into a head, packets and a tail, unless their layout rules packets out. */
-static bool find_packets(const elt_signature *signature, kernel_args *args) {
-    const kernel_array *arrays[MAX_OPERANDS], *narrowest = args->out;
-    const uint32_t count = signature->inputs + signature->outputs;
-    uint64_t widest = 1;
-    for (uint32_t i = 0; i < count; i++) {
-        arrays[i] = i < signature->inputs ? &args->in[i] : &args->out[i - signature->inputs];
-        narrowest = arrays[i]->stored.bytes < narrowest->stored.bytes ? arrays[i] : narrowest;
-        widest = arrays[i]->stored.bytes > widest ? arrays[i]->stored.bytes : widest;
-    }
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every op has an output, of 1 byte or more */
-    const uint64_t elements = PACKET_ELEMENTS(narrowest->stored.bytes, widest);
-    const uint64_t head =
-        -(uintptr_t)narrowest->data % load_bytes(narrowest, elements) / narrowest->stored.bytes;
-    if (args->n < head + elements)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (!has_packets_after(arrays[i], head, elements))
-            return false;
-    args->head = head;
-    args->packets = (args->n - head) / elements;
-    return true;
-}
-
 elt_status launch(const cuda_cell *cell, launch_shape shape, const elt_call *call,
                   const void *params, const elt_outer_axes *outer) {
     kernel_args args = {.n = call->n, .row = call->n};
@@ -90,7 +54,7 @@ elt_status launch(const cuda_cell *cell, launch_shape shape, const elt_call *cal
         memcpy(&args.params, params, cell->signature.params_bytes);
 
     const bool vectorised = shape.vectorised && find_packets(&cell->signature, &args);
-    const uint64_t items = vectorised ? args.packets : args.n;
+    const uint64_t items = vectorised ? args.packets.count : args.n;
     const uint64_t blocks = (items - 1) / ((uint64_t)shape.block_threads * shape.per_thread) + 1;
     const dim3 grid = {blocks < MAX_GRID_BLOCKS ? (unsigned)blocks : MAX_GRID_BLOCKS, 1, 1};
     const kernel_entry kernel = vectorised ? cell->kernels->vector : cell->kernels->gridstride;

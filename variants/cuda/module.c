@@ -54,6 +54,9 @@ SHAPES(DEFINE_SHAPE)
      .default_from = (from)},
 static const elt_variant_def shapes[] = {SHAPES(LIST_SHAPE)};
 
+#define LIST_LAUNCH(id, name, vectorised, block, per_thread, from) {vectorised, block, per_thread},
+static const launch_shape launches[] = {SHAPES(LIST_LAUNCH)};
+
 static void add_cell(elt_host *host, const cell_kernels *kernels, uint32_t revision) {
     cuda_cell *cell = &cells[kernels->op][kernels->dtype];
     *cell = (cuda_cell){kernels, {.size = sizeof cell->signature}};
@@ -79,8 +82,10 @@ static elt_status add_variants(elt_host *host) {
 
 static elt_status launch_rows(const elt_variant_def *variant, const elt_call *call,
                               const void *params, const elt_outer_axes *outer) {
-    return launch(&cells[variant->op][variant->dtype], (launch_shape){false, 256, 4}, call, params,
-                  outer);
+    size_t i = 0;
+    while (i + 1 < sizeof shapes / sizeof *shapes && shapes[i].kernel != variant->kernel)
+        i++;
+    return launch(&cells[variant->op][variant->dtype], launches[i], call, params, outer);
 }
 
 /* All kernels are compiled for the same GPUs, so any one tells. */

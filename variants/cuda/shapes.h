@@ -83,9 +83,8 @@ LANE_FN int packet_elements(step_layout layout) {
     return PACKET_ELEMENTS(narrowest, widest);
 }
 
-/* `bytes` is the size of the array's packets. Only those of bools can be less than a vector. */
-LANE_FN packet load_packet(const kernel_array &array, uint64_t head, uint64_t index, int bytes) {
-    const char *from = address_of(array, head) + index * bytes;
+/* `bytes` is the size of the array's packets, or of the one element that it repeats. */
+LANE_FN packet load_packet(const char *from, int bytes) {
     packet p = {};
     UNROLLED for (int v = 0; v < bytes / VECTOR_BYTES; v++) p.vectors[v] = ((const uint4 *)from)[v];
     if (bytes < VECTOR_BYTES) {
@@ -95,9 +94,21 @@ LANE_FN packet load_packet(const kernel_array &array, uint64_t head, uint64_t in
     return p;
 }
 
-LANE_FN void store_packet(const kernel_array &array, uint64_t head, uint64_t index, int bytes,
-                          const packet &p) {
-    char *to = address_of(array, head) + index * bytes;
+/* Copies of the packet's first element, which has this many bytes. */
+LANE_FN packet repeated(packet p, int bytes) {
+    element x = {0, 0};
+    memcpy(&x, &p, bytes);
+    if (bytes < 4)
+        x.low *= bytes == 1 ? 0x01010101 : 0x10001;
+    if (bytes < 8)
+        x.low |= x.low << 32;
+    if (bytes < 16)
+        x.high = x.low;
+    UNROLLED for (int v = 0; v < COUNT_OF(p.vectors); v++) memcpy(&p.vectors[v], &x, sizeof x);
+    return p;
+}
+
+LANE_FN void store_packet(char *to, int bytes, const packet &p) {
     UNROLLED for (int v = 0; v < bytes / VECTOR_BYTES; v++)((uint4 *)to)[v] = p.vectors[v];
     if (bytes < VECTOR_BYTES)
         store_aligned(to, bytes, {p.vectors[0].x | (uint64_t)p.vectors[0].y << 32, 0});
@@ -120,42 +131,98 @@ LANE_FN void compute_packet(const kernel_args &args, const packet *in, packet *o
     }
 }
 
-/* Packets `first`, `first` + blockDim.x, ...: neighbouring threads touch neighbouring vectors. */
-template <class Row> LANE_FN void compute_in_flight(const kernel_args &args, uint64_t first) {
-    const step_layout layout = Row::layout();
-    const int elements = packet_elements(layout);
-    packet in[PACKETS_IN_FLIGHT][ELT_MAX_INPUTS] = {};
-    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
-        const uint64_t index = first + (uint64_t)p * blockDim.x;
-        UNROLLED for (int i = 0; i < layout.inputs; i++) {
-            if (index < args.packets)
-                in[p][i] =
-                    load_packet(args.in[i], args.head, index, elements * input_bytes(layout, i));
-        }
-    }
-    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
-        const uint64_t index = first + (uint64_t)p * blockDim.x;
-        if (index < args.packets) {
-            packet out[ELT_MAX_OUTPUTS] = {};
-            compute_packet<Row>(args, in[p], out);
+LANE_FN void move_along_axes(const packet_plan &plan, step_layout layout, const uint64_t *indices,
+                             packet_place *places) {
+    uint32_t rest[PACKETS_IN_FLIGHT];
+    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) rest[p] = (uint32_t)indices[p];
+    ROLLED for (int a = 0; a < plan.axis_count; a++) {
+        const packet_axis &axis = plan.axes[a];
+        UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
+            const uint32_t quotient = (uint32_t)((uint64_t)rest[p] * axis.multiplier >> axis.shift);
+            const int64_t position = rest[p] - quotient * axis.size;
+            rest[p] = quotient;
+            UNROLLED for (int i = 0; i < layout.inputs; i++) {
+                places[p].in[i] += position * axis.in[i];
+            }
             UNROLLED for (int i = 0; i < layout.outputs; i++) {
-                store_packet(args.out[i], args.head, index, elements * layout.out_bytes, out[i]);
+                places[p].out[i] += position * axis.out[i];
             }
         }
     }
 }
 
-/* Contiguous arrays that are all aligned for their packets after `head` elements. The grid's first
- * threads also take one element each of the head and of the tail. */
+LANE_FN void find_places(const packet_plan &plan, step_layout layout, const uint64_t *indices,
+                         packet_place *places) {
+    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) places[p] = plan.first;
+    if (plan.axis_count > 0)
+        return move_along_axes(plan, layout, indices, places);
+    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
+        const uint64_t elements = indices[p] * packet_elements(layout);
+        UNROLLED for (int i = 0; i < layout.inputs; i++) {
+            places[p].in[i] += elements * input_bytes(layout, i);
+        }
+        UNROLLED for (int i = 0; i < layout.outputs; i++) {
+            places[p].out[i] += elements * layout.out_bytes;
+        }
+    }
+}
+
+LANE_FN bool repeats(const kernel_args &args, step_layout layout, int input) {
+    return layout.inputs > 1 && args.in[input].byte_stride == 0;
+}
+
+/* Packets `first`, `first` + blockDim.x, ...: neighbouring threads touch neighbouring vectors. In
+ * place of one past the end, the first is loaded again, so that no branch parts the loads. */
+template <class Row> LANE_FN void compute_in_flight(const kernel_args &args, uint64_t first) {
+    const step_layout layout = Row::layout();
+    const int elements = packet_elements(layout);
+    uint64_t indices[PACKETS_IN_FLIGHT];
+    bool is_past_end[PACKETS_IN_FLIGHT];
+    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
+        const uint64_t index = first + (uint64_t)p * blockDim.x;
+        is_past_end[p] = p > 0 && index >= args.packets.count;
+        indices[p] = is_past_end[p] ? first : index;
+    }
+    packet_place places[PACKETS_IN_FLIGHT];
+    find_places(args.packets, layout, indices, places);
+
+    packet in[PACKETS_IN_FLIGHT][ELT_MAX_INPUTS] = {};
+    UNROLLED for (int i = 0; i < layout.inputs; i++) {
+        const int bytes = input_bytes(layout, i);
+        UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
+            in[p][i] = repeats(args, layout, i) ? load_packet(places[p].in[i], bytes)
+                                                : load_packet(places[p].in[i], elements * bytes);
+        }
+    }
+    UNROLLED for (int p = 0; p < PACKETS_IN_FLIGHT; p++) {
+        if (is_past_end[p])
+            break;
+        UNROLLED for (int i = 0; i < layout.inputs; i++) {
+            if (repeats(args, layout, i))
+                in[p][i] = repeated(in[p][i], input_bytes(layout, i));
+        }
+        packet out[ELT_MAX_OUTPUTS] = {};
+        compute_packet<Row>(args, in[p], out);
+        UNROLLED for (int i = 0; i < layout.outputs; i++) {
+            store_packet(places[p].out[i], elements * layout.out_bytes, out[i]);
+        }
+    }
+}
+
+/* Rows that are aligned for their packets, or in which an input repeats one element. A single row
+ * may have a head and a tail, of which the first block's threads take one element each. */
 template <class Row>
-static __global__ void __launch_bounds__(MAX_BLOCK_THREADS, 1) vector(const kernel_args args) {
+static __global__ void __launch_bounds__(MAX_BLOCK_THREADS, 1)
+    vector(const __grid_constant__ kernel_args args) {
+    const packet_plan &plan = args.packets;
     ROLLED for (uint64_t first = block_start() * PACKETS_IN_FLIGHT + threadIdx.x;
-                first < args.packets; first += grid_threads() * PACKETS_IN_FLIGHT)
+                first < plan.count; first += grid_threads() * PACKETS_IN_FLIGHT)
         compute_in_flight<Row>(args, first);
 
     const int elements = packet_elements(Row::layout());
-    const uint64_t thread = block_start() + threadIdx.x;
-    const uint64_t edge = thread < args.head ? thread : thread + args.packets * elements;
-    if (elements > 1 && edge < args.n)
+    if (elements == 1 || blockIdx.x > 0)
+        return;
+    const uint64_t edge = threadIdx.x + (threadIdx.x < plan.head ? 0 : plan.count * elements);
+    if (edge < args.n)
         compute_alone<Row>(args, edge, {}, true);
 }

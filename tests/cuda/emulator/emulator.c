@@ -1,5 +1,4 @@
-/* Two GPUs that are really the host. Device memory is the heap, so the sanitizers see every access.
- */
+/* Two GPUs that are really the host. */
 #include "emulator.h"
 
 #include <stdio.h>
@@ -8,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "device_memory.h"
 #include "graph.h"
 
 _Atomic size_t emulated_blocking_calls, emulated_contexts, emulated_allocations;
@@ -88,7 +88,7 @@ cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const v
 
 cudaError_t cudaMalloc(void **memory, size_t bytes) {
     emulated_blocking_calls++;
-    if (has_fault("memory") || posix_memalign(memory, 256, bytes))
+    if (has_fault("memory") || !(*memory = allocate_device_memory(bytes)))
         return cudaErrorMemoryAllocation;
     emulated_allocations++;
     return cudaSuccess;
@@ -97,7 +97,7 @@ cudaError_t cudaMalloc(void **memory, size_t bytes) {
 cudaError_t cudaFree(void *memory) {
     emulated_blocking_calls++;
     emulated_allocations -= memory != NULL;
-    free(memory);
+    free_device_memory(memory);
     return cudaSuccess;
 }
 
@@ -163,7 +163,7 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
                                   current_context ? *current_context : 0,
                                   grid.x,
                                   block.x,
-                                  args->packets,
+                                  args->packets.count,
                                   seen->graph};
     submit(&(operation){.kernel = (kernel_entry)kernel, grid, block, *args}, seen);
     if (has_fault("overrun") && args->n == 7)

@@ -21,7 +21,7 @@ static void carry_out(const operation *work) {
     /* Backwards, as a kernel must not count on any order. */
     for (blockIdx.x = gridDim.x; blockIdx.x-- > 0;)
         for (threadIdx.x = blockDim.x; threadIdx.x-- > 0;)
-            work->kernel(work->args);
+            run_thread(work);
 }
 
 void submit(const operation *work, emulated_stream *stream) {

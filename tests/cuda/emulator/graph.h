@@ -14,4 +14,7 @@ typedef struct {
     size_t bytes;
 } operation;
 
+/* Runs the thread that position.h tells: as host code, or by interpreting its PTX. */
+void run_thread(const operation *launch);
+
 void submit(const operation *work, emulated_stream *stream);

@@ -1,6 +1,6 @@
 """elemtune's CUDA kernels beside PyTorch's and a device-to-device copy, on large arrays.
 
-PYTHONPATH=bench python3 -m peers.gpu [BUILD]
+PYTHONPATH=bench python3 -m peers.gpu [BUILD [DTYPE...]]
 """
 
 import importlib
@@ -95,12 +95,16 @@ class Race:
 
 
 def main() -> None:
+    known = {dtype.name: dtype for dtype in DTYPES}
+    names = sys.argv[2:] or [*known]
+    if unknown := [name for name in names if name not in known]:
+        raise UsageError(f"{unknown[0]!r} is not one of the dtypes {', '.join(known)}")
     race = Race(Path(sys.argv[1] if len(sys.argv) > 1 else "build"))
     print("| Op | dtype | GB/s | Of a copy's rate | PyTorch's time over ours | Targets |")
     print("|---|---|---|---|---|---|")
-    for dtype in DTYPES:
+    for name in names:
         for op in race.harness.ops().values():
-            for task in tasks_of(race.harness, op, dtype):
+            for task in tasks_of(race.harness, op, known[name]):
                 print(race.run(task), flush=True)
 
 

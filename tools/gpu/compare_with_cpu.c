@@ -69,7 +69,8 @@ static char *element_at(const array *a, char *memory, int64_t index) {
     return memory + t->byte_offset + offset * (int64_t)a->element_bytes;
 }
 
-static array new_array(elt_dtype dtype, int64_t *shape, const int64_t *strides, int64_t offset) {
+static array new_array(elt_dtype dtype, const int64_t *shape, const int64_t *strides,
+                       int64_t offset) {
     array a = {.dtype = dtype, .element_bytes = elt_dtype_info(dtype)->bytes};
     int64_t first = offset, after = 1;
     for (int axis = 0; axis < RANK; axis++)
@@ -81,7 +82,7 @@ static array new_array(elt_dtype dtype, int64_t *shape, const int64_t *strides, 
                                      {kDLCPU, 0},
                                      RANK,
                                      elt_dlpack_type(dtype),
-                                     shape,
+                                     (int64_t *)shape,
                                      (int64_t *)strides,
                                      (size_t)first * a.element_bytes};
     a.on_device = a.on_host;
@@ -140,11 +141,12 @@ static bool output_agrees(const subject *s, const char *title, const array *arra
 static bool call_agrees(cell_samples *c, const layout *l, uint32_t odd) {
     const subject *s = &c->cell;
     const uint32_t outputs = s->def->outputs, count = outputs + s->def->inputs;
-    int64_t shape[RANK] = {l->shape[0], l->shape[1], l->shape[2] ? l->shape[2] : (int64_t)c->count};
+    const int64_t shape[RANK] = {l->shape[0], l->shape[1],
+                                 l->shape[2] ? l->shape[2] : (int64_t)c->count};
     const int64_t n = shape[0] * shape[1] * shape[2];
     const size_t first = random_below(&c->random, c->count);
 
-    array arrays[ELT_MAX_OUTPUTS + ELT_MAX_INPUTS];
+    array arrays[ELT_MAX_OUTPUTS + ELT_MAX_INPUTS] = {{0}};
     for (uint32_t k = 0; k < outputs; k++)
         arrays[k] = new_array(l->output_dtype ? l->output_dtype : s->signature.out[k], shape,
                               l->strides, l->offset);

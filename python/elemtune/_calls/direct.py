@@ -70,6 +70,29 @@ def as_arrays(
     ]
 
 
+def _for_device(
+    library: Library, plan: Plan, inputs: Sequence[Any], result: Any
+) -> tuple[Plan, list[Any]]:
+    """PyTorch takes the CPU's 0-d tensors beside a GPU's. A fill sends them without waiting."""
+
+    def is_on_host(x: Any) -> bool:
+        return type(x) not in NUMBERS and x.is_cpu and not x.ndim
+
+    def fits_result(x: Any) -> bool:
+        if type(x) not in NUMBERS and not is_on_host(x):
+            return bool(x.dtype == result.dtype)
+        wide = library.element(float(x), library.dtype("f64"))
+        return bool(wide.to(result.dtype).item() == float(x))
+
+    # The 16-bit kernel rounds once too, and needs no array of f32, if it can hold the scalar.
+    if plan.program and all(map(fits_result, inputs)):
+        plan = plan._replace(work=result.dtype, has_numbers=True, takes_arrays=True, unrounded=[])
+        return plan, [float(x) if is_on_host(x) else x for x in inputs]
+    return plan, [
+        result.new_full((), x.item(), dtype=x.dtype) if is_on_host(x) else x for x in inputs
+    ]
+
+
 def run(
     op: Description,
     library: Library,
@@ -86,12 +109,12 @@ def run(
         inputs = [float(x) if type(x) in NUMBERS else x for x in inputs]
         write(library, _native.run_formula, plan.program, results, inputs, outs)
         return
+    stream = 0
+    if not getattr(results[0], "is_cpu", True):
+        plan, inputs = _for_device(library, plan, inputs, results[0])
+        stream = library.stream(results[0])
     if plan.has_numbers:
         inputs = as_arrays(op, library, inputs, plan.work, results[0])
-    stream = 0
-    if getattr(results[0], "is_cuda", False):  # where PyTorch takes 0-d tensors of the CPU
-        inputs = [x if x.ndim or x.is_cuda else x.to(results[0].device) for x in inputs]
-        stream = library.stream(results[0])
     if not plan.takes_arrays:
         pairs = zip(inputs, op.bool_inputs, strict=True)
         inputs = [x if is_bool else library.converted(x, plan.work) for x, is_bool in pairs]

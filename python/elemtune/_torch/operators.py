@@ -73,11 +73,12 @@ def in_work_dtype(op: Description, inputs: Sequence[Any], work: Any, result: Any
 
 def _empty_results(inputs: Sequence[Any], dtypes: Sequence[Any]) -> list[Any]:
     """Real and fake tensors share this, as compiled code relies on the strides that it foresaw."""
-    like = inputs[0]
+    like, device = inputs[0], None
     if len(inputs) > 1:
         whole = torch.broadcast_tensors(*inputs)[0]
         like = next((x for x in inputs if x.ndim == whole.ndim and x.shape == whole.shape), whole)
-    return [torch.empty_like(like, dtype=dtype) for dtype in dtypes]
+        device = next((x.device for x in inputs if not x.is_cpu), None)  # 0-d ones follow the rest
+    return [torch.empty_like(like, dtype=dtype, device=device) for dtype in dtypes]
 
 
 def _one_or_tuple(results: Sequence[Any]) -> Any:

@@ -4,8 +4,6 @@
 #include "device_memory.h"
 #include "program.h"
 
-static char *pointer(uint64_t address) { return (char *)(uintptr_t)address; /* NOLINT */ }
-
 /* A load has its address last, and a store first. As on a GPU, a vector must be aligned as a whole.
  */
 static void transfer(const function *f, const instruction *i) {
@@ -43,7 +41,7 @@ static void copy_parameter(const symbol *to, const symbol *from) {
 }
 
 /* The operands are the result if there is one, the function, and the arguments. */
-static void call(const instruction *i) { /* NOLINT(misc-no-recursion) */
+static void call(const instruction *i) {
     const int results = !i->operands[0]->function;
     const function *callee = i->operands[results]->function;
     for (int k = results; k < callee->parameter_count; k++)
@@ -53,7 +51,7 @@ static void call(const instruction *i) { /* NOLINT(misc-no-recursion) */
         copy_parameter(i->operands[0], callee->parameters[0]);
 }
 
-void execute(const function *f) { /* NOLINT(misc-no-recursion) */
+void execute(const function *f) {
     for (size_t next = 0; next < f->length;) {
         const instruction *i = &f->body[next++];
         if (i->guard && (i->guard->value & 1) != i->runs_if)

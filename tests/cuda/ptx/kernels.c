@@ -49,8 +49,7 @@ void run_thread(const operation *launch) {
     const function *f = function_of(launch->kernel);
     if (f->parameters[0]->bytes != sizeof launch->args)
         give_up("%s takes arguments of another size than the host gives", f->name);
-    memcpy((void *)(uintptr_t)f->parameters[0]->value, &launch->args,
-           sizeof launch->args); /* NOLINT */
+    memcpy(pointer(f->parameters[0]->value), &launch->args, sizeof launch->args);
     thread_index.value = threadIdx.x;
     block_size.value = blockDim.x;
     block_index.value = blockIdx.x;
@@ -59,7 +58,7 @@ void run_thread(const operation *launch) {
 }
 
 /* What nvcc's objects call, as the toolkit's crt/host_runtime.h declares it, less the arguments
- * that are not needed. NOLINTBEGIN(bugprone-reserved-identifier) */
+ * that are not needed. */
 void __cudaRegisterFunction(void **file, kernel_entry kernel, const char *name) {
     (void)file;
     registration *r = malloc(sizeof *r);
@@ -76,4 +75,3 @@ void __cudaUnregisterFatBinary(void) {}
 void __cudaPopCallConfiguration(void) { abort(); }
 void __cudaGetKernel(void) { abort(); }
 void __cudaLaunchKernel(void) { abort(); }
-/* NOLINTEND(bugprone-reserved-identifier) */

@@ -68,8 +68,8 @@ static symbol *declare(void **tree) {
 static symbol *take_operand(void) {
     symbol *s = find(token, &in_function);
     s = s ? s : find(token, &in_file);
-    symbol *const special[] = {&thread_index, &block_size, &block_index, &grid_size};
-    for (size_t k = 0; !s && k < COUNT_OF(special); k++)
+    symbol *const special[] = {&thread_index, &block_size, &block_index, &grid_size, NULL};
+    for (size_t k = 0; !s && special[k]; k++)
         s = is(special[k]->name) ? special[k] : NULL;
     if (!s && strchr(token, '.'))
         give_up("the register %s is unknown", token);

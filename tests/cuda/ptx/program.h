@@ -64,6 +64,8 @@ typedef struct function {
 
 static inline bool has(const instruction *i, int modifier) { return i->modifiers >> modifier & 1; }
 
+static inline char *pointer(uint64_t address) { return (char *)(uintptr_t)address; /* NOLINT */ }
+
 /* %tid.x, %ntid.x, %ctaid.x and %nctaid.x. */
 extern symbol thread_index, block_size, block_index, grid_size;
 

@@ -84,13 +84,14 @@ elt_status elt_expr_compile_as(elt_promotion rules, const char *text,
         return status;
     ELT_IN_DEFAULT_MODE();
     elt_expr *e = calloc(1, sizeof *e);
-    status = check_arguments(variables, variable_count, tier);
-    if (status == ELT_OK && e) {
-        e->tier = tier;
-        status = elt_translate(&syntax, variables, (int)variable_count, rules, e);
-    } else if (status == ELT_OK) {
-        status = elt_fail(ELT_ERROR_MEMORY, "out of memory");
+    if (!e) {
+        free(syntax.terms);
+        return elt_fail(ELT_ERROR_MEMORY, "out of memory");
     }
+    e->tier = tier;
+    status = check_arguments(variables, variable_count, tier);
+    if (status == ELT_OK)
+        status = elt_translate(&syntax, variables, (int)variable_count, rules, e);
     free(syntax.terms);
     if (status == ELT_OK && elt_is_recording())
         e->tally = elt_formula_tally(text, variables, variable_count, rules, tier);

@@ -142,7 +142,7 @@ static elt_status finish_text(FILE *to, char **text, elt_status status) {
 }
 
 static elt_status print_program(FILE *to, const elt_expr *program, size_t n, int32_t threads) {
-    char *text;
+    char *text = NULL;
     const elt_status status = elt_expr_explain(program, n, threads, &text);
     if (status == ELT_OK)
         fputs(text, to);

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from .harness import Call
@@ -19,6 +18,7 @@ from .machine import Machine
 from .options import Options, UsageError
 from .results import OURS, Cases
 
+BFLOAT16 = importlib.import_module("ml_dtypes").bfloat16
 LENGTHS = (50, 1000, 50_000)
 PLACES = {"in cache": 100_000, "from memory": 12_000_000}  # elements
 LAYOUTS = {  # in cache; the axis is the second
@@ -29,7 +29,7 @@ LAYOUTS = {  # in cache; the axis is the second
     "rows of 10": (10_000, 10),
     "rows of 333": (300, 333),
 }
-DTYPES = {"f32": np.float32, "bf16": ml_dtypes.bfloat16, "f64": np.float64}
+DTYPES = {"f32": np.float32, "bf16": BFLOAT16, "f64": np.float64}
 MODULES = {"PyTorch": "torch", "JAX": "jax", "NumPy": "numpy", "SciPy": "scipy"}
 HOPELESS = 3  # a peer so much slower than the best in cache does not run from memory
 
@@ -95,7 +95,7 @@ def _contenders(text: str, is_formula: bool, arrays: list[Any]) -> dict[str, Cal
     of_torch["dot"] = lambda x, y, axis: torch.linalg.vecdot(x, y, dim=axis)
     of_torch["rms_norm"] = lambda x, w: functional.rms_norm(x, w.shape, w, 1e-5)
     of_torch["layer_norm"] = lambda x, w, b: functional.layer_norm(x, w.shape, w, b)
-    is_bf16 = arrays[0].dtype == ml_dtypes.bfloat16
+    is_bf16 = arrays[0].dtype == BFLOAT16
     tensors = [
         torch.from_numpy(x.view(np.int16)).view(torch.bfloat16) if is_bf16 else torch.from_numpy(x)
         for x in arrays

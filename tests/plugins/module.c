@@ -29,6 +29,7 @@ static elt_status init(elt_host *host) {
             status = host->add_variant(host, &def);
     }
 #ifdef DUPLICATE_NAME
+    def.op = ELT_OP_SIN;
     status = host->add_variant(host, &def);
 #endif
     return status;

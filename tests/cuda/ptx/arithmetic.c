@@ -54,10 +54,11 @@ static double estimate(double exact) {
 
 static double flushed(double x) { return fabs(x) < 0x1p-126 ? copysign(0, x) : x; }
 
+/* Unlike fmin, it passes over a signalling NaN too. */
 static double least(const instruction *i, double a, double b) {
     if (has(i, PTX_NaN) && isunordered(a, b))
         return NAN;
-    return a == b && signbit(a) ? a : a == b ? b : fmin(a, b);
+    return a < b || isnan(b) || (a == b && signbit(a)) ? a : b;
 }
 
 /* clang-format off */

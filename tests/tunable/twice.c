@@ -1,7 +1,9 @@
 /* A kernel with knobs that make it slow or faulty.
  *
  *     DELAY  turns of an idle loop for each element. An odd one is ten times as slow on tall
- * shapes, and an even one on the others FAULT  one of the enumeration */
+ *            shapes, and an even one on the others
+ *     FAULT  one of the enumeration
+ */
 #include "twice.h"
 
 #include <signal.h>
@@ -35,8 +37,9 @@ int twice(const float *in, float *out, size_t rows, size_t columns) {
     const enum fault fault = FAULT;
     size_t n = rows * columns;
     const size_t delay = (size_t)DELAY * (DELAY % 2 == (rows > columns) ? 10 : 1);
-    for (size_t turns = fault == none ? delay * n : 0; turns > 0; turns--)
-        __asm__ volatile("");
+    /* Each turn waits for a product, as an empty loop's speed depends on where its code lies. */
+    for (size_t turns = fault == none ? delay * n : 0, idle = 3; turns > 0; turns--, idle *= idle)
+        __asm__ volatile("" : "+r"(idle));
     if (fault == crash || (fault == aligned && (size_t)in % 16 != 0))
         raise(SIGILL);
     if (fault == hang)

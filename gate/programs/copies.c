@@ -16,7 +16,7 @@
 #include "support/list.h"
 #include "support/messages.h"
 
-enum { LONGEST_PADDING = 200 };
+enum { LONGEST_PADDING = 64 }; /* a cache line; programs keep paths in short buffers */
 
 typedef struct {
     char *path;
@@ -162,6 +162,13 @@ static bool renew_side(copies *c, size_t side, random_source *random) {
 
 void copies_expire(copies *c) { memset(c->is_fresh, false, sizeof c->is_fresh); }
 
+static void set_library_path(const char *folders) {
+    if (folders && *folders)
+        setenv("LD_LIBRARY_PATH", folders, 1);
+    else
+        unsetenv("LD_LIBRARY_PATH");
+}
+
 /* A build tree's programs name their libraries' folders in full, so the mirror alone is not
  * enough. */
 char *copies_enter(copies *c, size_t side, random_source *random) {
@@ -178,12 +185,11 @@ char *copies_enter(copies *c, size_t side, random_source *random) {
                                   *rest ? ":" : "", rest);
         }
     }
-    if (*folders)
-        setenv("LD_LIBRARY_PATH", folders, 1);
-    else
-        unsetenv("LD_LIBRARY_PATH");
+    set_library_path(folders);
     return format_text("%s%s", c->roots[side], o->named);
 }
+
+void copies_leave(const copies *c) { set_library_path(c->library_path); }
 
 void copies_close(copies *c) {
     temporary_folder_remove(&c->folder);

@@ -23,3 +23,6 @@ void copies_expire(copies *c);
 /* Sets the environment for a side, and gives the path to run; or fails likewise. Release it with
  * free. */
 char *copies_enter(copies *c, size_t side, random_source *random);
+
+/* Sets the environment for the originals again. */
+void copies_leave(const copies *c);

@@ -13,6 +13,9 @@ enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7, LARGEST_BATCH = 64 };
 #define BRIEF_NS 4e6
 #define COSTLY_NS 60e6
 
+/* A copy that is so many times quicker than its original is doing other work. */
+#define IMPLAUSIBLE_GAIN 3
+
 /* Rows that share their processes, in one round. */
 typedef struct {
     observation *seen;
@@ -20,20 +23,15 @@ typedef struct {
     size_t count;
     bool is_long, has_control;
     run_plan plan;
-    double ns[LARGEST_BATCH][SIDE_COUNT];
+    double ns[LARGEST_BATCH][SIDE_COUNT]; /* NaN where a copy gave no time */
 } batch;
 
-/* NULL if the row is lost. */
-static const benchmark_result *find_again(timed_row *r, const result_file *results, size_t side,
-                                          comparison *c) {
-    benchmark_result missing = *r->pair.base;
-    missing.ns.count = 0;
-    missing.skipped = "it was not found again under its name";
+/* What a row gave in a later run, which may lack it. */
+static benchmark_result find_again(const timed_row *r, const result_file *results) {
     const benchmark_result *found = result_file_find(results, r->pair.base);
-    result_pair now = r->pair;
-    *(side == HEAD ? &now.head : &now.base) = found ? found : &missing;
-    r->is_lost = r->is_lost || report_untimed(now, c);
-    return r->is_lost ? NULL : found;
+    return found ? *found
+                 : (benchmark_result){r->pair.base->name, r->pair.base->twin, r->pair.base->twins,
+                                      .skipped = "it was not found again under its name"};
 }
 
 static void learn_pace(timed_row *r, const benchmark_result *found, double repetition_ns) {
@@ -58,18 +56,79 @@ static bool take_turn(turns *t, batch *b, size_t side) {
         fmax(1, (shim_now() - start - t->start_up_ns) / (double)(plan.repetitions * b->count));
     for (size_t i = 0; i < b->count; i++) {
         timed_row *r = b->rows[i];
-        const benchmark_result *found = find_again(r, &ran.results, side, t->c);
-        if (!found)
+        const benchmark_result found = find_again(r, &ran.results);
+        b->ns[i][side] = NAN;
+        if (!found.ns.count)
             continue;
-        b->ns[i][side] = b->is_long ? time_without_waiting(found, ran.asleep_ns) : found->least_ns;
+        b->ns[i][side] = b->is_long ? time_without_waiting(&found, ran.asleep_ns) : found.least_ns;
         if (side == HEAD && b->is_long)
-            r->long_calls = b->seen[i].is_first ? found->calls : fmin(r->long_calls, found->calls);
+            r->long_calls = b->seen[i].is_first ? found.calls : fmin(r->long_calls, found.calls);
         else if (side == HEAD)
-            learn_pace(r, found, each_ns);
+            learn_pace(r, &found, each_ns);
     }
     result_file_free(&ran.results);
     return true;
 }
+
+/* ---- Copies that do not behave as their originals did ---- */
+
+static bool lacks_time(const double *ns) { return isnan(ns[BASE] + ns[HEAD] + ns[CONTROL]); }
+
+static bool is_implausible(const double *ns, result_pair originals) {
+    return originals.base->least_ns > IMPLAUSIBLE_GAIN * ns[BASE] ||
+           originals.head->least_ns > IMPLAUSIBLE_GAIN * ns[HEAD];
+}
+
+static bool is_odd(const batch *b, size_t i) {
+    return lacks_time(b->ns[i]) ||
+           (b->seen[i].is_first && !b->is_long && is_implausible(b->ns[i], b->rows[i]->pair));
+}
+
+/* `now` is what the originals give when they are run as the copies were. A benchmark that cannot
+ * bear long runs in BASE either keeps the verdict of its brief ones. */
+static void judge_odd_row(const turns *t, const batch *b, size_t i, result_pair now) {
+    const benchmark_result *untimed = now.head->ns.count ? now.base : now.head;
+    timed_row *r = b->rows[i];
+    const bool is_explained =
+        lacks_time(b->ns[i]) ? b->is_long && !now.base->ns.count : !is_implausible(b->ns[i], now);
+    if (is_explained || r->is_lost)
+        return;
+    r->is_lost = true;
+    if (now.head->failed && now.base->ns.count)
+        report_untimed(now, t->c);
+    else if (!untimed->ns.count)
+        report_timed(r->pair, JUDGED_UNSURE,
+                     format_text("it gives no time on its own: %s", untimed->skipped), t->c);
+    else
+        report_timed(r->pair, JUDGED_UNSURE,
+                     format_text("a copy of the program %s, so it may depend on its folder",
+                                 lacks_time(b->ns[i]) ? "gave no time" : "is far quicker"),
+                     t->c);
+}
+
+/* The cause may be the copying, the filter or the length of the run, and none is HEAD's fault. */
+static bool consult_originals(const turns *t, const batch *b) {
+    bool is_needed = false;
+    for (size_t i = 0; i < b->count; i++)
+        is_needed |= is_odd(b, i);
+    if (!is_needed)
+        return true;
+    copies_leave(t->copies);
+    program_outcome base = {0}, head = {0};
+    const bool ok = program_run(t->programs[BASE], b->plan, &base) &&
+                    program_run(t->programs[HEAD], b->plan, &head);
+    for (size_t i = 0; ok && i < b->count; i++) {
+        const benchmark_result now[] = {find_again(b->rows[i], &base.results),
+                                        find_again(b->rows[i], &head.results)};
+        if (is_odd(b, i))
+            judge_odd_row(t, b, i, (result_pair){&now[BASE], &now[HEAD]});
+    }
+    result_file_free(&base.results);
+    result_file_free(&head.results);
+    return ok;
+}
+
+/* ---- Rounds ---- */
 
 /* Rows may share copies, but no row meets the same ones twice. */
 static void expire_used_copies(turns *t, const batch *b) {
@@ -99,6 +158,8 @@ static bool play_round(turns *t, batch *b) {
     for (size_t i = 0; i < sides; i++)
         if (!take_turn(t, b, order[i]))
             return false;
+    if (!consult_originals(t, b))
+        return false;
     /* The rounds after a scout run BASE in full too. */
     const double length = b->plan.least_ns;
     const double growth =
@@ -107,7 +168,7 @@ static bool play_round(turns *t, batch *b) {
         const double *ns = b->ns[i];
         observation *seen = &b->seen[i];
         seen->base_ns = ns[BASE];
-        seen->head = b->rows[i]->is_lost ? NAN : log(ns[HEAD] / ns[BASE]);
+        seen->head = b->rows[i]->is_lost || lacks_time(ns) ? NAN : log(ns[HEAD] / ns[BASE]);
         seen->control = b->has_control ? log(ns[CONTROL] / ns[BASE]) : NAN;
         seen->cost_ns = growth * (shim_now() - start) / (double)b->count;
     }
@@ -147,6 +208,7 @@ bool observe_briefly(void *state, observation *seen, size_t count) {
 bool probe(turns *t, timed_row *r, double length) {
     SCOPED char *filter = program_filter(&r->pair.base->name, 1);
     const run_plan plan = {.filter = filter, .repetitions = 1, .least_ns = length, .cpu = -1};
+    copies_leave(t->copies);
     const double start = shim_now();
     program_outcome ran;
     const bool ok = program_run(t->programs[HEAD], plan, &ran);

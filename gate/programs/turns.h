@@ -14,7 +14,7 @@ typedef struct {
     double long_ns;    /* the least time of a long run; 0 if it needs none */
     double long_calls; /* the fewest that HEAD has made in one */
     size_t generation; /* of the copies that it last ran on */
-    bool is_lost;      /* it stopped giving a time, and has a finding that says so */
+    bool is_lost;      /* it cannot be timed, and has a finding that says why */
 } timed_row;
 
 typedef struct {

@@ -52,12 +52,19 @@ bool finds_its_data() {
            std::filesystem::exists(program_invocation_name + std::string(".data"));
 }
 
+bool lists_a_plain_file() {
+    const auto folder = std::filesystem::canonical("/proc/self/exe").parent_path();
+    return !std::filesystem::is_symlink(folder / "beside");
+}
+
 // Each repetition counts its calls anew.
 double cost_of_call(const std::string &name, size_t call) {
     if (has_fault(name, "has bursts"))
         return call % 200 ? 1 : 101;
     if (has_fault(name, "has no bursts"))
         return 1.1;
+    if (name == "listing")
+        return lists_a_plain_file() ? 10 : 1;
     if (name == "bursty")
         return call % 20 ? 1 : 11;
     const bool unlucky = is_unlucky("/proc/self/exe") || is_unlucky(awkward_part_path());
@@ -77,6 +84,14 @@ void report_time(benchmark::State &state, const std::string &name, double second
         state.SkipWithError("no input");
     if (name == "needy" && !finds_its_data())
         state.SkipWithError("no data");
+    static bool has_led = false;
+    has_led |= name == "leader";
+    if (name == "follower" && !has_led)
+        state.SkipWithError("no leader");
+    if (name == "finite" && state.max_iterations > 100)
+        state.SkipWithError("out of input");
+    if (name == "homesick" && !lists_a_plain_file())
+        state.SkipWithError("not at home");
     for (size_t call = 1; state.KeepRunning(); call++)
         state.SetIterationTime(seconds * cost_of_call(name, call));
     state.SetLabel("\x1b[1m\"caf\xe9\"\\");

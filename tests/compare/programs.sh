@@ -50,12 +50,23 @@ expect 0 new/bin/program --benchmark_filter=plain
 shows ' 1100000 ns'
 compare 0 --run old/bin/program links/program --budget 1 -- needy --benchmark_filter=needy
 matches '^needy/manual_time +same .* \+0\.0%'
+compare 3 --run old/bin/program new/bin/program --budget 1 -- listing homesick --benchmark_filter='listing|homesick'
+matches '^listing/manual_time +unsure .* a copy of the program is far quicker'
+matches '^homesick/manual_time +unsure .* a copy of the program gave no time'
 mv new/lib/* elsewhere
 compare 0 --run old/bin/program new/bin/program --budget 1 -- needy --benchmark_filter=needy
 matches '^needy/manual_time +same .* \+0\.0%'
 rm -r elsewhere
 tidy() { [ -z "$(ls temporary)" ]; }
 tidy || fail "copies are left behind"
+
+# Errors that the way of running brings out on both sides are not HEAD's.
+run 3 '' --budget 600 -- leader follower --benchmark_filter='leader|follower'
+matches '^follower/manual_time +unsure +it gives no time on its own: no leader'
+run 0 '' --budget 600 -- finite --benchmark_filter=finite
+matches '^finite/manual_time +same'
+run 1 'finite is slow' --budget 600 -- finite --benchmark_filter=finite
+matches '^finite/manual_time +slower'
 
 few=--benchmark_filter='plain|extra|method'
 run 0 'extra is added' -- "$few"

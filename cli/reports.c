@@ -27,6 +27,20 @@ bool report_spares(const char *path, const char *input) {
     return false;
 }
 
+/* A pipe, a device, or a file that our own output goes to, cannot be replaced. */
+static bool is_stream(const char *path) {
+    struct stat info;
+    return (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) || file_is_same(path, "/dev/stderr");
+}
+
+bool reports_are_apart(const char *a, const char *b) {
+    if (!a || !b || report_is_stdout(a) || is_stream(a) ||
+        (strcmp(a, b) != 0 && !file_is_same(a, b)))
+        return true;
+    cli_error("two reports would go to %s; give each its own file", a);
+    return false;
+}
+
 bool report_spares_history(const char *path, const history *h) {
     size_t i = 0;
     while (i < h->run_count && report_spares(path, h->runs[i].path))
@@ -39,12 +53,6 @@ FILE *report_open(draft *d) {
     if (!d->to)
         exit(cli_error("out of memory"));
     return d->to;
-}
-
-/* A pipe, a device, or a file that our own output goes to, cannot be replaced. */
-static bool is_stream(const char *path) {
-    struct stat info;
-    return (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) || file_is_same(path, "/dev/stderr");
 }
 
 static bool deliver(const char *text, const char *path) {

@@ -15,6 +15,9 @@ bool parse_percent(const char *option, const char *value, void *target);
 
 bool report_is_stdout(const char *path);
 
+/* False if one report would destroy the other. */
+bool reports_are_apart(const char *a, const char *b);
+
 /* False if writing the report would destroy `input`. */
 bool report_spares(const char *path, const char *input);
 bool report_spares_history(const char *path, const history *h);

@@ -224,6 +224,10 @@ static char **parse_request(int argc, char **argv, request *r) {
         on_stdout += report_is_stdout(r->reports[i].path);
     if (on_stdout > 1)
         exit(cli_error("only one report can go to standard output; name files for the others"));
+    for (int i = MARKDOWN; i < REPORT_COUNT; i++)
+        for (int k = MARKDOWN; k < i; k++)
+            if (!reports_are_apart(r->reports[i].path, r->reports[k].path))
+                exit(EXIT_USAGE);
     r->reports[TEXT].path = on_stdout ? NULL : "-";
     return operands;
 }

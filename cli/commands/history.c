@@ -23,7 +23,8 @@ static bool write_report(const char *path, void (*write)(FILE *, const history *
 }
 
 static exit_code conclude(const request *r, history *h) {
-    if (!report_spares_history(r->html, h) || !report_spares_history(r->json, h))
+    if (!reports_are_apart(r->html, r->json) || !report_spares_history(r->html, h) ||
+        !report_spares_history(r->json, h))
         return EXIT_USAGE;
     history_judge(h, log1p(r->threshold_percent / 100));
     history_sort(h);

@@ -150,6 +150,8 @@ matches '"change_percent": 20\.0,'
 misses '95% interval'
 grep -qF '**slower**' report.md || fail "report.md names no slowdown"
 grep -qF '<failure message="slower, +20.0%"/>' report.xml || fail "report.xml has no failure"
+compare 2 base.json slow.json --json report.xml --junit ./report.xml
+matches 'two reports would go to'
 compare 2 base.json slow.json --json - --junit -
 compare 2 base.json same.json --json missing/report.json
 matches 'cannot write missing/report.json'

@@ -102,6 +102,8 @@ history 2 runs --json runs/70.json
 matches 'would overwrite runs/70.json'
 history 2 runs --html missing/page.html
 history 2 runs --html - --json -
+history 2 runs --html both --json both
+matches 'two reports would go to both'
 repetitions flat ns 1 | save runs/undated.json
 history 2 runs
 matches 'runs/undated.json has no "date"'

@@ -168,6 +168,15 @@ static void our_variants_for_long_arrays_stay_off_short_ones(void **state) {
     assert_int_equal(chosen_at(1), 1);
 }
 
+static void a_runner_up_need_not_run_on_the_shortest_arrays(void **state) {
+    (void)state;
+    CREATE(scalar, {"poly", 4, 0.51, 1.02, 0}, plain);
+    world.variants[1].def.default_from = 64 * sizeof(float);
+    const elt_band *band = run_search()->bands;
+    assert_int_equal(index_of(band->runner_up), 1);
+    assert_in_range(band->margin_permille, 10, 20);
+}
+
 static void a_variant_pays_for_what_it_costs_the_reader(void **state) {
     (void)state;
     CREATE(plain, {"poly", 4, 0.3, 0.6, .reader_ns = 0.4});
@@ -433,6 +442,7 @@ int main(void) {
         cmocka_unit_test(finds_crossovers),
         cmocka_unit_test(any_of_a_full_list_can_win),
         cmocka_unit_test(our_variants_for_long_arrays_stay_off_short_ones),
+        cmocka_unit_test(a_runner_up_need_not_run_on_the_shortest_arrays),
         cmocka_unit_test(a_variant_pays_for_what_it_costs_the_reader),
         cmocka_unit_test(a_default_that_is_far_behind_is_still_timed),
         cmocka_unit_test(a_slight_gain_keeps_the_default),

@@ -71,17 +71,22 @@ draft_plan cheapest_draft(const survey *s, candidate_set allowed) {
     return prefixes[s->count];
 }
 
+/* A variant has no time on lengths far below those that it is meant for. */
+static bool has_time(const length_times *at, size_t v) { return isfinite(at->ns[v]); }
+
 static double gain(const length_times *at, size_t winner, size_t rival) {
-    return at->weight * log(at->ns[rival] / at->ns[winner]);
+    return has_time(at, rival) ? at->weight * log(at->ns[rival] / at->ns[winner]) : -INFINITY;
 }
 
 double draft_margin(const survey *s, const draft_band *part, size_t rival) {
     double sum = 0, weight = 0;
     for (size_t i = part->first; i < part->end; i++) {
+        if (!has_time(&s->lengths[i], rival))
+            continue;
         sum += gain(&s->lengths[i], part->variant, rival);
         weight += s->lengths[i].weight;
     }
-    return expm1(sum / weight);
+    return weight > 0 ? expm1(sum / weight) : INFINITY;
 }
 
 size_t draft_runner_up(const survey *s, const draft_band *part, candidate_set among) {

@@ -25,7 +25,7 @@ draft_plan cheapest_draft(const survey *s, candidate_set allowed);
 /* The best other variant of `among` over the whole band, or NO_CANDIDATE. */
 size_t draft_runner_up(const survey *s, const draft_band *part, candidate_set among);
 
-/* How much slower `rival` is over the band: 0.05 for 5%. */
+/* How much slower `rival` is over the lengths of the band that it ran on: 0.05 for 5%. */
 double draft_margin(const survey *s, const draft_band *part, size_t rival);
 
 /* The index of the length at which the band's variant gains most on `rival`. */

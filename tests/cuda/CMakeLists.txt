@@ -20,9 +20,16 @@ elemtune_c_test(offloading ENVIRONMENT ${emulated})
 elemtune_test(device_commands ENVIRONMENT ${emulated}
               COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/commands.sh $<TARGET_FILE:elemtune_command>)
 
-foreach(group accuracy faults gradients independence loops special_values)
-  elemtune_test(device_kernels_${group} COMMAND test_kernels ${group}
-                ENVIRONMENT ELEMTUNE_PLUGINS=$<TARGET_FILE:elemtune_cuda_emulated>)
+# All ops share the loops, so the sanitizers need only one op with each layout of operands.
+if(ELEMTUNE_SANITIZE)
+  set(ops_for_loops abs,add,exp2,fill,imag_backward,less,sincos,tanh_backward,where)
+endif()
+set(as_plugin ELEMTUNE_PLUGINS=$<TARGET_FILE:elemtune_cuda_emulated>)
+foreach(group accuracy faults gradients special_values)
+  elemtune_test(device_kernels_${group} COMMAND test_kernels ${group} ENVIRONMENT ${as_plugin})
+endforeach()
+foreach(group independence loops)
+  elemtune_test(device_kernels_${group} COMMAND test_kernels ${group} ${ops_for_loops} ENVIRONMENT ${as_plugin})
 endforeach()
 
 if(TARGET elemtune_cuda)

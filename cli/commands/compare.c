@@ -97,11 +97,12 @@ static bool read_history(const request *r, const char *clock, const comparison *
 
 /* Without a BASE, the history has one. */
 static bool choose_base(const request *r, const result_file *head, comparison *c) {
-    if (!r->past.run_count) {
-        cli_error("%s has no other file to compare %s with", r->history, c->head);
+    c->base = find_predecessor(&r->past, head, r->same_machine);
+    if (!c->base) {
+        cli_error("%s has no run from before %s; check its \"date\", or name a BASE", r->history,
+                  c->head);
         return false;
     }
-    c->base = find_predecessor(&r->past, head, r->same_machine);
     comparison_note(c, format_text("BASE is %s.", c->base));
     return true;
 }
@@ -114,6 +115,8 @@ static bool compare_files(request *r, const char *clock, name_filter filter, com
                     (c->base || (choose_base(r, &head, c) && read_results(c->base, clock, &base)));
     if (ok) {
         const yardstick y = yardstick_of(&r->past, &base, &head, r->same_machine);
+        if (r->history)
+            complete_base(&y, &base, &head, c);
         compare_results(
             &base, &head,
             &(unpaired_options){r->same_machine, filter, r->history ? judge_by_history : NULL, &y},

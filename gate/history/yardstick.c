@@ -26,13 +26,47 @@ static double date_of(const result_file *file) {
     return parse_date(json_text_at(file->context, "date"));
 }
 
+/* The newest time of a benchmark up to a date, or NULL. No time is later than a date of NaN. */
+static const timing *time_as_of(const history *h, const series *s, double date) {
+    for (size_t i = s ? s->count : 0; i--;)
+        if (!(h->runs[s->times[i].run].date > date))
+            return &s->times[i];
+    return NULL;
+}
+
 const char *find_predecessor(const history *h, const result_file *head, bool same_machine) {
     const size_t machine = history_machine(h, head->context, same_machine);
     const double date = date_of(head);
-    for (size_t run = h->run_count; run--;)
-        if (h->runs[run].machine == machine && !(h->runs[run].date > date))
-            return h->runs[run].path;
-    return h->runs[h->run_count - 1].path;
+    const history_run *found = NULL;
+    FOR_EACH (const benchmark_result, r, head->results, head->count) {
+        const timing *t = time_as_of(h, history_series(h, machine, r), date);
+        if (t && (!found || &h->runs[t->run] > found))
+            found = &h->runs[t->run];
+    }
+    if (found)
+        return found->path;
+    FOR_EACH (const history_run, run, h->runs, h->run_count)
+        if (!(run->date > date) && (!found || run->machine == machine || found->machine != machine))
+            found = run;
+    return found ? found->path : NULL;
+}
+
+void complete_base(const yardstick *y, result_file *base, const result_file *head, comparison *c) {
+    benchmark_result *earlier = allocate(head->count, sizeof *earlier);
+    size_t count = 0;
+    FOR_EACH (const benchmark_result, r, head->results, head->count) {
+        const benchmark_result *own = result_file_find(base, r);
+        const timing *t = time_as_of(y->h, history_series(y->h, y->machine, r), y->base_date);
+        if (t && r->ns.count && !(own && own->ns.count))
+            earlier[count++] = (benchmark_result){
+                .name = r->name, .twin = r->twin, .twins = r->twins, .ns = {exp(t->log_ns), 0, 1}};
+    }
+    result_file_amend(base, earlier, count);
+    free(earlier);
+    if (count)
+        comparison_note(c, format_text("BASE has no time for %zu of HEAD's benchmarks, so their "
+                                       "last times in the history stand in.",
+                                       count));
 }
 
 /* The wildest file never counts: it may hold a slowdown that was undone at once. */
@@ -70,10 +104,8 @@ yardstick yardstick_of(const history *h, const result_file *base, const result_f
 
 /* The fit as of BASE's date, or at the end if it has none. */
 static double level_of(const yardstick *y, const series *s) {
-    size_t i = s->count - 1;
-    while (i && y->h->runs[s->times[i].run].date > y->base_date)
-        i--;
-    return trend_level(&s->trend, i);
+    const timing *t = time_as_of(y->h, s, y->base_date);
+    return trend_level(&s->trend, t ? (size_t)(t - s->times) : 0);
 }
 
 /* Another benchmark's wild run is a precedent only as far as it goes in both measures. */

@@ -19,12 +19,16 @@ typedef struct {
     bars in_deviations, in_time; /* of the wildest benchmark of a file */
 } yardstick;
 
-/* The path of the newest file before `head` from its kind of machine, or else of the newest of all.
- * The history has one at least. */
+/* The path of the newest file up to the date of `head`, or NULL. One from its kind of machine comes
+ * first, and among those one that timed any of its benchmarks. */
 const char *find_predecessor(const history *h, const result_file *head, bool same_machine);
 
 yardstick yardstick_of(const history *h, const result_file *base, const result_file *head,
                        bool same_machine);
+
+/* Where only `head` has a time, gives `base` the last one from the history, so that a filtered or
+ * broken run hides no slowdown. `base` then borrows names from `head`. */
+void complete_base(const yardstick *y, result_file *base, const result_file *head, comparison *c);
 
 /* A pair_judge, whose state is a yardstick. It declines a benchmark that has too few runs. */
 bool judge_by_history(result_pair p, size_t count, const void *state, comparison *c);

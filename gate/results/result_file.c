@@ -196,6 +196,20 @@ const benchmark_result *result_file_find(const result_file *file, const benchmar
     return bsearch(like, file->results, file->count, sizeof *file->results, by_name_and_twin);
 }
 
+void result_file_amend(result_file *file, const benchmark_result *results, size_t count) {
+    benchmark_result *all = allocate(file->count + count, sizeof *all);
+    memcpy(all, file->results, file->count * sizeof *all);
+    size_t total = file->count;
+    FOR_EACH (const benchmark_result, r, results, count) {
+        const benchmark_result *old = result_file_find(file, r);
+        all[old ? (size_t)(old - file->results) : total++] = *r;
+    }
+    qsort(all, total, sizeof *all, by_name_and_twin);
+    free(file->results);
+    file->results = all;
+    file->count = total;
+}
+
 char *result_label(const benchmark_result *result) {
     return result->twin ? format_text("%s #%zu", result->name, result->twin + 1)
                         : format_text("%s", result->name);

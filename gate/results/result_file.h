@@ -39,5 +39,8 @@ void result_file_free(result_file *file);
 /* The counterpart of a result of another file, or NULL. */
 const benchmark_result *result_file_find(const result_file *file, const benchmark_result *like);
 
+/* Adds these results, or puts them in the place of their counterparts. It copies no strings. */
+void result_file_amend(result_file *file, const benchmark_result *results, size_t count);
+
 /* The name, with " #2" and so on after the first twin. Release it with free. */
 char *result_label(const benchmark_result *result);

@@ -118,6 +118,26 @@ shows 'BASE is past/25.json'
 compare 3 --history past base.json other.json
 compare 2 --history past tenth.json --json past/11.json
 compare 2 --history past --run base head
+rm past/26.json
+
+# A newest file that lacks a benchmark, or is another program's, hides no slowdown.
+suite 27 300 tripled.json
+newest() { save past/26.json '"date":"2025-01-26T12:00:00Z"'; }
+{ repetitions b9 ns 1010 && echo '{"name":"b0","error_occurred":true}'; } | newest
+compare 1 --history past tripled.json
+matches ': 4 slower, 6 same'
+shows 'BASE has no time for 9 of'
+compare 1 --history past past/26.json tripled.json
+suite 27 100 steady.json
+compare 0 --history past steady.json
+repetitions other ns 5 | newest
+compare 1 --history past tripled.json
+shows 'BASE is past/25.json'
+rm past/26.json
+
+sed s/2025/2024/ tripled.json >early.json
+compare 2 --history past early.json
+shows 'no run from before early.json'
 
 # twins TIME...
 twins() {

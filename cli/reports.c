@@ -42,10 +42,12 @@ bool reports_are_apart(const char *a, const char *b) {
 }
 
 bool report_spares_history(const char *path, const history *h) {
-    size_t i = 0;
-    while (i < h->run_count && report_spares(path, h->runs[i].path))
-        i++;
-    return i == h->run_count;
+    bool spared = true;
+    for (size_t i = 0; i < h->run_count; i++)
+        spared = spared && report_spares(path, h->runs[i].path);
+    for (size_t i = 0; i < h->copy_count; i++)
+        spared = spared && report_spares(path, h->copies[i]);
+    return spared;
 }
 
 FILE *report_open(draft *d) {

@@ -84,10 +84,12 @@ static bool read_results(const char *path, const char *clock, result_file *file)
     return ok;
 }
 
-static bool read_history(const request *r, const char *clock, const comparison *c, history *h) {
-    bool ok = history_read_folder(
-        h, r->history,
-        (history_options){.clock = clock, .same_machine = r->same_machine, .without = c->head});
+static bool read_history(const request *r, const char *clock, const result_file *head,
+                         const comparison *c, history *h) {
+    bool ok = history_read_folder(h, r->history,
+                                  (history_options){.clock = clock,
+                                                    .same_machine = r->same_machine,
+                                                    .without = run_identity(head, c->head)});
     FOR_EACH (const report, each, r->reports, REPORT_COUNT)
         ok = ok && report_spares_history(each->path, h);
     if (ok)
@@ -111,7 +113,7 @@ static bool compare_files(request *r, const char *clock, name_filter filter, com
     result_file base = {0}, head = {0};
     const bool ok = (!c->base || read_results(c->base, clock, &base)) &&
                     read_results(c->head, clock, &head) &&
-                    (!r->history || read_history(r, clock, c, &r->past)) &&
+                    (!r->history || read_history(r, clock, &head, c, &r->past)) &&
                     (c->base || (choose_base(r, &head, c) && read_results(c->base, clock, &base)));
     if (ok) {
         const yardstick y = yardstick_of(&r->past, &base, &head, r->same_machine);

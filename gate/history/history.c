@@ -1,10 +1,12 @@
 #include "gate/history/history.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 #include "gate/history/date.h"
 #include "gate/history/folder.h"
 #include "gate/results/machines.h"
+#include "runtime/base/hash.h"
 #include "support/file.h"
 #include "support/json.h"
 #include "support/list.h"
@@ -62,16 +64,69 @@ static void add_result(history *h, size_t run, const benchmark_result *r, bool b
     }
 }
 
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return elt_hash_bytes(hash, text, strlen(text));
+}
+
+uint64_t run_identity(const result_file *file, const char *path) {
+    const char *date = json_text_at(file->context, "date");
+    uint64_t hash = hash_text(0, date);
+    struct stat info;
+    if (!*date && stat(path, &info) == 0)
+        hash = elt_hash_word(elt_hash_word(hash, info.st_dev), info.st_ino);
+    FOR_EACH (const benchmark_result, r, file->results, file->count)
+        hash = elt_hash_bytes(hash_text(hash, r->name), &r->ns.mean, sizeof r->ns.mean);
+    return hash | 1;
+}
+
+static bool is_link(const char *path) {
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISLNK(info.st_mode);
+}
+
+/* A link such as latest.json will soon point elsewhere, so a run goes by its file's own name. */
+static bool set_aside_if_copy(history *h, const char *path, uint64_t identity, uint64_t without) {
+    size_t run = 0;
+    while (run < h->run_count && h->runs[run].identity != identity)
+        run++;
+    if (run == h->run_count && identity != without)
+        return false;
+    char *copy = format_text("%s", path);
+    if (run < h->run_count && is_link(h->runs[run].path)) {
+        char *link = h->runs[run].path;
+        h->runs[run].path = copy;
+        copy = link;
+    }
+    h->copies = make_room(h->copies, h->copy_count, sizeof *h->copies);
+    h->copies[h->copy_count++] = copy;
+    return true;
+}
+
+/* Only a regular file can be read a second time. */
+static bool is_gate_report(const char *path) {
+    char *text SCOPED = file_read(path, NULL);
+    json_auto_t *json = text ? json_loads(text, 0, NULL) : NULL;
+    return json_object_get(json, "verdict") && json_object_get(json, "threshold_percent") &&
+           !json_object_get(json, "benchmarks");
+}
+
 static bool read_run(history *h, const char *path, history_options options) {
     result_file file;
     if (result_file_read(path, options.clock, &file) != ELT_OK) {
+        if (is_gate_report(path))
+            return true;
         cli_error("%s", elt_last_error());
         return false;
+    }
+    const uint64_t identity = run_identity(&file, path);
+    if (set_aside_if_copy(h, path, identity, options.without)) {
+        result_file_free(&file);
+        return true;
     }
     const size_t run = h->run_count++;
     h->runs[run] =
         (history_run){format_text("%s", path), parse_date(json_text_at(file.context, "date")),
-                      add_machine(h, file.context, options.same_machine), run};
+                      identity, add_machine(h, file.context, options.same_machine), run};
     FOR_EACH (const benchmark_result, r, file.results, file.count)
         if (r->ns.count || r->failed)
             add_result(h, run, r, options.by_date);
@@ -117,8 +172,11 @@ bool history_read(history *h, char *const *paths, size_t count, history_options 
     if (!ok)
         cli_error("a history takes at most %d files, not %zu", MOST_RUNS, count);
     for (size_t i = 0; ok && i < count; i++)
-        if (!options.without || !file_is_same(paths[i], options.without))
-            ok = read_run(h, paths[i], options);
+        ok = read_run(h, paths[i], options);
+    if (ok && !h->run_count && !options.without) {
+        cli_error("%s is a report of elemtune's, and there is no result file", *paths);
+        ok = false;
+    }
     if (ok && options.by_date)
         sort_by_date(h);
     return ok;
@@ -156,6 +214,9 @@ void history_free(history *h) {
     }
     for (size_t i = 0; i < h->run_count; i++)
         free(h->runs[i].path);
+    for (size_t i = 0; i < h->copy_count; i++)
+        free(h->copies[i]);
+    free(h->copies);
     json_decref(h->places);
     free(h->series);
     free(h->runs);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "gate/history/trend.h"
 #include "gate/results/result_file.h"
@@ -12,7 +13,8 @@ enum { MOST_RUNS = 10000 };
 /* One file. */
 typedef struct {
     char *path;
-    double date; /* or NaN */
+    double date;       /* or NaN */
+    uint64_t identity; /* as from run_identity */
     size_t machine;
     size_t given; /* its index before sorting */
 } history_run;
@@ -37,6 +39,8 @@ typedef struct {
 typedef struct {
     history_run *runs; /* oldest first */
     size_t run_count;
+    char **copies; /* the files that repeat a run, which counts once */
+    size_t copy_count;
     json_t *machines; /* an array of their contexts */
     series *series;
     size_t series_count;
@@ -45,13 +49,18 @@ typedef struct {
 } history;
 
 typedef struct {
-    const char *clock;   /* as for result_file_read */
-    bool same_machine;   /* take that on trust */
-    bool by_date;        /* rather than in the order given */
-    const char *without; /* a file to leave out, or NULL */
+    const char *clock; /* as for result_file_read */
+    bool same_machine; /* take that on trust */
+    bool by_date;      /* rather than in the order given */
+    uint64_t without;  /* the identity of a run to leave out, or 0 */
 } history_options;
 
-/* These explain a failure with cli_error. Either way, call history_free. */
+/* The same for all copies of a run, and never 0. Files without a date may be separate runs with
+ * equal times, so those are one run only if they are one file. */
+uint64_t run_identity(const result_file *file, const char *path);
+
+/* These explain a failure with cli_error. Either way, call history_free. They pass over the
+ * JSON reports of the gate, so that those may lie among the results. */
 bool history_read(history *h, char *const *paths, size_t count, history_options options);
 bool history_read_folder(history *h, const char *folder, history_options options);
 

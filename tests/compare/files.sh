@@ -135,6 +135,13 @@ compare 1 --history past tripled.json
 shows 'BASE is past/25.json'
 rm past/26.json
 
+# Copies of HEAD are not its past, and reports are no results.
+cp tripled.json past/new.json
+cp tripled.json past/latest.json
+compare 1 --history past tripled.json --json past/report.json
+compare 1 --history past tripled.json --json past/report.json
+shows 'BASE is past/25.json'
+
 sed s/2025/2024/ tripled.json >early.json
 compare 2 --history past early.json
 shows 'no run from before early.json'

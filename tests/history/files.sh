@@ -98,6 +98,20 @@ history 0 deleted
 levels undone 100 6 130 6 100 6
 history 0 undone
 
+# A run counts once, under its own name, and a report is no result.
+levels lone 100 12 200 1
+ln -s 23.json lone/0-latest.json
+cp lone/23.json lone/copy.json
+history 0 lone --json lone/report.json
+history 0 lone --html page.html
+matches 'history of 13 files'
+grep -q 'to lone/23.json' page.html || fail "the newest run goes by its link"
+history 2 lone --json lone/copy.json
+history 2 lone/report.json
+for run in 1 2 3 4 5; do repetitions b ns 5 | save "equal$run.json"; done
+history 0 equal?.json ./equal5.json
+matches 'history of 5 files'
+
 history 2 runs --json runs/70.json
 matches 'would overwrite runs/70.json'
 history 2 runs --html missing/page.html

@@ -32,7 +32,8 @@ typedef struct {
     char *error; /* the newest message, or NULL */
     double error_date;
     size_t last_run;     /* that it appears in; this and the rest are set by judging */
-    size_t failing_from; /* the first run of the errors that it ends in, if it does */
+    bool is_failing;     /* it is in use, and ends in errors */
+    size_t failing_from; /* the first run of those */
     trend trend;
 } series;
 

@@ -5,7 +5,11 @@
 #include <string.h>
 
 #include "gate/history/presence.h"
+#include "support/list.h"
 #include "support/memory.h"
+
+/* A filtered or broken run or two do not show that a benchmark was deleted. */
+enum { MOST_FILES_MISSED = 2 };
 
 typedef struct {
     size_t runs, first_run;
@@ -33,13 +37,14 @@ static trend_result find_standing(series *s, machine_use use, const size_t *turn
     size_t *seen = allocate(s->count, sizeof *seen), timed = s->count;
     for (size_t i = 0; i < s->count; i++)
         seen[i] = turn[s->times[i].run];
-    const bool gone = use.is_gone || is_gone(seen, s->count, use.runs, 0);
+    const bool gone = use.is_gone || is_gone(seen, s->count, use.runs, MOST_FILES_MISSED);
     free(seen);
     s->last_run = s->times[s->count - 1].run;
     while (timed && isnan(s->times[timed - 1].log_ns))
         timed--;
     if (gone || timed == s->count)
         return gone ? TREND_GONE : TREND_SAME;
+    s->is_failing = true;
     s->failing_from = s->times[timed].run;
     return s->failing_from == use.first_run ? TREND_SKIPPED : TREND_ERROR;
 }
@@ -56,6 +61,20 @@ static trend take_times(series *s) {
     return t;
 }
 
+/* Then a change of the code may have come with the change of machine. A later time elsewhere shows
+ * that this machine just lacks what the benchmark needs. */
+static bool had_times_until_its_errors(const history *h, const series *s) {
+    bool had_times = false;
+    FOR_EACH (const series, other, h->series, h->series_count) {
+        if (other->count && strcmp(other->name, s->name) == 0) {
+            if (other->times[other->count - 1].run > s->failing_from)
+                return false;
+            had_times = true;
+        }
+    }
+    return had_times;
+}
+
 void history_judge(history *h, double threshold) {
     h->threshold = threshold;
     size_t *turn = allocate(h->run_count, sizeof *turn);
@@ -70,9 +89,12 @@ void history_judge(history *h, double threshold) {
     }
     trends_find(trends, h->series_count, threshold);
     for (size_t i = 0; i < h->series_count; i++) {
-        if (h->series[i].trend.result != TREND_SAME)
-            trends[i].result = h->series[i].trend.result;
-        h->series[i].trend = trends[i];
+        series *s = &h->series[i];
+        if (s->trend.result == TREND_SKIPPED && had_times_until_its_errors(h, s))
+            trends[i].result = TREND_UNSURE;
+        else if (s->trend.result != TREND_SAME)
+            trends[i].result = s->trend.result;
+        s->trend = trends[i];
     }
     free(trends);
     free(uses);
@@ -110,6 +132,8 @@ size_t history_count(const history *h, trend_result result) {
 gate history_gate(const history *h) {
     if (history_count(h, TREND_ERROR) || history_count(h, TREND_SLOWER))
         return GATE_FAILED;
+    if (history_count(h, TREND_UNSURE))
+        return GATE_INCONCLUSIVE;
     return history_count(h, TREND_SAME) || history_count(h, TREND_FASTER) ? GATE_PASSED
                                                                           : GATE_INCONCLUSIVE;
 }

@@ -18,7 +18,7 @@ void put_history_tally(FILE *to, const history *h) {
             separator = ", ";
         }
     }
-    if (history_gate(h) == GATE_INCONCLUSIVE)
+    if (history_gate(h) == GATE_INCONCLUSIVE && !history_count(h, TREND_UNSURE))
         fprintf(to, "; a benchmark needs %d runs on a kind of machine that is in use", FEWEST_RUNS);
     fputc('\n', to);
 }
@@ -39,14 +39,34 @@ void put_series_summary(FILE *to, const history *h, const series *s) {
         fprintf(to, ", on machine %zu", s->machine + 1);
 }
 
+static bool has_no_time_now(const series *s) {
+    return s->is_failing || s->trend.result == TREND_GONE;
+}
+
 /* It may be the start of a step, which only further runs can show. */
 static double newest_excess(const history *h, const series *s) {
     const size_t newest = s->count - 1;
-    if (!s->trend.fit.count || !s->trend.is_outlier[newest] ||
-        s->times[newest].run != h->run_count - 1)
+    if (!s->trend.fit.count || !s->trend.is_outlier[newest] || has_no_time_now(s))
         return 0;
     const double excess = s->times[newest].log_ns - s->trend.end;
     return excess > h->threshold ? excess : 0;
+}
+
+/* How many of the oldest runs are left out as too fast. They may be the end of a better level. */
+static size_t count_early_runs(const history *h, const series *s) {
+    size_t count = 0;
+    while (s->trend.fit.count && s->trend.is_outlier[count] &&
+           s->trend.start - s->times[count].log_ns > h->threshold)
+        count++;
+    return count;
+}
+
+static void put_early_runs(FILE *to, const history *h, const series *s, text_writer *put) {
+    const size_t count = count_early_runs(h, s);
+    fprintf(to, "%s at ", show_change(s->trend.start - s->times[count - 1].log_ns).text);
+    put(to, history_path(h, s, count));
+    fprintf(to, ", after only %zu %s: outliers, or a step that is too early to tell\n", count,
+            count == 1 ? "run" : "runs");
 }
 
 static void put_step(FILE *to, const history *h, const series *s, step each, text_writer *put) {
@@ -67,19 +87,22 @@ static void put_standing(FILE *to, const history *h, const series *s, text_write
         put(to, h->runs[s->last_run].path);
         return;
     }
-    fputs("errors since ", to);
+    fputs(s->trend.result == TREND_UNSURE
+              ? "times on another machine, and errors on this one since "
+              : "errors since ",
+          to);
     put(to, h->runs[s->failing_from].path);
     fputs(": ", to);
     put(to, s->error);
 }
 
-static bool has_no_time_now(const series *s) {
-    return s->trend.result == TREND_ERROR || s->trend.result >= TREND_SKIPPED;
-}
-
 void put_series_events(FILE *to, const history *h, const series *s, const char *before,
                        text_writer *put) {
     const trend *t = &s->trend;
+    if (count_early_runs(h, s)) {
+        fputs(before, to);
+        put_early_runs(to, h, s, put);
+    }
     for (size_t i = 0; i < t->step_count; i++) {
         fputs(before, to);
         put_step(to, h, s, t->steps[i], put);
@@ -107,10 +130,15 @@ void put_machines(FILE *to, const history *h, const char *before, text_writer *p
     }
 }
 
+static bool has_news(const history *h, const series *s) {
+    return s->trend.result < TREND_SAME || s->trend.step_count || s->trend.drift ||
+           count_early_runs(h, s) || newest_excess(h, s) || has_no_time_now(s);
+}
+
 void write_history_text(FILE *to, const history *h) {
     for (size_t i = 0; i < h->series_count; i++) {
         const series *s = &h->series[i];
-        if (!s->trend.step_count && !s->trend.drift && !newest_excess(h, s) && !has_no_time_now(s))
+        if (!has_news(h, s))
             continue;
         put_printable(to, s->name);
         fputs(": ", to);

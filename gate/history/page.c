@@ -120,7 +120,7 @@ static void draw_trend(const frame *f, const trend *t) {
         }
         fputs("</g>", f->to);
     }
-    if (t->result == TREND_ERROR)
+    if (f->s->is_failing && t->result != TREND_SKIPPED)
         draw_band(f, x_of_run(f, f->s->failing_from) - 2, LEFT + WIDTH + 2);
 }
 

@@ -29,7 +29,6 @@ static json_t *changes_json(const history *h) {
 static json_t *series_json(const history *h, const series *s) {
     const trend *t = &s->trend;
     const double known = t->fit.count ? 1 : NAN;
-    const bool failing = t->result == TREND_ERROR || t->result == TREND_SKIPPED;
     return json_pack("{so sI ss sI so so so so so so so so}", "name", text_or_null(s->name),
                      "machine", (json_int_t)s->machine + 1, "result", trend_result_name(t->result),
                      "runs", (json_int_t)s->count, "start_ns",
@@ -39,8 +38,8 @@ static json_t *series_json(const history *h, const series *s) {
                      number_or_null(known * as_percent(t->fit.noise)), "best_ns",
                      number_or_null(known * exp(t->best)), "over_best_percent",
                      number_or_null(known * as_percent(t->end - t->best)), "error",
-                     text_or_null(failing ? s->error : NULL), "error_since",
-                     text_or_null(failing ? h->runs[s->failing_from].path : NULL));
+                     text_or_null(s->is_failing ? s->error : NULL), "error_since",
+                     text_or_null(s->is_failing ? h->runs[s->failing_from].path : NULL));
 }
 
 void write_history_json(FILE *to, const history *h) {

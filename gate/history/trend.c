@@ -134,6 +134,6 @@ const char *trend_result_name(trend_result result) {
     static const char *const names[] = {
         [TREND_ERROR] = "error",   [TREND_SLOWER] = "slower",          [TREND_SAME] = "same",
         [TREND_FASTER] = "faster", [TREND_TOO_SHORT] = "too few runs", [TREND_SKIPPED] = "skipped",
-        [TREND_GONE] = "gone"};
+        [TREND_GONE] = "gone",     [TREND_UNSURE] = "unsure"};
     return names[result];
 }

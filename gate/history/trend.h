@@ -12,6 +12,7 @@ enum { FEWEST_RUNS = 5 };
 typedef enum {
     TREND_ERROR,
     TREND_SLOWER,
+    TREND_UNSURE,
     TREND_SAME,
     TREND_FASTER,
     TREND_TOO_SHORT,

@@ -97,6 +97,26 @@ levels deleted 100 5 150 5 absent 6
 history 0 deleted
 levels undone 100 6 130 6 100 6
 history 0 undone
+levels filtered 100 6 200 6 absent 2
+history 1 filtered
+levels early 100 2 200 10
+history 0 early
+matches '^    \+(99|10[01])\.[0-9]% at early/13.json, after only 2 runs'
+
+# on_machine CPUS FILE...
+on_machine() {
+    cpus=$1
+    shift
+    sed -i "s/\"date\"/\"num_cpus\":$cpus,&/" "$@"
+}
+levels moved 100 9 error 10
+on_machine 4 moved/1?.json
+on_machine 8 moved/2?.json
+sed -i 's/]}$/,{"name":"other","real_time":5}]}/' moved/*.json
+history 3 moved
+matches 'times on another machine, and errors on this one since moved/20.json'
+sed 's/12:19/12:30/' moved/19.json >moved/30.json
+history 0 moved
 
 # A run counts once, under its own name, and a report is no result.
 levels lone 100 12 200 1

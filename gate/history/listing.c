@@ -46,7 +46,10 @@ static bool has_no_time_now(const series *s) {
 /* It may be the start of a step, which only further runs can show. */
 static double newest_excess(const history *h, const series *s) {
     const size_t newest = s->count - 1;
-    if (!s->trend.fit.count || !s->trend.is_outlier[newest] || has_no_time_now(s))
+    if (!s->trend.fit.count || has_no_time_now(s))
+        return 0;
+    const bool is_capped = s->times[newest].log_ns > s->trend.log_ns[newest];
+    if (!s->trend.is_outlier[newest] && !is_capped)
         return 0;
     const double excess = s->times[newest].log_ns - s->trend.end;
     return excess > h->threshold ? excess : 0;
@@ -113,6 +116,8 @@ void put_series_events(FILE *to, const history *h, const series *s, const char *
     if (newest_excess(h, s))
         fprintf(to, "%sthe newest run is %s: an outlier, or a step that is too new to tell\n",
                 before, show_change(newest_excess(h, s)).text);
+    if (t->result == TREND_UNSURE && !s->is_failing)
+        fprintf(to, "%stoo noisy to show a slowdown\n", before);
     if (has_no_time_now(s)) {
         fputs(before, to);
         put_standing(to, h, s, put);

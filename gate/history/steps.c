@@ -7,6 +7,7 @@
 
 /* A place whose misfit is this much above the least is a twentieth as likely. */
 #define PLAUSIBLE 6.0
+#define TIE_BREAK 0.1
 
 /* In squared deviations. A wild run says next to nothing about the level that it belongs to, so
  * past that distance the misfit grows only enough to break a tie. */
@@ -15,9 +16,12 @@ static double misfit(const trend *t, const piece *p, size_t index) {
     return distance < WILD ? distance * distance : WILD * WILD + 1 - WILD / distance;
 }
 
-/* What it costs to have the step after this run rather than before it. */
+/* What it costs to have the step after this run rather than before it. A run that is on its way
+ * from one level to the other fits neither, but the change has begun. */
 static double cost_of_passing(const trend *t, const piece *after, size_t index) {
-    return misfit(t, after - 1, index) - misfit(t, after, index);
+    const double old = misfit(t, after - 1, index), new = misfit(t, after, index);
+    const bool between = (t->log_ns[index] - after[-1].end) * (t->log_ns[index] - after->start) < 0;
+    return between && fmin(old, new) > WILD * WILD ? TIE_BREAK : old - new;
 }
 
 static step place_step(const trend *t, const piece *after) {

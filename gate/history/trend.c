@@ -14,16 +14,22 @@
 /* The chance of a finding in a history where nothing changed. */
 #define HISTORY_RISK 0.005
 
+/* With more noise than this, even a doubling can hide among the newest runs. */
+#define MOST_NOISE log(1.3)
+
 enum { MOST_REFITS = 3 };
 
-/* An outlier between two pieces belongs to the one that it is nearer to in time taken. */
+/* The bounds may come in either order. */
+static double clamp(double x, double a, double b) { return fmin(fmax(x, fmin(a, b)), fmax(a, b)); }
+
+/* An outlier between two pieces strays only as far as it lies outside the step between them. */
 static void find_residuals(trend *t) {
     const piece *p = t->fit.pieces, *last = p + t->fit.count - 1;
     for (size_t i = 0; i < t->count; i++) {
         p += p < last && i == p[1].first;
         t->residuals[i] = t->log_ns[i] - piece_value(p, i);
-        if (i > p->last && p < last && fabs(t->log_ns[i] - p[1].start) < fabs(t->residuals[i]))
-            t->residuals[i] = t->log_ns[i] - p[1].start;
+        if (i > p->last && p < last)
+            t->residuals[i] = t->log_ns[i] - clamp(t->log_ns[i], p->end, p[1].start);
     }
 }
 
@@ -55,10 +61,13 @@ static bool stands_out(const trend *t, const piece *from, double change, double 
 static size_t judge(trend *t, double threshold, double risk) {
     const piece *first = t->fit.pieces, *last = first + t->fit.count - 1;
     size_t since = 0;
-    t->start = first->start;
-    t->best = t->end = last->end;
+    /* A line through times that curve can end at a time that no run had. */
+    const double least = stats_min(t->log_ns, t->count),
+                 most = stats_quantile(t->log_ns, t->count, 1);
+    t->start = clamp(first->start, least, most);
+    t->best = t->end = clamp(last->end, least, most);
     for (const piece *p = first; p <= last; p++) {
-        const double level = fmin(p->start, p->end);
+        const double level = clamp(fmin(p->start, p->end), least, most);
         if (level < t->best &&
             stands_out(t, p, t->end - level, threshold, risk / (double)t->fit.count)) {
             t->best = level;
@@ -67,6 +76,8 @@ static size_t judge(trend *t, double threshold, double risk) {
     }
     if (t->best < t->end)
         t->result = TREND_SLOWER;
+    else if (t->fit.noise > MOST_NOISE)
+        t->result = TREND_UNSURE;
     else if (stands_out(t, first, t->start - t->end, threshold, risk))
         t->result = TREND_FASTER;
     else
@@ -102,7 +113,9 @@ void trends_find(trend *trends, size_t count, double threshold) {
         if (t->count < FEWEST_RUNS)
             continue;
         t->residuals = allocate(t->count, sizeof *t->residuals);
-        find_outliers(t->log_ns, t->count, t->is_outlier);
+        const double noise = rough_noise(t->log_ns, t->count);
+        cap_newest(t->log_ns, t->count, noise);
+        find_outliers(t->log_ns, t->count, noise, t->is_outlier);
         fit_without_outliers(t, risk, 1);
     }
     const double persistence = usual_persistence(trends, count);

@@ -27,7 +27,8 @@ typedef struct {
 } step;
 
 typedef struct {
-    double *log_ns; /* oldest first; with `count`, it is all that trends_find needs */
+    double
+        *log_ns; /* oldest first; trends_find needs only this and `count`, and may cap the newest */
     size_t count;
     bool *is_outlier;
     piecewise_fit fit; /* its indices count the outliers too; without pieces, the rest is not set */

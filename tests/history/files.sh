@@ -42,7 +42,7 @@ matches '^    last seen in runs/87\.json'
 misses '^flat'
 
 expect 0 tr -d ' \n' <report.json
-matches '"changes":\[\{"name":"creeping","machine":1,"at":null,"change_percent":22\.'
+matches '"changes":\[\{"name":"creeping","machine":1,"at":null,"change_percent":21\.'
 matches '"at":"runs/79\.json","change_percent":19\.9'
 
 expect 0 cat page.html
@@ -99,6 +99,13 @@ levels undone 100 6 130 6 100 6
 history 0 undone
 levels filtered 100 6 200 6 absent 2
 history 1 filtered
+levels worsening 100 12 300 1 900 1
+history 1 worsening
+matches 'step of \+(19|20)[0-9.]+% at worsening/23.json$'
+matches 'the newest run is'
+levels chaotic 100 3 1000 1 10000 1
+history 3 chaotic
+matches '^b: unsure'
 levels early 100 2 200 10
 history 0 early
 matches '^    \+(99|10[01])\.[0-9]% at early/13.json, after only 2 runs'

@@ -9,7 +9,7 @@
 #include "tests/compare/noise.h"
 #include "tests/test.h"
 
-enum { RUNS = 40, BENCHMARKS = 12, MANY = 300, SERIES_A_CASE = 3000, MOST_LEVELS = 4 };
+enum { RUNS = 40, BENCHMARKS = 12, MANY = 300, SERIES_A_CASE = 3000, MOST_LEVELS = 5 };
 
 typedef struct {
     double ns;
@@ -186,7 +186,7 @@ static void assert_last_step(shape s, trend_result result, size_t at, size_t ear
         trend *t = simulate(s, 1);
         const step last = t->step_count ? t->steps[t->step_count - 1] : (step){0};
         right += t->result == result && last.at == at && last.earliest == earliest &&
-                 last.latest == latest;
+                 last.latest == latest && !t->drift;
         release(t, 1);
     }
     if (right < TRIALS - 4)
@@ -206,6 +206,37 @@ static void wild_runs_do_not_move_the_blame(void **state) {
     assert_last_step((shape){LEVELS({70, 10}, {35, 2}, {70, 10})}, TREND_SAME, 0, 0, 0);
     assert_last_step((shape){LEVELS({35, 1}, {70, 20})}, TREND_SAME, 0, 0, 0);
     assert_last_step((shape){LEVELS({70, 9}, {140, 2}, {70, 9}, {140, 2})}, TREND_SAME, 0, 0, 0);
+}
+
+static void slow_runs_that_differ_are_a_step(void **state) {
+    (void)state;
+    assert_last_step((shape){LEVELS({100, 20}, {300, 1}, {900, 1})}, TREND_SLOWER, 20, 20, 20);
+    assert_last_step((shape){LEVELS({100, 20}, {400, 1}, {150, 1})}, TREND_SLOWER, 20, 20, 20);
+    assert_last_step((shape){LEVELS({100, 20}, {200, 2}, {400, 1})}, TREND_SLOWER, 20, 20, 20);
+    assert_last_step((shape){LEVELS({100, 20}, {400, 3}, {200, 1})}, TREND_SLOWER, 20, 20, 20);
+    assert_last_step((shape){LEVELS({100, 6}, {1000, 1}, {10000, 1})}, TREND_SLOWER, 6, 6, 6);
+    assert_last_step((shape){LEVELS({100, 3}, {1000, 1}, {10000, 1})}, TREND_UNSURE, 0, 0, 0);
+}
+
+static void stairs_are_blamed_from_the_first(void **state) {
+    (void)state;
+    assert_last_step((shape){LEVELS({100, 10}, {120, 2}, {140, 10})}, TREND_SLOWER, 10, 10, 12);
+    assert_last_step((shape){LEVELS({100, 20}, {200, 1}, {400, 1}, {800, 1})}, TREND_SLOWER, 20, 20,
+                     21);
+    assert_last_step((shape){LEVELS({100, 20}, {130, 1}, {200, 1}, {300, 1}, {500, 1})},
+                     TREND_SLOWER, 20, 20, 22);
+}
+
+static void the_best_is_a_time_within_those_seen(void **state) {
+    (void)state;
+    trend *t = allocate(1, sizeof *t);
+    *t = draw((shape){LEVELS({1, 12})}, false);
+    for (size_t i = 0; i < t->count; i++)
+        t->log_ns[i] = 0.05 * pow((double)i, 1.2);
+    trends_find(t, 1, log1p(0.03));
+    assert_int_equal(t->result, TREND_SLOWER);
+    assert_true(t->best >= 0);
+    release(t, 1);
 }
 
 static void exact_series_give_exact_answers(void **state) {
@@ -253,6 +284,9 @@ int main(void) {
                                        cmocka_unit_test(steps_are_placed),
                                        cmocka_unit_test(drift_is_found),
                                        cmocka_unit_test(wild_runs_do_not_move_the_blame),
+                                       cmocka_unit_test(slow_runs_that_differ_are_a_step),
+                                       cmocka_unit_test(stairs_are_blamed_from_the_first),
+                                       cmocka_unit_test(the_best_is_a_time_within_those_seen),
                                        cmocka_unit_test(exact_series_give_exact_answers),
                                        cmocka_unit_test(what_takes_turns_is_not_gone),
                                        cmocka_unit_test(dates_of_all_versions_are_read)};

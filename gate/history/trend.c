@@ -17,6 +17,9 @@
 /* With more noise than this, even a doubling can hide among the newest runs. */
 #define MOST_NOISE log(1.3)
 
+/* A series of this many runs may show only half of its noise. */
+#define LUCKY_RUNS 20.0
+
 enum { MOST_REFITS = 3 };
 
 /* The bounds may come in either order. */
@@ -105,15 +108,31 @@ static double usual_persistence(const trend *trends, size_t count) {
     return usual;
 }
 
+static double usual_noise(const trend *trends, size_t count) {
+    double *values SCOPED = allocate(count, sizeof *values);
+    size_t known = 0;
+    FOR_EACH (const trend, t, trends, count)
+        if (t->count >= FEWEST_RUNS)
+            values[known++] = rough_noise(t->log_ns, t->count);
+    return stats_median(values, known);
+}
+
+/* A short series can look calm by luck. Its ordinary runs would then go as outliers, and leave a
+ * false step. So it is taken to be as noisy as the others, as far as luck could explain. */
+static double likely_noise(const trend *t, double usual) {
+    const double own = rough_noise(t->log_ns, t->count);
+    return clamp(usual, own, own * (1 + LUCKY_RUNS / (double)t->count));
+}
+
 void trends_find(trend *trends, size_t count, double threshold) {
-    const double risk = HISTORY_RISK / (double)count;
+    const double risk = HISTORY_RISK / (double)count, usual = usual_noise(trends, count);
     FOR_EACH (trend, t, trends, count) {
         t->result = TREND_TOO_SHORT;
         t->is_outlier = allocate(t->count, sizeof *t->is_outlier);
         if (t->count < FEWEST_RUNS)
             continue;
         t->residuals = allocate(t->count, sizeof *t->residuals);
-        const double noise = rough_noise(t->log_ns, t->count);
+        const double noise = likely_noise(t, usual);
         cap_newest(t->log_ns, t->count, noise);
         find_outliers(t->log_ns, t->count, noise, t->is_outlier);
         fit_without_outliers(t, risk, 1);

@@ -139,6 +139,20 @@ static void flat_histories_pass(void **state) {
     }
 }
 
+static void short_histories_fail_as_rarely(void **state) {
+    (void)state;
+    enum { TRIALS = 3000, SERIES = 21 };
+    const shape s = {LEVELS({1, 8}), .noise = 0.03};
+    size_t failed = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        trend *trends = simulate(s, SERIES);
+        failed += !none_is_slower(s, trends, SERIES);
+        release(trends, SERIES);
+    }
+    printf("8 runs, %d benchmarks: %zu of %d fail\n", SERIES, failed, TRIALS);
+    assert_in_range(failed, 0, TRIALS / 200);
+}
+
 static void steps_are_placed(void **state) {
     (void)state;
     static const struct {
@@ -289,6 +303,7 @@ int main(void) {
                                        cmocka_unit_test(the_best_is_a_time_within_those_seen),
                                        cmocka_unit_test(exact_series_give_exact_answers),
                                        cmocka_unit_test(what_takes_turns_is_not_gone),
-                                       cmocka_unit_test(dates_of_all_versions_are_read)};
+                                       cmocka_unit_test(dates_of_all_versions_are_read),
+                                       cmocka_unit_test(short_histories_fail_as_rarely)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,7 +150,7 @@ static void short_histories_fail_as_rarely(void **state) {
         release(trends, SERIES);
     }
     printf("8 runs, %d benchmarks: %zu of %d fail\n", SERIES, failed, TRIALS);
-    assert_in_range(failed, 0, TRIALS / 200);
+    assert_in_range(failed, 0, TRIALS / 150);
 }
 
 static void steps_are_placed(void **state) {

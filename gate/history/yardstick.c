@@ -19,8 +19,8 @@
 #define HARDLY_SHARE 0.95
 #define ROOM 1.5
 
-/* Where runs often stray this far, a usual time does not show that nothing happened. */
-#define BLIND log(2)
+/* Where failing takes this much more than the threshold, a usual time shows too little to pass. */
+#define BLIND log(1.25)
 
 static double date_of(const result_file *file) {
     return parse_date(json_text_at(file->context, "date"));
@@ -120,7 +120,7 @@ static bars bars_for(const yardstick *y, const piecewise_fit *fit, size_t count,
 }
 
 /* HEAD must be slower than both BASE and the level, as BASE may be a wild run, or a new level. */
-static judgement judge(double change, double excess, bars b, char **detail) {
+static judgement judge(double change, double excess, bars b, double threshold, char **detail) {
     if (excess > b.hardly && change > b.often)
         return JUDGED_SLOWER;
     if (excess > b.hardly || change > M_SQRT2 * b.hardly) {
@@ -128,7 +128,7 @@ static judgement judge(double change, double excess, bars b, char **detail) {
             format_text("BASE is itself %s off its history", show_change(excess - change).text);
         return JUDGED_UNSURE;
     }
-    if (fmin(excess, change) > b.often || b.often > BLIND) {
+    if (fmin(excess, change) > b.often || b.hardly > threshold + BLIND) {
         *detail = format_text("noise could explain %s", show_change(b.hardly).text);
         return JUDGED_UNSURE;
     }
@@ -145,7 +145,8 @@ bool judge_by_history(result_pair p, size_t count, const void *state, comparison
     const estimate e = {within.change, M_SQRT2 * fit->noise, fit->freedom};
     const bars b = bars_for(y, fit, count, c->threshold);
     char *detail = NULL;
-    judgement judged = judge(e.change, log(p.head->ns.mean) - level_of(y, s), b, &detail);
+    judgement judged =
+        judge(e.change, log(p.head->ns.mean) - level_of(y, s), b, c->threshold, &detail);
     /* Repetitions that disagree far more than whole files do show a disturbed run. */
     const bool disturbed = within.error > b.hardly;
     if (disturbed && judged != JUDGED_UNSURE &&

@@ -135,6 +135,14 @@ compare 1 --history past tripled.json
 shows 'BASE is past/25.json'
 rm past/26.json
 
+# A history too noisy to fail a large slowdown cannot pass it.
+mkdir noisy
+for day in $(seq 10 25); do suite "$day" $((70 + day * 7 % 11 * 6)) "noisy/$day.json"; done
+suite 27 130 third.json
+compare 3 --history noisy third.json
+matches '^b0 +unsure .*noise could explain'
+compare 0 --history past tripled.json --threshold 300
+
 # Copies of HEAD are not its past, and reports are no results.
 cp tripled.json past/new.json
 cp tripled.json past/latest.json

@@ -109,10 +109,11 @@ drift drift_measure(const result_pair *pairs, size_t count, const json_t *contex
 }
 
 /* One repetition shows nothing of a benchmark's own swing. Speed-ups stand in for it, as noise goes
- * both ways and regressions do not. */
+ * both ways and regressions do not; but they are no evidence against themselves. */
 double drift_allowance(drift d, result_pair p) {
     const bool repeated = p.base->ns.count > 1 || p.head->ns.count > 1;
-    const double swing = fmax(d.swing, repeated ? swing_of(p) : 2 * d.gain);
+    const double gain = change_of(p) > 0 ? d.gain : 0;
+    const double swing = fmax(d.swing, repeated ? swing_of(p) : 2 * gain);
     const double unsteady = fmin(swing * swing / JITTER, MOST_DRIFT);
     const double seen = fmax(d.shift, 0) + FAR * d.scatter;
     const double steady =

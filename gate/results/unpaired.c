@@ -16,6 +16,8 @@ static char *describe_doubt(estimate e, judgement judged, double allowance, doub
         return format_text("a single repetition");
     if (judged == JUDGED_UNSURE && e.change <= threshold)
         return format_text("too noisy to show a slowdown");
+    if (judged == JUDGED_SAME && e.change < -threshold)
+        return format_text("noise or drift could explain the gain");
     return judged == JUDGED_UNSURE && allowance > threshold
                ? format_text("drift could explain %s", show_change(allowance).text)
                : NULL;

@@ -104,6 +104,12 @@ for day in $(seq 10 25); do suite "$day" 100 "past/$day.json"; done
 suite 26 200 doubled.json
 compare 1 past/25.json doubled.json
 matches ': 4 slower, 6 same'
+suite 26 50 halved.json
+compare 0 past/25.json halved.json
+matches ': 4 faster, 6 same'
+suite 26 90 gained.json
+compare 0 past/25.json gained.json
+matches '^b0 +same .*could explain the gain'
 
 # A history shows what two files cannot.
 suite 26 110 tenth.json

@@ -71,5 +71,5 @@ const command history_command = {
     "history", "FILE...|FOLDER", "Find steps and drift in many result files",
     "The files are in Google Benchmark's JSON, oldest first; a folder's go by their own dates.\n"
     "One repetition a file is enough. Exits with 1 if a benchmark ends slower than the best level\n"
-    "that it has held, or has begun to report errors; and 3 if none has enough runs to tell.",
+    "that it has held, or has begun to report errors; and 3 if it cannot tell.",
     run};

@@ -28,6 +28,8 @@ endforeach()
 write_basic_package_version_file(elemtune-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/elemtune-config-version.cmake DESTINATION ${package_dir})
 
+get_target_property(loops_link_option elemtune_loops INTERFACE_LINK_OPTIONS)
+
 # Paths relative to the .pc file keep it right wherever the package is unpacked.
 function(write_pkg_config package file pc_libdir pc_includedir pc_run_path)
   string(REPLACE " " "\\ " pc_includedir "${pc_includedir}")
@@ -36,7 +38,7 @@ function(write_pkg_config package file pc_libdir pc_includedir pc_run_path)
 endfunction()
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE to_include)
-foreach(package elemtune elemtune-loops)
+foreach(package elemtune elemtune-loops elemtune-mvec)
   write_pkg_config(${package} ${package}.pc.installed [[${pcfiledir}/..]] "\${pcfiledir}/${to_include}"
                    "${installed_run_path}")
   install(FILES ${PROJECT_BINARY_DIR}/${package}.pc.installed RENAME ${package}.pc
@@ -44,6 +46,7 @@ foreach(package elemtune elemtune-loops)
 endforeach()
 write_pkg_config(elemtune elemtune.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_SOURCE_DIR}/include ${run_path})
 write_pkg_config(elemtune-loops elemtune-loops.pc ${PROJECT_BINARY_DIR}/lib ${PROJECT_BINARY_DIR}/include "")
+write_pkg_config(elemtune-mvec elemtune-mvec.pc ${PROJECT_BINARY_DIR}/lib "" ${run_path})
 
 install(FILES LICENSE TYPE DOC)
 

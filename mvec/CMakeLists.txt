@@ -40,7 +40,24 @@ foreach(version IN LISTS versions)
 endforeach()
 file(CONFIGURE OUTPUT versions.map CONTENT "${version_script}")
 
-add_library(elemtune_vector_classes OBJECT by_libm_f32.c by_libm_f64.c classes.c widened.c)
+# Compiles a header once for each width of the callers' registers (see classes.h).
+set(widths 128)
+if(is_x86)
+  list(APPEND widths 256 512)
+endif()
+set(option_of_256 -mavx)
+set(option_of_512 -mavx512f)
+function(add_for_each_width target header)
+  foreach(bits IN LISTS widths)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/${header}_${bits}.c)
+    configure_file(width.c.in ${source} @ONLY)
+    target_sources(${target} PRIVATE ${source})
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${option_of_${bits}}")
+  endforeach()
+endfunction()
+
+add_library(elemtune_vector_classes OBJECT by_libm_f32.c by_libm_f64.c widened.c)
+add_for_each_width(elemtune_vector_classes calls)
 target_include_directories(elemtune_vector_classes PRIVATE ${PROJECT_SOURCE_DIR} ${variants_dir})
 if(is_x86) # The second option aligns the stack without passing its pointer through memory.
   set_source_files_properties(widened.c PROPERTIES COMPILE_OPTIONS
@@ -81,15 +98,17 @@ add_tier(accurate 1)
 add_tier(reproducible 0)
 
 set(shared_sources $<TARGET_OBJECTS:elemtune_vector_classes> ../runtime/base/cpu.c ../runtime/base/fp_mode.c)
-add_library(elemtune_mvec SHARED stand_in.c $<TARGET_OBJECTS:elemtune_accurate_functions> ${shared_sources})
+add_library(elemtune_mvec SHARED $<TARGET_OBJECTS:elemtune_accurate_functions> ${shared_sources})
+add_for_each_width(elemtune_mvec stand_in)
 target_compile_definitions(elemtune_mvec PRIVATE TIER=elt_accurate_functions)
 target_link_options(elemtune_mvec PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/versions.map)
 set_target_properties(elemtune_mvec PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/versions.map)
-add_library(elemtune_loops STATIC loops.c $<TARGET_OBJECTS:elemtune_reproducible_functions> ${shared_sources})
+add_library(elemtune_loops STATIC scalars.c $<TARGET_OBJECTS:elemtune_reproducible_functions> ${shared_sources})
+add_for_each_width(elemtune_loops loops)
 target_compile_definitions(elemtune_loops PRIVATE TIER=elt_reproducible_functions)
 foreach(name mvec loops)
   target_include_directories(elemtune_${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(elemtune_${name} PRIVATE m)
+  target_link_libraries(elemtune_${name} PUBLIC m)
   # The compiler's own calls of libm appear only after link-time optimisation has dropped these.
   set_target_properties(elemtune_${name} PROPERTIES EXPORT_NAME ${name} INTERPROCEDURAL_OPTIMIZATION OFF)
   add_library(elemtune::${name} ALIAS elemtune_${name})
@@ -109,8 +128,23 @@ target_include_directories(elemtune_loops INTERFACE ${headers})
 target_compile_options(elemtune_loops INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:-fno-math-errno;-ftree-vectorize>"
   "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-B${headers}/;-ftree-vectorize>")
+
+# The first symbol takes our functions from the archive. The second makes a static link fail if libm
+# comes first, as that would serve the calls. elemtune-loops.pc has this option too.
+set(vector_exp _ZGVnN2v_exp)
 if(is_x86)
-  target_compile_options(elemtune_loops INTERFACE
-    $<$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>:-fveclib=libmvec>)
+  set(vector_exp _ZGVbN2v_exp)
 endif()
-target_link_options(elemtune_loops INTERFACE LINKER:-u,elt_loops)
+target_link_options(elemtune_loops INTERFACE -Wl,-u,elt_loops,-u,${vector_exp})
+
+# Link options precede all libraries, so the stand-in is taken wherever the program lists `m`.
+target_link_options(elemtune_mvec INTERFACE
+                    "SHELL:-Wl,--push-state,--no-as-needed \"$<TARGET_FILE:elemtune::mvec>\" -Wl,--pop-state")
+
+# pkg-config's flags may come last. But -L holds for the whole line, so this script makes an earlier
+# -lm take ours first. On aarch64 that would hide the functions that only glibc's libmvec has.
+if(is_x86)
+  set(libm_script ${PROJECT_BINARY_DIR}/lib/elemtune/mvec/libm.so)
+  file(CONFIGURE OUTPUT ${libm_script} CONTENT "INPUT(-lelemtune_mvec libm.so.6)\n")
+  install(FILES ${libm_script} DESTINATION ${CMAKE_INSTALL_LIBDIR}/elemtune/mvec)
+endif()

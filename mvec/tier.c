@@ -10,8 +10,11 @@ elt_vector_functions TIER = {{VECTOR_FUNCTIONS(BY_LIBM_F32)}, {VECTOR_FUNCTIONS(
 
 /* These functions have no call that sets them up. Indirect symbols would do without a constructor,
  * but the loader resolves those of a preloaded library before it has relocated it, and complains.
- */
-static __attribute__((constructor(101))) void take_lanes(void) {
+ * A program's own constructors have priorities from 101 on, and may call the functions. */
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
+#endif
+static __attribute__((constructor(100))) void take_lanes(void) {
     __attribute__((unused)) const elt_isa widest = elt_cpu_widest_isa();
 #define X(ISA, install)                          \
     extern void install(void);                   \

@@ -14,24 +14,9 @@ typedef struct {
     char out[2][BLOCK_BYTES + WIDEST_REGISTER_BYTES];
 } block;
 
-typedef void class_map(const elt_vector_function *f, size_t bytes, block *x);
-
-#define DEFINE_MAP(class, type, isa, target)                                                    \
-    static __attribute__((target)) void class##_map(const elt_vector_function *f, size_t bytes, \
-                                                    block *x) {                                 \
-        for (size_t at = 0; at < bytes; at += sizeof(class##_register)) {                       \
-            class##_register a, b;                                                              \
-            memcpy(&a, x->in[0] + at, sizeof a);                                                \
-            memcpy(&b, x->in[1] + at, sizeof b);                                                \
-            a = elt_call_##class(a, b, x->out[1] + at, f);                                      \
-            memcpy(x->out[0] + at, &a, sizeof a);                                               \
-        }                                                                                       \
-    }
-VECTOR_CLASSES(DEFINE_MAP, DEFINE_MAP)
-
 typedef struct {
     const char *name;
-    class_map *map;
+    elt_class_map *map;
     int isa;
     elt_dtype only; /* if it does not hold both f32 and f64 */
     bool is_scalar;
@@ -41,19 +26,19 @@ typedef struct {
 
 static const vector_class classes[] = {
 #if defined(__x86_64__)
-    {"scalar", float_map, ON_AVX2, ELT_F32, .is_scalar = true, .on_any_cpu = true},
-    {"scalar", double_map, ON_AVX2, ELT_F64, .is_scalar = true, .on_any_cpu = true},
-    {"b", b_map, ON_AVX2, .on_any_cpu = true},
-    {"c", c_map, ON_AVX2, .has_own_code = false},
-    {"d", d_map, ON_AVX2, .has_own_code = true},
-    {"e", e_map, ON_AVX512, .has_own_code = true}};
+    {"scalar", elt_map_float, ON_AVX2, ELT_F32, .is_scalar = true, .on_any_cpu = true},
+    {"scalar", elt_map_double, ON_AVX2, ELT_F64, .is_scalar = true, .on_any_cpu = true},
+    {"b", elt_map_b, ON_AVX2, .on_any_cpu = true},
+    {"c", elt_map_c, ON_AVX2, .has_own_code = false},
+    {"d", elt_map_d, ON_AVX2, .has_own_code = true},
+    {"e", elt_map_e, ON_AVX512, .has_own_code = true}};
 enum { FLUSHING = 0x8040 }; /* the bits of the control register, for results and for inputs */
 static const elt_isa isas[] = {[ON_AVX2] = ELT_ISA_AVX2, [ON_AVX512] = ELT_ISA_AVX512};
 #else
-    {"scalar", float_map, ON_NEON, ELT_F32, .is_scalar = true, .on_any_cpu = true},
-    {"scalar", double_map, ON_NEON, ELT_F64, .is_scalar = true, .on_any_cpu = true},
-    {"half", half_map, ON_NEON, ELT_F32, .on_any_cpu = true},
-    {"n", n_map, ON_NEON, .has_own_code = true, .on_any_cpu = true}};
+    {"scalar", elt_map_float, ON_NEON, ELT_F32, .is_scalar = true, .on_any_cpu = true},
+    {"scalar", elt_map_double, ON_NEON, ELT_F64, .is_scalar = true, .on_any_cpu = true},
+    {"half", elt_map_half, ON_NEON, ELT_F32, .on_any_cpu = true},
+    {"n", elt_map_n, ON_NEON, .has_own_code = true, .on_any_cpu = true}};
 enum { FLUSHING = 1 << 24 };
 static const elt_isa isas[] = {[ON_NEON] = ELT_ISA_NEON};
 #endif
@@ -65,6 +50,10 @@ typedef struct {
     bool flushes;
     char name[32];
 } vector_variant;
+
+static void map(const vector_variant *v, size_t bytes, block *x) {
+    v->class->map(v->function, bytes, x->in[0], x->in[1], x->out[0], x->out[1]);
+}
 
 /* ---- With subnormal numbers flushed ---- */
 
@@ -98,7 +87,7 @@ static bool is_explained(const vector_variant *v, const block *flushed, int outp
             if (zeroed >> k & 1)
                 flush(v, one.in[k]);
         }
-        v->class->map(v->function, bytes, &one);
+        map(v, bytes, &one);
         flush(v, one.out[output]);
         if (memcmp(one.out[output], got, bytes) == 0)
             return true;
@@ -112,7 +101,7 @@ static void map_flushed(const vector_variant *v, size_t bytes, int outputs, bloc
     memcpy(flushed.in, x->in, sizeof x->in);
     const elt_fp_mode usual = {.saved = ELT_MODE_IN_CONTROL, .control = elt_read_control()};
     elt_restore_mode(&(elt_fp_mode){.saved = usual.saved, .control = usual.control | FLUSHING});
-    v->class->map(v->function, bytes, &flushed);
+    map(v, bytes, &flushed);
     elt_restore_mode(&usual);
 
     const size_t step = element_bytes(v);
@@ -140,7 +129,7 @@ static elt_status kernel(size_t n, const void *a, const void *b, void *out, cons
         const size_t bytes = end - at < BLOCK_BYTES ? end - at : BLOCK_BYTES;
         for (int k = 0; k < 2; k++)
             memcpy(x.in[k], in[k] + at, bytes);
-        v->class->map(v->function, bytes, &x);
+        map(v, bytes, &x);
         if (v->flushes)
             map_flushed(v, bytes, outputs, &x);
         for (int k = 0; k < outputs; k++)

@@ -48,6 +48,11 @@ judged 40 gfortran judge.o loops.o $libs
 expect 0 gfortran '-###' $cflags -c "$here/loops.F90"
 shows elemtune/loops/math-vector-fortran.h
 
+# gfortran vectorises under -frounding-math too, so it must be told not to.
+compile d gfortran -O2 -ffree-line-length-none $cflags -fno-tree-vectorize "$here/loops.F90"
+judged 40 gfortran judge.o loops.o $libs
+expect 0 ./program exact upward
+
 if command -v clang >/dev/null; then
     compile d clang -O2 -fveclib=libmvec $cflags "$here/loops.c"
     expect 0 nm -u loops.o

@@ -2,8 +2,8 @@
 #include "verify/vector_functions.h"
 
 #include "mvec/classes.h"
-#include "runtime/base/fp_mode.h"
 #include "runtime/registry/rules.h"
+#include "tests/loops/flushing_fault.h"
 #include "tests/runtime/support.h"
 #include "verify/thorough.h"
 
@@ -42,28 +42,12 @@ static void all_keep_their_bounds_and_bits(void **state) {
     }
 }
 
-#ifdef __x86_64__
-#define FIRST_ISA __attribute__((target("avx")))
-typedef d_register whole_register;
-#else
-#define FIRST_ISA
-typedef n_register whole_register;
-#endif
-
-static ON_REGISTERS(whole_register, (*sound));
-
-static FIRST_ISA ON_REGISTERS(whole_register, wrong_when_flushing) {
-    const float factor = elt_vector_mode_is_default() ? 1 : 0.5f;
-    return sound(a, b, second) * factor;
-}
-
 static void a_fault_that_needs_flushing_is_found(void **state) {
     (void)state;
     elt_lane_function *function = &elt_accurate_functions.f32[VECTOR_SIN].on[0];
     if (!function->code)
         skip();
-    sound = (__typeof__(sound))function->code;
-    function->code = (void (*)(void))wrong_when_flushing;
+    spoil_when_flushing(function);
     const elt_variant *variants[MOST];
     verdict verdicts[MOST];
     size_t wrong = 0;

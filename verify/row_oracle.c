@@ -65,6 +65,8 @@ static void exponentials(elt_op op, size_t n, const elt_wide *x, row_result resu
         mpfr_add(logarithm, logarithm, term, MPFR_RNDN);
     }
     mpfr_log(logarithm, logarithm, MPFR_RNDN);
+    if (op == ELT_OP_LOG_SOFTMAX && isinf(most)) /* which is then the logsumexp */
+        mpfr_set_zero(logarithm, 1);
     if (op == ELT_OP_LOGSUMEXP) {
         mpfr_add(logarithm, logarithm, maximum, MPFR_RNDN);
         results[0] = measured_by(isinf(most) ? most : rounded(logarithm), fmaxl(fabsl(most), 1));

@@ -97,3 +97,37 @@ def test_a_reduction_may_stand_anywhere_in_a_formula():
         assert np.isscalar(top)
     assert "strands" in elemtune.explain("sum(x * x)", "f32", 1000)
     assert "strands" in elemtune.explain("softmax", "f32", 1000).variant
+
+
+@pytest.mark.parametrize("dtype", [ml_dtypes.bfloat16, np.float16, np.float32, np.float64])
+def test_log_softmax_beside_an_infinity_follows_its_definition(dtype: type) -> None:
+    x = np.array([[np.inf, 1, -np.inf], [np.inf, 1, np.nan], [-np.inf] * 3], dtype)
+    wanted = [[np.nan, -np.inf, -np.inf], [np.nan] * 3, [np.nan] * 3]
+    for got in (elemtune.log_softmax(x), elemtune.log_softmax(x.T.copy(), 0).T):
+        np.testing.assert_array_equal(got.astype(float), wanted)
+
+
+@pytest.mark.parametrize("name", ["rms_norm", "layer_norm"])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("eps", [2.0**-17, 4.0, 2.0**38])
+@pytest.mark.parametrize("n", [3, 70, 300])
+def test_a_weight_brings_back_a_faint_row(name: str, dtype: type, eps: float, n: int) -> None:
+    norm, limits, source = getattr(elemtune, name), np.finfo(dtype), np.random.default_rng(n)
+    counts = source.integers(-99, 99, (19, n))
+    x = (counts * limits.smallest_subnormal).astype(dtype)
+    weight = (source.uniform(0.5, 1, n) * limits.max).astype(dtype)
+    x[::3] = counts[::3] / 64
+    got = norm(x, weight, eps=eps)
+    centred = counts - counts.mean(1, keepdims=True) * (name == "layer_norm")
+    wanted = centred * (weight.astype(float) * float(limits.smallest_subnormal)) / eps**0.5
+    for rows in (np.s_[1::3], np.s_[2::3]):
+        bound = 4 * np.spacing(abs(wanted[rows]).max(1, keepdims=True).astype(dtype))
+        assert (abs(got[rows] - wanted[rows]) <= bound).all()
+    np.testing.assert_array_equal(got[::3], norm(x[::3], weight, eps=eps))
+    np.testing.assert_array_equal(got.T, norm(x.T.copy(), weight[:, None], eps=eps, axis=0))
+
+
+def test_eps_is_rounded_to_the_dtype_of_the_work() -> None:
+    assert np.isnan(elemtune.rms_norm(np.zeros(2, np.float32), eps=1e-50)).all()
+    assert not elemtune.rms_norm(np.zeros(2, np.float64), eps=1e-50).any()
+    assert not elemtune.rms_norm(np.zeros(2, np.float16), eps=1e-30).any()

@@ -46,6 +46,17 @@ static void a_lone_element_has_all_the_weight(void **state) {
     }
 }
 
+static void an_infinity_leaves_the_others_no_share(void **state) {
+    (void)state;
+    const float x[] = {INFINITY, 1, -INFINITY, INFINITY, 1, NAN, -INFINITY, -INFINITY, -INFINITY};
+    float y[9];
+    assert_ok(elt_log_softmax_f32(3, 3, x, y));
+    for (int i = 0; i < 9; i++)
+        assert_true(i == 1 || i == 2 ? y[i] == -INFINITY : isnan(y[i]));
+    assert_ok(elt_logsumexp_f32(3, 3, x, y));
+    assert_true(y[0] == INFINITY && isnan(y[1]) && y[2] == -INFINITY);
+}
+
 static void empty_rows_have_their_limits(void **state) {
     (void)state;
     double y[2] = {7, 7};
@@ -131,6 +142,7 @@ static void faults_leave_the_output_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(typed_calls_take_dense_rows),
                                        cmocka_unit_test(a_lone_element_has_all_the_weight),
+                                       cmocka_unit_test(an_infinity_leaves_the_others_no_share),
                                        cmocka_unit_test(empty_rows_have_their_limits),
                                        cmocka_unit_test(twenty_million_terms_lose_nothing),
                                        cmocka_unit_test(a_row_may_pass_two_to_the_31),

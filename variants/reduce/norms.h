@@ -3,12 +3,15 @@
  * The scale starts as 1 and the centre as 0, and for most rows that one pass will do. A row whose
  * squares overflow or vanish goes again, scaled by a power of two. So does one whose mean is large
  * beside its spread, with that mean for a centre: the variance would otherwise be lost in
- * cancellation. What the rounded centre leaves of the mean is subtracted in the last step. */
+ * cancellation. What the rounded centre leaves of the mean is subtracted in the last step.
+ *
+ * A row that is faint beside eps would underflow before a large weight brought it back. So a power
+ * of two, the gain, moves from its factor to its weights. */
 #pragma once
 
 #include "reduce/results.h"
 
-enum { SCALE, CENTRE, FACTOR, OFFSET };
+enum { SCALE, CENTRE, FACTOR, OFFSET, GAIN };
 
 /* The mean squares that need no scaling, and scales that bring the others among them. */
 #define HUGE_SQUARE BY_WIDTH(0x1p100f, 0x1p900)
@@ -16,7 +19,9 @@ enum { SCALE, CENTRE, FACTOR, OFFSET };
 #define SCALE_DOWN BY_WIDTH(0x1p-70f, 0x1p-600)
 #define SCALE_UP BY_WIDTH(0x1p100f, 0x1p700)
 #define SCALE_UP_BESIDE_EPS BY_WIDTH(0x1p40f, 0x1p450) /* whose square eps can bear */
+#define LARGE_EPS BY_WIDTH(0x1p40f, 0x1p40)
 #define LARGEST_SCALED_UP 0x1p20f
+#define FAINT_FACTOR BY_WIDTH(0x1p24f, 0x1p53) /* which makes any subnormal normal */
 
 static void start_unscaled(size_t rows, elt_facts *facts) {
     for (size_t row = 0; row < rows; row += LANES) {
@@ -41,7 +46,7 @@ LANE_FN vreal dw_rsqrt(vdouble x) {
 
 /* 1 where the row is in range, or has been scaled already. */
 LANE_FN vreal further_scale(vreal mean_square, real eps, vfacts f) {
-    const real up = eps < TINY_SQUARE ? SCALE_UP : eps < 1 ? SCALE_UP_BESIDE_EPS : 1;
+    const real up = eps < TINY_SQUARE ? SCALE_UP : eps < LARGE_EPS ? SCALE_UP_BESIDE_EPS : 1;
     const vmask is_tiny =
         m_and(v_lt(mean_square, TINY_SQUARE), v_lt(v_abs(f.at[CENTRE]), (real)LARGEST_SCALED_UP));
     const vreal scale =
@@ -49,12 +54,25 @@ LANE_FN vreal further_scale(vreal mean_square, real eps, vfacts f) {
     return v_select(v_eq(f.at[SCALE], (real)1), scale, (real)1);
 }
 
+/* Parts 1 / sqrt(spread) into the factor and the gain, which is 1 unless the row is faint. */
+LANE_FN void set_factor(vreal whole, vreal mean_square, vfacts *f) {
+    const vmask is_faint = m_and(v_lt(mean_square, TINY_SQUARE),
+                                 m_and(v_gt(whole, (real)0), v_lt(whole, FAINT_FACTOR)));
+    f->at[FACTOR] = whole;
+    f->at[GAIN] = v_splat((real)1);
+    if (!m_any(is_faint))
+        return;
+    const vreal power = v_real(v_bits(whole) & v_bits(v_splat(REAL_INFINITY)));
+    f->at[GAIN] = v_select(is_faint, power * (1 / FAINT_FACTOR), (real)1);
+    f->at[FACTOR] = whole / f->at[GAIN];
+}
+
 LANE_FN vmask standardise(const elt_batch *batch, vdouble mean, vdouble mean_square, vfacts *f) {
     const real eps = (real)batch->params->values[0];
     const vreal scaled_eps = v_max(eps > 0 ? REAL_MIN : eps, eps * f->at[SCALE] * f->at[SCALE]);
     const vdouble variance = dw_add(mean_square, dw_multiply(mean, dw_make(-mean.hi, -mean.lo)));
     const vdouble spread = dw_add(variance, dw_make(scaled_eps, v_splat((real)0)));
-    f->at[FACTOR] = dw_rsqrt(spread);
+    set_factor(dw_rsqrt(spread), mean_square.hi, f);
     f->at[OFFSET] = v_fma(mean.hi, f->at[FACTOR], mean.lo * f->at[FACTOR]);
     if (!batch->may_repeat)
         return m_none();
@@ -80,4 +98,14 @@ LANE_FN vmask by_variance(const elt_batch *batch, vtotal t, vfacts *f) {
 
 LANE_FN vreal standardised(vreal x, vfacts f) {
     return v_fms(deviation(x, f), f.at[FACTOR], f.at[OFFSET]);
+}
+
+LANE_FN vreal gain_of(vfacts f) { return f.at[GAIN]; }
+
+LANE_FN bool has_faint_rows(const elt_panel *p) {
+    vmask found = m_none();
+    for (size_t row = 0; row < p->rows; row += LANES)
+        found = m_or(found, m_and(v_ne(v_load(&p->facts->at[GAIN].REALS[row]), (real)1),
+                                  first_lanes((ptrdiff_t)(p->rows - row))));
+    return m_any(found);
 }

@@ -45,8 +45,10 @@ LANE_FN void total_panel(totalling how, const elt_panel *given) {
     KERNEL bool conclude_##name(const elt_batch *batch, elt_facts *facts) { \
         return conclude_batch(name, first, last, batch, facts);             \
     }
-#define WRITE(name, takes_weights) \
-    KERNEL void write_##name(const elt_panel *p) { write_panel(name, takes_weights, p); }
+#define WRITE(name)                                      \
+    KERNEL void write_##name(const elt_panel *p) {       \
+        write_panel((writer){.result = name}, false, p); \
+    }
 #define PASS(total, conclusion) \
     { total_##total, join_##total, conclude_##conclusion }
 
@@ -68,12 +70,19 @@ CONCLUDE(split_maximum, MAXIMUM, REMAINDER)
 CONCLUDE(invert_sum, OUTCOME, OUTCOME)
 CONCLUDE(log_of_sum, OUTCOME, OUTCOME)
 CONCLUDE(log_of_whole_sum, OUTCOME, OUTCOME)
-CONCLUDE(by_mean_square, SCALE, OFFSET)
-CONCLUDE(by_variance, SCALE, OFFSET)
+CONCLUDE(by_mean_square, SCALE, GAIN)
+CONCLUDE(by_variance, SCALE, GAIN)
 
-WRITE(share_of_sum, false)
-WRITE(log_of_share, false)
-WRITE(standardised, true)
+WRITE(share_of_sum)
+WRITE(log_of_share)
+
+/* A gain of 1 changes no bit, so a row's result does not depend on its neighbours. */
+KERNEL void write_standardised(const elt_panel *p) {
+    if (has_faint_rows(p))
+        write_panel((writer){.result = standardised, .gain = gain_of}, true, p);
+    else
+        write_panel((writer){.result = standardised}, true, p);
+}
 
 /* clang-format off */
 static const elt_reducer reducers[] = {

@@ -24,18 +24,21 @@ typedef vreal writing(vreal x, vfacts f);
 /* A weight, the second input, multiplies the result. A bias, the third, is added to it. */
 typedef struct {
     writing *result;
+    vreal (*gain)(vfacts f); /* multiplies the weight, unless it is NULL */
     bool has_weight, has_bias;
 } writer;
 
 LANE_FN vreal result_at(writer how, const elt_panel *p, vfacts f, size_t line, size_t place,
                         ptrdiff_t count) {
     const vreal y = how.result(load_some(line_of(p->in[0], line, place), count), f);
-    if (how.has_weight && how.has_bias)
-        return v_fma(y, load_some(line_of(p->in[1], line, place), count),
-                     load_some(line_of(p->in[2], line, place), count));
-    if (how.has_weight)
-        return y * load_some(line_of(p->in[1], line, place), count);
-    return how.has_bias ? y + load_some(line_of(p->in[2], line, place), count) : y;
+    if (!how.has_weight && !how.gain)
+        return how.has_bias ? y + load_some(line_of(p->in[2], line, place), count) : y;
+    vreal weight =
+        how.has_weight ? load_some(line_of(p->in[1], line, place), count) : v_splat((real)1);
+    if (how.gain)
+        weight *= how.gain(f);
+    return how.has_bias ? v_fma(y, weight, load_some(line_of(p->in[2], line, place), count))
+                        : y * weight;
 }
 
 /* A line of at least one vector. Its first and last vectors overlap the others, so in place they
@@ -75,8 +78,9 @@ LANE_FN void write_short_lines(writer how, const elt_panel *p, size_t first, siz
         }
 }
 
-LANE_FN void write_lines(writing *result, elt_panel p, bool has_weight, bool has_bias) {
-    const writer how = {result, has_weight, has_bias};
+LANE_FN void write_lines(writer how, elt_panel p, bool has_weight, bool has_bias) {
+    how.has_weight = has_weight;
+    how.has_bias = has_bias;
     const size_t lines = p.is_across ? p.n : p.rows, length = p.is_across ? p.rows : p.n;
     size_t line = 0;
     if (p.is_across && p.n >= STRIDE && has_narrow_lines(&p)) {
@@ -95,11 +99,11 @@ LANE_FN void write_lines(writing *result, elt_panel p, bool has_weight, bool has
             write_line(how, &p, p.facts, false, line, length);
 }
 
-LANE_FN void write_panel(writing *result, bool takes_weights, const elt_panel *p) {
+LANE_FN void write_panel(writer how, bool takes_weights, const elt_panel *p) {
     const bool has_weight = takes_weights && p->in[1].data,
                has_bias = takes_weights && p->in[2].data;
     if (has_weight)
-        has_bias ? write_lines(result, *p, true, true) : write_lines(result, *p, true, false);
+        has_bias ? write_lines(how, *p, true, true) : write_lines(how, *p, true, false);
     else
-        has_bias ? write_lines(result, *p, false, true) : write_lines(result, *p, false, false);
+        has_bias ? write_lines(how, *p, false, true) : write_lines(how, *p, false, false);
 }

@@ -46,17 +46,18 @@ LANE_FN vmask invert_sum(const elt_batch *batch, vtotal t, vfacts *f) {
     return m_none();
 }
 
+/* Beside an infinite maximum the sum is NaN, and the maximum alone decides each result. */
 LANE_FN vmask log_of_sum(const elt_batch *batch, vtotal t, vfacts *f) {
     (void)batch;
     const vdouble sum = sum_over(t.first, 1);
-    f->at[OUTCOME] = natural_log(log_split(sum.hi)) + sum.lo / sum.hi;
+    const vreal logarithm = natural_log(log_split(sum.hi)) + sum.lo / sum.hi;
+    f->at[OUTCOME] = v_select(v_is_infinite(f->at[MAXIMUM]), (real)0, logarithm);
     return m_none();
 }
 
 LANE_FN vmask log_of_whole_sum(const elt_batch *batch, vtotal t, vfacts *f) {
-    const vreal maximum = f->at[MAXIMUM];
     log_of_sum(batch, t, f);
-    f->at[OUTCOME] = v_select(v_is_infinite(maximum), maximum, maximum + f->at[OUTCOME]);
+    f->at[OUTCOME] = f->at[MAXIMUM] + f->at[OUTCOME];
     return m_none();
 }
 

@@ -1,5 +1,11 @@
 """The reductions on tensors: PyTorch's values, gradients and transforms."""
 
+import contextlib
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
 import pytest
 
 import elemtune
@@ -77,3 +83,89 @@ def test_the_compiler_traces_them():
     compiled = torch.compile(block, fullgraph=True, backend="aot_eager")
     gradients = [torch.autograd.grad(f(x, w).sum(), (x, w)) for f in (compiled, block)]
     torch.testing.assert_close(*gradients)
+
+
+def tracked(values: Sequence[Any]) -> list[Any]:
+    return [
+        x.clone().requires_grad_() if torch.is_tensor(x) and x.is_floating_point() else x
+        for x in values
+    ]
+
+
+@pytest.mark.parametrize("name", ["dot", "rms_norm", "layer_norm"])
+def test_a_gradient_changes_no_value_or_dtype(name: str) -> None:
+    floats = [torch.float16, torch.bfloat16, torch.float32, torch.float64]
+    rows = [torch.tensor([1e-3, 2e-3, 7e-3], dtype=dtype) for dtype in floats]
+    rows += [torch.tensor([1, 2, 2**24 + 1]), torch.tensor([1, 2, 7], dtype=torch.int8)]
+    weak = [1e5, 1.003, 3, True, torch.tensor(70001)]
+    weak += [torch.tensor(1.003, dtype=dtype) for dtype in floats] + [torch.tensor(1e5)]
+    if name == "dot":
+        weak += [1.003j, torch.tensor(1.003j, dtype=torch.complex128)]
+        cases = [pair for x in rows for w in weak + rows for pair in ((x, w), (w, x))]
+    else:
+        cases = [(x, w, *[0.3] * (name == "layer_norm")) for x in rows for w in weak + rows]
+        cases += [(x, None, b) for x in rows for b in weak if name == "layer_norm"]
+    for case in cases:
+        if not any(getattr(x, "requires_grad", False) for x in tracked(case)):
+            continue
+        got, wanted = getattr(elemtune, name)(*tracked(case)), getattr(elemtune, name)(*case)
+        assert (got.dtype, got.tolist()) == (wanted.dtype, wanted.tolist()), case
+        assert got.requires_grad
+
+
+def test_numbers_stay_weak_under_transforms() -> None:
+    def total(h: Any, w: Any) -> Any:
+        return elemtune.dot(h, 1e5) + elemtune.dot(h, w)
+
+    h, w = torch.tensor([1e-3, 1e-3]).half(), torch.tensor([1e5, 2e5])
+    wanted = torch.stack([total(h, one) for one in w])
+    torch.testing.assert_close(torch.func.vmap(total, (None, 0))(h, w), wanted)
+    compiled = torch.compile(total, fullgraph=True, backend="aot_eager")
+    torch.testing.assert_close(compiled(*tracked([h, w[0]])), wanted[0])
+
+
+def test_out_takes_the_same_dtypes_with_a_gradient() -> None:
+    def outcome(x: Any, dtype: Any) -> Any:
+        out = torch.zeros((), dtype=dtype)
+        with contextlib.suppress(TypeError):
+            elemtune.sum(x, out=out)
+        return out.item()
+
+    dtypes = [torch.float16, torch.bfloat16, torch.float32, torch.float64, torch.complex64]
+    for given, wanted in itertools.product(dtypes, [*dtypes, torch.int32, torch.bool]):
+        x = torch.tensor([1.5, 2], dtype=given)
+        assert outcome(x, wanted) == outcome(x.clone().requires_grad_(), wanted), (given, wanted)
+
+
+def test_an_eps_that_needs_a_gradient_is_refused() -> None:
+    x, eps = torch.ones(2, requires_grad=True), torch.tensor(3.0, requires_grad=True)
+    for norm in (elemtune.rms_norm, elemtune.layer_norm):
+        with pytest.raises(RuntimeError, match="no gradients"):
+            norm(x, eps=eps)
+    assert elemtune.rms_norm(x, eps=eps.detach()).tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize("name", ["rms_norm", "layer_norm"])
+@pytest.mark.parametrize(
+    ("row", "size", "eps"),
+    [
+        ([3e38, -3e38, 3e38], 1e30, 1e-5),
+        ([3e38, 3e38, 3e38], 1, 1e-5),
+        ([1e4, 1e4 + 1, 1e4 + 3], 1, 1e-5),
+        ([0, 0, 0], 1, 1e-5),
+        ([1e-44, 3e-44, 8e-44], 1, 1e-5),
+        ([1e-30, 3e-30, 8e-30], 1, 0.0),
+    ],
+)
+def test_the_norms_derivatives_stay_in_range(
+    name: str, row: list[float], size: float, eps: float
+) -> None:
+    def exact(x: Any) -> Any:
+        d = x - x.mean() if name == "layer_norm" else x
+        return d / ((d * d).mean() + eps).sqrt()
+
+    x, v = torch.tensor(row, dtype=torch.float32), torch.tensor([size, 0.0, 0.0])
+    wanted = torch.func.vjp(exact, x.double())[1](v.double())[0]
+    ours = functools.partial(getattr(elemtune, name), eps=eps)
+    for got in (torch.func.vjp(ours, x)[1](v)[0], torch.func.jvp(ours, (x,), (v,))[1]):
+        torch.testing.assert_close(got.double(), wanted, rtol=0, atol=1e-6 * wanted.abs().max())

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, TypeVar
 
+from elemtune._arrays.dtypes import NUMBERS
 from elemtune._arrays.libraries import is_recording, is_watched
 from elemtune._reductions.calls import USUAL_EPS, axes_of, compute, compute_norm
 
@@ -16,7 +17,11 @@ _Array = TypeVar("_Array")
 
 def _is_for_pytorch(values: Any, out: Any) -> bool:
     torch = sys.modules.get("torch")
-    if torch is None or not isinstance(values[0], torch.Tensor):
+    if torch is None:
+        return False
+    if not isinstance(values[0], torch.Tensor) and not (
+        type(values[0]) in NUMBERS and isinstance(values[-1], torch.Tensor)
+    ):
         return False
     is_plain = len(values) == 1 and out is None and not values[0].requires_grad
     return (not is_plain or is_recording(torch)) and is_watched((*values, out))

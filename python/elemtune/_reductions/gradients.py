@@ -57,16 +57,27 @@ def _through_softmax(rows: Rows, x: Any, v: Any, is_reverse: bool) -> Any:
     return v - (y * rows.over("sum", v) if is_reverse else rows.over("dot", v, y))
 
 
-def _through_norm(rows: Rows, x: Any, standard: Any, v: Any) -> Any:
-    """The Jacobian of the norm without weights is symmetric, so this serves both modes."""
+def _spread(rows: Rows, x: Any) -> Any:
+    """What the norm divides by. Scales keep each step in range, and have no derivative."""
+    limits = torch.finfo(x.dtype)
+    least = min(max(math.sqrt(abs(rows.eps)), limits.tiny), limits.max)
+    largest = rows.over("max", x.detach().abs()).clamp(min=least)
+    unit = largest / (2 * torch.frexp(largest)[0])  # a power of two, so x keeps its digits
+    x = x / unit
     if rows.name == "layer_norm":
         x = x - rows.over("mean", x)
         x = x - rows.over("mean", x)  # what the rounded mean left
+    variance = rows.over("mean", x * x)
+    scale = (variance.detach().sqrt() * unit).clamp(min=least)
+    ratio = (unit / scale).clamp(max=limits.eps**-2)  # which is more only beside a variance of 0
+    return torch.sqrt(variance * ratio**2 + rows.eps / scale / scale) * scale
+
+
+def _through_norm(rows: Rows, x: Any, standard: Any, v: Any) -> Any:
+    """The Jacobian of the norm without weights is symmetric, so this serves both modes."""
+    if rows.name == "layer_norm":
         v = v - rows.over("mean", v)
-    least = max(math.sqrt(abs(rows.eps)), torch.finfo(x.dtype).tiny)
-    scale = rows.over("max", x.detach().abs()).clamp(min=least)  # so that no square overflows
-    spread = torch.sqrt(rows.over("mean", (x / scale) ** 2) + rows.eps / scale / scale) * scale
-    return (v - standard * (rows.over("dot", v, standard) / rows.length)) / spread
+    return (v - standard * (rows.over("dot", v, standard) / rows.length)) / _spread(rows, x)
 
 
 def _term(rows: Rows, i: int, v: Any, inputs: Sequence[Any], is_reverse: bool) -> Any:

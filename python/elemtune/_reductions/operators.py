@@ -2,13 +2,16 @@
 
 import importlib
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import cache, partial
 from typing import Any
 
+from elemtune import _native
+from elemtune._arrays.dtypes import Type, name_of, types_of
+from elemtune._calls.descriptions import is_plain_number
 from elemtune._reductions.calls import compute, compute_norm
 from elemtune._reductions.gradients import Reduction, Rows
-from elemtune._torch.calls import check_tensors
-from elemtune._torch.operators import NORMS, REDUCTIONS, TOTALS, define_operator
+from elemtune._torch.calls import SYMBOLS, check_tensors
+from elemtune._torch.operators import NORMS, REDUCTIONS, TOTALS, define_operator, tensors
 from elemtune._torch.single_level import below_autograd
 
 torch: Any = importlib.import_module("torch")
@@ -26,10 +29,25 @@ def _input_shape(name: str, inputs: Sequence[Any]) -> Any:
     return torch.broadcast_shapes(*[x.shape for x in inputs]) if name == "dot" else inputs[0].shape
 
 
-def _dtype(inputs: Sequence[Any]) -> Any:
-    given = [x.dtype for x in inputs if x is not None]
-    dtype = reduce(torch.promote_types, given)
-    return dtype if dtype.is_floating_point or dtype.is_complex else torch.get_default_dtype()
+@cache
+def _formula_dtype(name: str, default_float: Any, types: tuple[Type, ...]) -> Any:
+    variables = tuple((f"x{i}", (name_of(dtype), kind)) for i, (dtype, kind) in enumerate(types))
+    text = f"{name}({', '.join(variable for variable, _ in variables)}, axis=None)"
+    _, (result,) = _native.compile_formula(text, variables, name_of(default_float), "accurate")
+    return tensors.dtype(result)
+
+
+def _dtype_for(name: str, default_float: Any, types: tuple[Type, ...]) -> Any:
+    return _formula_dtype(name, default_float, types)
+
+
+vars(_dtype_for)["_dynamo_marked_constant"] = True  # torch.compile runs it instead of tracing it
+
+
+def _dtype(name: str, inputs: Sequence[Any]) -> Any:
+    """That of the same call without a gradient. A lone bias promotes as a weight does."""
+    given = [SYMBOLS.get(type(x), x) for x in inputs if x is not None]
+    return _dtype_for(name, torch.get_default_dtype(), types_of(given))
 
 
 def _empty(name: str, /, *inputs: Any, axis: Sequence[int], keepdims: bool, eps: float) -> Any:
@@ -37,7 +55,7 @@ def _empty(name: str, /, *inputs: Any, axis: Sequence[int], keepdims: bool, eps:
     shape = list(_input_shape(name, inputs))
     for dim in sorted(axis) if name in TOTALS else ():
         shape[dim : dim + 1 or None] = [1] if keepdims else []
-    return inputs[0].new_empty(shape, dtype=_dtype(inputs))
+    return inputs[0].new_empty(shape, dtype=_dtype(name, inputs))
 
 
 def _kernel(name: str, /, *inputs: Any, axis: Sequence[int], keepdims: bool, eps: float) -> Any:
@@ -73,9 +91,12 @@ def _differentiated(name: str, overload: Any, keys: Any, /, *inputs: Any, **opti
 
 def call(name: str, inputs: Sequence[Any], axes: Any, keepdims: bool, eps: float, out: Any) -> Any:
     check_tensors([*inputs, out])
-    given = [x for x in inputs if isinstance(x, torch.Tensor)]
-    dtype = _dtype([x for x in given if x.ndim] or given)  # 0-d tensors give way, as numbers do
-    inputs = [x if x is None or getattr(x, "ndim", False) else _as_tensor(x, dtype) for x in inputs]
+    if type(eps) not in SYMBOLS and not is_plain_number(eps):  # which refuses one with a gradient
+        raise TypeError(f"{name}: eps must be one real number")
+    dtype = _dtype(name, inputs)
+    if out is not None and torch.promote_types(dtype, out.dtype) != out.dtype:
+        raise TypeError(f"{name}: the output is {out.dtype}, to which {dtype} does not cast safely")
+    inputs = _as_tensors(inputs, dtype)
     rank = len(_input_shape(name, inputs))
     for axis in axes or ():
         if not -rank <= axis < rank:
@@ -85,16 +106,24 @@ def call(name: str, inputs: Sequence[Any], axes: Any, keepdims: bool, eps: float
         raise ValueError(f"{name}: an axis is given twice")
     inputs = [x.clone() if x is out and out is not None else x for x in inputs]  # for the gradient
     overload = getattr(torch.ops.elemtune, name).default
-    result = overload(*inputs, axis=negative, keepdims=bool(keepdims), eps=float(eps))
+    result = overload(*inputs, axis=negative, keepdims=bool(keepdims), eps=float(eps)).to(dtype)
     if out is not None and out.shape != result.shape:
         raise ValueError(f"{name}: the output does not have the result's shape")
     return result if out is None else out.copy_(result)
 
 
-def _as_tensor(x: Any, dtype: Any) -> Any:
-    is_complex = x.is_complex() if isinstance(x, torch.Tensor) else isinstance(x, complex)
-    dtype = torch.promote_types(dtype, torch.complex64) if is_complex else dtype
-    return torch.as_tensor(x, dtype=dtype)
+def _as_tensors(inputs: Sequence[Any], dtype: Any) -> list[Any]:
+    """Numbers keep the precision that a formula works in, which is never of 16 bits."""
+    given = [x for x in inputs if isinstance(x, torch.Tensor)]
+    has_wide_integers = any(
+        x.ndim and x.dtype.itemsize >= 4 and not (x.is_floating_point() or x.is_complex())
+        for x in given
+    )
+    work = torch.promote_types(dtype, torch.float64 if has_wide_integers else torch.float32)
+    return [
+        x if x is None or isinstance(x, torch.Tensor) else tensors.number(x, work, given[0])
+        for x in inputs
+    ]
 
 
 for _name in REDUCTIONS:

@@ -14,7 +14,7 @@ from elemtune._calls.descriptions import Description, param_values
 from elemtune._torch.operators import in_work_dtype, register, tensors, torch
 
 # Numbers of the types that these stand for.
-_SYMBOLS = {torch.SymBool: False, torch.SymInt: 0, torch.SymFloat: 0.0}
+SYMBOLS = {torch.SymBool: False, torch.SymInt: 0, torch.SymFloat: 0.0}
 
 # What tracers put in the place of a plain tensor.
 _PLAIN = (
@@ -65,7 +65,7 @@ def call(
         return overload(*inputs, tier=tier)
     param_values(op, params)  # which refuses unknown names, and tensors that have gradients
     keywords = {name: float(value) for name, value in params.items() if value is not None}
-    types = types_of([_SYMBOLS.get(type(x), x) for x in inputs])
+    types = types_of([SYMBOLS.get(type(x), x) for x in inputs])
     wanted = direct.wanted_dtypes(op, tensors, outs, dtype)
     work, *dtypes = _dtypes(op.number, torch.get_default_dtype(), types, wanted)
     if op.changes_dtype:

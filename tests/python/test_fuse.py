@@ -145,6 +145,46 @@ def test_scipy_keeps_what_we_lack():
     check(lambda x: (scipy.special.logsumexp(x * 2, 0, x * x), scipy.special.expit(x)), GRID)
 
 
+def through_scipy(x: np.ndarray, name: str, is_pending: bool, axis: object) -> np.ndarray:
+    if name == "softmax":
+        return softmax(x * 2 if is_pending else x, axis)
+    if name == "log_softmax":
+        return scipy.special.log_softmax(x * 2 if is_pending else x, axis=axis)
+    return scipy.special.logsumexp(x * 2 if is_pending else x, axis=axis)
+
+
+@pytest.mark.parametrize("is_pending", [False, True])
+@pytest.mark.parametrize("name", ["softmax", "log_softmax", "logsumexp"])
+def test_scipys_reductions_keep_its_errors_and_order(name: str, is_pending: bool) -> None:
+    cube = X.reshape(5, 10, -1)
+    views = [cube, cube.T, cube.transpose(1, 0, 2), cube[::-1, :, ::2], cube.T[::2]]
+    for x in [*views, np.broadcast_to(cube[0], cube.shape)]:
+        for axis in (0, 1, -1, (0, 2), None):
+            got = fuse(through_scipy)(x, name, is_pending, axis)
+            wanted = through_scipy(x, name, is_pending, axis)
+            same(got.ravel("K"), wanted.ravel("K"))
+    assert ("one pass" in fuse(through_scipy).explain(cube, name, is_pending, 1)) == is_pending
+    for axis in (5, [0], (0, 0), (0.0, 2.0), True, 1.0, 2**70):
+        with pytest.raises((TypeError, ValueError, OverflowError)) as plain:
+            through_scipy(cube, name, is_pending, axis)
+        with pytest.raises(plain.type):
+            fuse(through_scipy)(cube, name, is_pending, axis)
+
+    x = np.where(GRID > 2.9, np.inf, GRID * 1000)
+    with np.errstate(all="raise"), pytest.raises(FloatingPointError):
+        fuse(through_scipy)(x, name, is_pending, 1)
+    with np.errstate(all="ignore"):
+        check(through_scipy, x, name, is_pending, 1)
+
+
+def test_an_axis_is_not_taken_for_an_equal_one() -> None:
+    for total in (lambda x, axis: (x * 2).sum(axis), lambda x, axis: np.sum(x * 2, axis=axis)):
+        check(total, abs(GRID), (0, 1))
+        for axis in ((0.0, 1.0), (False, True), [0, 1]):
+            with pytest.raises(TypeError):
+                fuse(total)(GRID, axis)
+
+
 def test_the_input_of_a_reduction_is_never_written_out():
     def pairs(a, b):
         d = a[:, None] - b

@@ -83,3 +83,19 @@ def test_16_bit_values_are_rounded_before_they_are_compared(dtype):
 
     h = np.array([0.1, 0.3], dtype)
     assert np.array_equal(fuse(compared)(h), compared(h))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("dtype", ["c8", "c16"])
+def test_a_complex_division_by_zero_has_numpys_infinities(dtype: str) -> None:
+    z = np.array([2, -2, 2j, -1 + 3j, 1 - 3j, 0], dtype)
+    for zero in (0.0, -0.0, complex(-0.0, 0), complex(0, -0.0), complex(-0.0, -0.0)):
+        for divisor in (zero, np.full(6, zero)):
+            got, wanted = fuse(lambda a, b: a / b)(z, divisor), z / divisor
+            assert np.array_equal([got.real, got.imag], [wanted.real, wanted.imag], equal_nan=True)
+
+
+@pytest.mark.parametrize(("dtype", "number"), [("f2", 1e5), (ml_dtypes.bfloat16, 3.4e38)])
+def test_a_number_in_16_bit_arithmetic_stays_in_f32(dtype: object, number: float) -> None:
+    h = np.array([0.25, -0.125], dtype)
+    assert np.array_equal(fuse(lambda h: h * number)(h), (h.astype("f4") * number).astype(dtype))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self, get_args, overload
 
 from elemtune import _native
 from elemtune._fuse import rules
+from elemtune._fuse.flags import ignores_flags
 from elemtune._fuse.reductions import Reduction, reduction_for
 from elemtune._fuse.results import finish
 from elemtune._fuse.scipy_names import for_stand_ins
@@ -47,16 +48,6 @@ def forget_rules() -> None:
         cache.cache_clear()
 
 
-@functools.lru_cache(maxsize=16)
-def _is_quiet(_: object) -> bool:
-    return {*sys.modules["numpy"].geterr().values()} <= {"ignore", "warn"}
-
-
-def _ignores_flags() -> bool:
-    """np.geterr is slow, so it is asked only when NumPy's own record of it has changed."""
-    return _is_quiet(sys.modules["numpy._core.umath"]._extobj_contextvar.get())
-
-
 def _without_stand_ins(
     function: Callable[..., Any],
     tier: Tier,
@@ -93,7 +84,7 @@ class Fused(functools.partial[Any]):
             _rules[tier],
             reduction_for,
             _programs[tier],
-            _ignores_flags,
+            ignores_flags,
             _sights,
             finish,
             functools.partial(_without_stand_ins, function, tier),

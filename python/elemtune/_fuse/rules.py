@@ -78,6 +78,8 @@ def _ufunc_form(np: Any, function: Any, name: str, kinds: Sequence[Any]) -> _For
         return _Form(f"@0**{exponent!r}", works_in, True) if is_like_numpy else None
     if name == "power" and _is_constant(kinds[1]) and kinds[1][0] == 0.5:
         return None  # whether this is sqrt, which differs at -0 and -inf, depends on the version
+    if name == "divide" and works_in[1].kind == "c":
+        return _Form("@0 / (@1 + 0)", works_in)  # NumPy ignores the sign of a complex zero here
     text = spellings.spelling_of(name, len(kinds))
     return _Form(text, works_in, name in spellings.ARITHMETIC) if text else None
 

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from elemtune._arrays.stand_ins import stands_in
+from elemtune._arrays.stand_ins import hand_over, stands_in
+from elemtune._fuse.reductions import scipy_reduction
 from elemtune._fuse.sights import with_inner_code
-from elemtune._reductions import functions
 
 _NAMES = ("softmax", "log_softmax", "logsumexp")
 
@@ -27,12 +27,11 @@ def _wrapper(name: str) -> Callable[..., Any]:
         if (
             stands_in(type(x))
             and x.dtype.char in "fd"
-            and len(rest) < 2
+            and len(rest) + ("axis" in keywords) < 2
             and keywords.keys() <= known
         ):
-            return getattr(functions, name)(
-                *arguments, **({} if rest else {"axis": None}) | keywords
-            )
+            options = {"name": name, "axis": rest[0] if rest else None} | keywords
+            return hand_over(scipy_reduction, (x,), options, (x,))
         for value in (*arguments, *keywords.values()):
             if stands_in(type(value)):
                 value.__array__()  # which turns it into an array

@@ -5,15 +5,13 @@
 /* The fields of _fuse.reductions.Reduction. */
 enum { STATEMENT, SOURCES };
 
-/* Gives None, or NULL with no exception, if there is none. */
+/* Gives None if there is none. */
 static PyObject *reduction_of(const trace *t, const request *q, const node *input) {
     PyObject *rest = PyTuple_GetSlice(q->arguments, 1, PY_SSIZE_T_MAX);
     PyObject *head = Py_BuildValue("OOi", q->function, input->dtype->typeobj, input->shape.ndim);
     PyObject *key = head && rest ? PySequence_Concat(head, rest) : NULL;
     PyObject *find = PyTuple_GetItem(t->graph.context, CONTEXT_REDUCTION);
     PyObject *reduction = key ? PyObject_Call(find, key, q->keywords) : NULL;
-    if (!reduction && PyErr_ExceptionMatches(PyExc_TypeError))
-        PyErr_Clear(); /* an array is among the other arguments, and has no hash */
     Py_XDECREF(key);
     Py_XDECREF(head);
     Py_XDECREF(rest);

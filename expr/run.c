@@ -149,6 +149,7 @@ elt_status elt_expr_run_tensors(const elt_expr *expr, const DLManagedTensor *con
                                 size_t input_count, const DLManagedTensor *const outputs[],
                                 size_t output_count, uint64_t out_flags, int32_t threads) {
     const DLManagedTensor *given[ELT_MAX_OPERANDS];
+    given[0] = NULL; /* for the analyser, which cannot tell that there is an output */
     elt_status status = check_counts(expr, inputs, input_count, outputs, output_count, threads);
     for (int k = 0; status == ELT_OK && k < expr->tensors; k++) {
         given[k] = k < expr->outputs ? outputs[k] : inputs[k - expr->outputs];

@@ -77,8 +77,9 @@ static elt_status start_run(run *r, const elt_expr *e, const DLManagedTensor *co
     r->stages = e->stages;
     for (int k = 0; k < e->stages->variables; k++)
         r->variables[k] = inputs[k];
-    elt_status status =
-        (r->at = malloc(e->stages->count * sizeof *r->at)) ? ELT_OK : out_of_memory();
+    if (!(r->at = malloc(e->stages->count * sizeof *r->at)))
+        return out_of_memory();
+    elt_status status = ELT_OK;
     for (int i = 0; i < e->stages->count && status == ELT_OK; i++)
         status = shape_stage(r, i);
     return status;
@@ -213,8 +214,8 @@ static elt_status check_output(const run *r, const DLManagedTensor *const output
     if (status != ELT_OK)
         return status;
     if (out->ndim != wanted.rank ||
-        (wanted.rank > 0 &&
-         (!out->shape || memcmp(out->shape, wanted.sizes, wanted.rank * sizeof *wanted.sizes))))
+        (wanted.rank > 0 && (!out->shape || memcmp(out->shape, wanted.sizes,
+                                                   wanted.rank * sizeof *wanted.sizes) != 0)))
         return elt_fail(ELT_ERROR_ARGUMENT, "the %s does not have the result's shape",
                         r->e->roles[index]);
     for (int earlier = 0; earlier < index; earlier++)

@@ -146,7 +146,7 @@ void race_again(sampler *sample, trial *trials, candidate_set rivals, double eff
 }
 
 double duel(sampler *sample, trial a, trial b, double effort) {
-    double ns[2];
+    double ns[2] = {0};
     race(sample, (trial[]){a, b}, set_first(2), effort, ns);
     return ns[0] / ns[1];
 }

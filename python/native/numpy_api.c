@@ -16,8 +16,10 @@ bool bind_numpy(void) {
     if (is_bound)
         return true;
     if (is_imported("numpy._core._multiarray_umath") && _import_array() == 0 &&
-        _import_umath() == 0)
-        return is_bound = true;
+        _import_umath() == 0) {
+        is_bound = true;
+        return true;
+    }
     PyErr_Clear(); /* another major version, whose arrays we read through DLPack */
     return false;
 }

@@ -199,7 +199,7 @@ static elt_status widen_output(const elt_reduction_request *q, const DLTensor *o
     memcpy(wanted, q->shape, rank * sizeof *wanted);
     elt_reduce_shape(q->call->op, q->axes, out->ndim == rank, wanted, &rank);
     if (out->ndim != rank ||
-        (rank > 0 && (!out->shape || memcmp(wanted, out->shape, rank * sizeof *wanted))))
+        (rank > 0 && (!out->shape || memcmp(wanted, out->shape, rank * sizeof *wanted) != 0)))
         return elt_fail(ELT_ERROR_ARGUMENT, "the output must have the input's shape%s",
                         gives_rows ? "" : ", with the reduced axes left out or of size 1");
     for (int i = q->rank - 1, own = rank - 1; i >= 0; i--) {

@@ -60,6 +60,7 @@ void elt_aim_call(elt_call *call, const elt_layout *layout, char *const origins[
 static void share_array(elt_job *job, const elt_layout *layout, elt_walk_limits *limits) {
     elt_walk_operand *out = &job->walk.operands[OUT], *in = &job->walk.operands[IN];
     const int64_t *strides = layout->axes[0].strides;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): the layout has the kernel's one input */
     const bool is_ready = layout->dtypes[IN] == in->dtype && strides[IN] == 1;
     const bool is_final = layout->dtypes[OUT] == out->dtype && strides[OUT] == 1;
     if (in->dtype != out->dtype || strides[IN] == 0 || layout->data[IN] == layout->data[OUT] ||

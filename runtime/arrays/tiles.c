@@ -210,11 +210,11 @@ void elt_list_pairings(const elt_tiling *t, int tensor, elt_pairing *list) {
     const elt_axis *axes = t->layout->axes;
     list[0] = (elt_pairing){0, 0};
     for (int64_t listed = 1, taken = 0; listed < t->listed;) {
-        int next = -1;
+        int next = 0;
         elt_pairing step = {0, 0};
         for (int64_t a = 0, place = 1; a < t->listed_axes; place *= axes[a++].size)
             if (!(taken >> a & 1) &&
-                (next < 0 || llabs(axes[a].strides[tensor]) < llabs(step.offset))) {
+                (!step.place || llabs(axes[a].strides[tensor]) < llabs(step.offset))) {
                 next = (int)a;
                 step = (elt_pairing){axes[a].strides[tensor], place};
             }

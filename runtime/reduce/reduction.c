@@ -217,18 +217,19 @@ void elt_lay_out_rows(elt_op op, elt_dtype dtype, size_t rows, size_t n, const e
     const bool gives_rows = elt_gives_rows(op);
     layout->outputs = layout->tensors = 1;
     layout->rank = 2;
-    layout->axes[0] = (elt_axis){(int64_t)n, room};
-    layout->axes[1] = (elt_axis){(int64_t)rows, room + ELT_MAX_TENSORS};
+    int64_t *along = room, *down = room + ELT_MAX_TENSORS;
+    layout->axes[0] = (elt_axis){(int64_t)n, along};
+    layout->axes[1] = (elt_axis){(int64_t)rows, down};
     layout->data[ELT_FIRST_OUTPUT] = x->out[0];
-    layout->axes[0].strides[ELT_FIRST_OUTPUT] = gives_rows;
-    layout->axes[1].strides[ELT_FIRST_OUTPUT] = gives_rows ? (int64_t)n : 1;
+    along[ELT_FIRST_OUTPUT] = gives_rows;
+    down[ELT_FIRST_OUTPUT] = gives_rows ? (int64_t)n : 1;
     for (uint32_t i = 0; i < def->inputs; i++) {
         if (!x->in[i] && elt_is_weight(op, i))
             continue;
         const int k = sources[i].tensor = layout->tensors++;
         layout->data[k] = (char *)x->in[i];
-        layout->axes[0].strides[k] = 1;
-        layout->axes[1].strides[k] = elt_is_weight(op, i) ? 0 : (int64_t)n;
+        along[k] = 1;
+        down[k] = elt_is_weight(op, i) ? 0 : (int64_t)n;
     }
     for (int k = 0; k < layout->tensors; k++) {
         layout->dtypes[k] = dtype;

@@ -21,6 +21,7 @@ elt_dtype elt_lane_dtype(elt_dtype dtype) {
 
 const elt_reducer *elt_reducer_of(const elt_variant *v) {
     const elt_reducer_list *const *list = lists;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the variant came from one of them */
     while ((*list)->isa != v->def.isa || (*list)->dtype != elt_lane_dtype(v->def.dtype))
         list++;
     return &(*list)->by_op[v->def.op];

@@ -31,6 +31,7 @@ static void wrong(const int *from, int *to, shape s) {
     memcpy(to, from, s.rows * s.columns * sizeof *from);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): all of them have one type */
 static void crashes(const int *from, int *to, shape s) {
     (void)from, (void)to, (void)s;
     raise(SIGTRAP);

@@ -60,9 +60,9 @@ static void check_steps(const char *name, elt_dtype dtype, int rank, const int64
     evaluate(text, &a, &b, &whole);
     if (!have_same_elements(&whole, &stepwise))
         fail_msg("%s on %s, of rank %d", text, elt_dtype_info(dtype)->name, rank);
-    const view *all[] = {&a, &b, &inner, &reduced, &stepwise, &whole};
+    const view all[] = {a, b, inner, reduced, stepwise, whole};
     for (size_t i = 0; i < COUNT_OF(all); i++)
-        free(all[i]->memory);
+        free(all[i].memory);
 }
 
 static void the_bits_are_those_of_single_calls(void **state) {

@@ -29,8 +29,8 @@ static char *element(const elt_layout *layout, int k, int64_t index) {
 }
 
 static double value_at(const elt_layout *layout, int k, int64_t index) {
-    double wide;
-    float narrow;
+    double wide = 0;
+    float narrow = 0;
     memcpy(layout->bytes[k] == 8 ? (void *)&wide : &narrow, element(layout, k, index),
            (size_t)layout->bytes[k]);
     return layout->bytes[k] == 8 ? wide : narrow;

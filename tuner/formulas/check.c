@@ -52,6 +52,7 @@ static void mix_in(const formula_arrays *a, int k, pool p, mixture m, random_sou
         const size_t pick =
             random_below(source, p.specials + random_below(source, 2) * HARD_SAMPLES);
         for (size_t i = at; i < (is_uniform ? 1 : at + m.repeats); i++)
+            /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): each input has a pool */
             memcpy(a->data[k] + i * bytes, p.values + pick * bytes, bytes);
     }
 }

@@ -166,7 +166,7 @@ static term parse_expression(parser *p);
 static term parse_operand(parser *p) {
     static const struct {
         char symbol;
-        int64_t left; /* -x is 0 - x, and so on */
+        int left; /* -x is 0 - x, and so on */
         constraint_term_kind kind;
     } prefixes[] = {
         {'-', 0, TERM_SUBTRACT}, {'+', 0, TERM_ADD}, {'!', 0, TERM_EQUAL}, {'~', -1, TERM_BIT_XOR}};

@@ -43,7 +43,9 @@ PyObject *result_shapes(PyObject *module, PyObject *args) {
     if (!p->reduces)
         Py_RETURN_NONE;
     operand like, *in = calloc(p->inputs + 1, sizeof *in);
-    PyObject *list = in ? PyList_New(0) : PyErr_NoMemory();
+    if (!in)
+        return PyErr_NoMemory();
+    PyObject *list = PyList_New(0);
     for (int k = 0; list && k < p->inputs; k++)
         if (!read_shape(PyTuple_GetItem(shapes, k), &in[k]))
             Py_CLEAR(list);

@@ -50,6 +50,11 @@ DOUBLE_FN double leading_26_bits(double x) {
 /* The lesser of the two, or NaN if x is NaN. */
 DOUBLE_FN double at_most(double limit, double x) { return limit < x ? limit : x; }
 
+/* The greater of the two, or NaN if x is NaN. */
+DOUBLE_FN double at_least(double limit, double x) { return limit > x ? limit : x; }
+
+DOUBLE_FN double rounded(double_pair x) { return x.big + x.small; }
+
 /* a + b exactly, if a's exponent is at least b's. */
 DOUBLE_FN double_pair ordered_sum(double a, double b) {
     const double sum = a + b;

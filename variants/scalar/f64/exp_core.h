@@ -48,6 +48,5 @@ DOUBLE_FN double_pair exp_pair(exp_step step, uint64_t halvings) {
 
 /* e^x / 4, for a positive x or NaN. It stops growing at 711, where twice it already overflows. */
 DOUBLE_FN double quarter_exp(double x) {
-    const double_pair e = exp_pair(exp_step_to(at_most(711, x)), 2);
-    return e.big + e.small;
+    return rounded(exp_pair(exp_step_to(at_most(711, x)), 2));
 }

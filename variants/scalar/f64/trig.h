@@ -51,5 +51,10 @@ DOUBLE_FN sine_and_cosine sincos_in_doubles(double x) {
                              reduction_cancelled(x, c) ? (double)cosl(x) : c};
 }
 
+DOUBLE_FN double _Complex cis_in_doubles(double x) {
+    const sine_and_cosine both = sincos_in_doubles(x);
+    return __builtin_complex(both.second, both.first);
+}
+
 /* Where the sine is subnormal it is x itself, so only the product can lose bits to underflow. */
 DOUBLE_FN double cos_backward_in_doubles(double g, double x) { return -g * sin_in_doubles(x); }

@@ -50,3 +50,5 @@ LANE_TABLE real EXP_ROWS[] __attribute__((aligned(16))) = {
     0x1.f507658p0, 0x1.c0c0461e3ab4fp-28, 0x1.fa7c18p0, 0x1.a314831b2b707p-29,
 };
 /* clang-format on */
+#define EXP_LN10_HI (0x1.26bb1b8p1)
+#define EXP_LN10_LO (0x1.daaa8ac16ea57p-26)

@@ -74,9 +74,12 @@ static bool take_turn(turns *t, batch *b, size_t side) {
 
 static bool lacks_time(const double *ns) { return isnan(ns[BASE] + ns[HEAD] + ns[CONTROL]); }
 
+/* Waiting for a CPU must not make an original look slow. */
+static double least_time(const benchmark_result *r) { return fmin(r->least_ns, governing_time(r)); }
+
 static bool is_implausible(const double *ns, result_pair originals) {
-    return originals.base->least_ns > IMPLAUSIBLE_GAIN * ns[BASE] ||
-           originals.head->least_ns > IMPLAUSIBLE_GAIN * ns[HEAD];
+    return least_time(originals.base) > IMPLAUSIBLE_GAIN * ns[BASE] ||
+           least_time(originals.head) > IMPLAUSIBLE_GAIN * ns[HEAD];
 }
 
 static bool is_odd(const batch *b, size_t i) {

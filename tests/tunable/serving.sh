@@ -42,6 +42,8 @@ runs "<1>" 8 64
 if [ "$(id -u)" -eq 0 ] && ! findmnt -no OPTIONS -T . | grep -q nosuid; then
     chmod 755 .
     mkdir elsewhere/bin
+    cp "$package"/lib/libelemtune.so.* elsewhere/bin # another user may not reach the build folder
+    build_program -DDELAY=80 -Wl,-rpath,"$work/elsewhere/bin"
     cp program elsewhere/bin
     chown nobody elsewhere/bin/program
     copied=$(ls "$work"/elsewhere/share/elemtune/tables/*.json)

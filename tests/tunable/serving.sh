@@ -44,7 +44,8 @@ if [ "$(id -u)" -eq 0 ] && ! findmnt -no OPTIONS -T . | grep -q nosuid; then
     mkdir elsewhere/bin
     cp "$package"/lib/libelemtune.so.* elsewhere/bin # another user may not reach the build folder
     build_program -DDELAY=80 -Wl,-rpath,"$work/elsewhere/bin"
-    cp program elsewhere/bin
+    mv program elsewhere/bin
+    build_program -DDELAY=80
     chown nobody elsewhere/bin/program
     copied=$(ls "$work"/elsewhere/share/elemtune/tables/*.json)
     program=elsewhere/bin/program runs "<1>" load "$copied" 8 64

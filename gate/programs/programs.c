@@ -14,6 +14,7 @@
 #define SUSPECTS_AND_PROBES_END 0.25
 #define FIRST_LONG_ROUND 0.48
 #define FIRST_LONG_ROUND_ENDS 0.75
+#define LEFT_AFTER_OWED_ROUNDS 0.5
 #define LONGEST_PROCESS 0.1
 #define NEARLY_ALL 0.92
 #define ALL 0.98
@@ -29,6 +30,7 @@ typedef struct {
     size_t count, long_count;
     experiment *brief, *at_length;
     double start, budget_ns;
+    bool is_in_overtime;
 } contest;
 
 static double moment(const contest *k, double share) { return k->start + share * k->budget_ns; }
@@ -69,6 +71,16 @@ static void choose_long_rows(contest *k) {
     qsort(t->long_rows, k->long_count, sizeof(timed_row *), shortest_first);
 }
 
+/* A few costly rows must not leave all the others undecided. */
+static void grant_overtime(contest *k, double whole_budget_ns) {
+    const double now = shim_now(), least = LEFT_AFTER_OWED_ROUNDS * whole_budget_ns;
+    k->is_in_overtime = now + least > moment(k, 1);
+    if (k->is_in_overtime) {
+        k->start = now;
+        k->budget_ns = least;
+    }
+}
+
 static bool begin_briefly(contest *k) {
     turns *t = &k->turns;
     t->start_up_ns =
@@ -77,9 +89,12 @@ static bool begin_briefly(contest *k) {
     const observer o = {observe_briefly, shim_now, t, .together = brief_batch_size(t)};
     k->brief = experiment_new(o, k->count, t->c->threshold);
     fprintf(stderr, "Timing %zu rows\n", k->count);
-    return experiment_run(k->brief, moment(k, FIRST_BRIEF_ROUNDS), 0) && probe_rows(k) &&
-           experiment_run(k->brief, moment(k, SUSPECTS_AND_PROBES_END),
-                          CLEAR_SUSPECT * t->c->threshold);
+    return experiment_run(k->brief, moment(k, FIRST_BRIEF_ROUNDS), 0);
+}
+
+static bool follow_suspects(const contest *k) {
+    return experiment_run(k->brief, moment(k, SUSPECTS_AND_PROBES_END),
+                          CLEAR_SUSPECT * k->turns.c->threshold);
 }
 
 /* Only clear suspects get more than one round for now. */
@@ -116,9 +131,12 @@ static bool go_on(const contest *k, experiment *e, double share) {
     return experiment_run(e, moment(k, share), has_failed ? LIKELY_SUSPECT * threshold : 0);
 }
 
-static bool run_contest(contest *k) {
-    return begin_briefly(k) && begin_at_length(k) && go_on(k, k->brief, NEARLY_ALL) &&
-           go_on(k, k->at_length, ALL) && go_on(k, k->brief, ALL);
+static bool run_contest(contest *k, double whole_budget_ns) {
+    if (!begin_briefly(k))
+        return false;
+    grant_overtime(k, whole_budget_ns);
+    return probe_rows(k) && follow_suspects(k) && begin_at_length(k) &&
+           go_on(k, k->brief, NEARLY_ALL) && go_on(k, k->at_length, ALL) && go_on(k, k->brief, ALL);
 }
 
 static char *describe_overruling(const reading *brief) {
@@ -160,6 +178,17 @@ static void note_bursts(const contest *k, const reading *brief, const reading *a
                         stats_min(calls, count), shortest->pair.base->name));
 }
 
+static void note_overtime(const contest *k) {
+    const timed_row *costliest = k->turns.rows;
+    FOR_EACH (const timed_row, r, k->turns.rows, k->count)
+        costliest = r->pace.repetition_ns > costliest->pace.repetition_ns ? r : costliest;
+    comparison_note(k->turns.c,
+                    format_text("The budget was too small, as every row gets three rounds. The "
+                                "costliest is %s, at %.2g s a run; --benchmark_filter=-PATTERN "
+                                "leaves rows out.",
+                                costliest->pair.base->name, 1e-9 * costliest->pace.repetition_ns));
+}
+
 static void report(const contest *k) {
     const turns *t = &k->turns;
     SCOPED reading *brief = read_all(k);
@@ -168,6 +197,8 @@ static void report(const contest *k) {
         if (!t->rows[i].is_lost)
             add_row(&t->rows[i], &brief[i], &at_length[i], t->c);
     note_rounds(brief, k->count, t->c);
+    if (k->is_in_overtime)
+        note_overtime(k);
     note_bursts(k, brief, at_length);
 }
 
@@ -185,7 +216,7 @@ static bool time_pairs(const program_options *o, const result_pair *pairs, size_
                  count,
                  .start = start,
                  .budget_ns = fmax(deadline - start, 1)};
-    const bool ok = run_contest(&k);
+    const bool ok = run_contest(&k, o->budget_seconds * 1e9);
     if (ok)
         report(&k);
     experiment_free(k.brief);

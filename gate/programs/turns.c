@@ -193,11 +193,20 @@ size_t brief_batch_size(const turns *t) {
     return (size_t)fmin(1 + 3 * t->start_up_ns / fmin(t->turn_ns, COSTLY_NS), LARGEST_BATCH);
 }
 
+/* Rows that share a process share the blame for its time, so a costly one must stand alone. */
+static bool may_join(const turns *t, const batch *b, const timed_row *r) {
+    double ns = r->pace.repetition_ns;
+    for (size_t i = 0; i < b->count; i++)
+        ns += b->rows[i]->pace.repetition_ns;
+    return !b->count ||
+           (b->count < brief_batch_size(t) && ns < fmax(3 * t->start_up_ns, COSTLY_NS));
+}
+
 bool observe_briefly(void *state, observation *seen, size_t count) {
     turns *t = state;
     for (size_t done = 0; done < count;) {
         batch b = {.seen = seen + done};
-        for (; done < count && b.count < brief_batch_size(t); done++) {
+        for (; done < count && may_join(t, &b, &t->rows[seen[done].row]); done++) {
             b.rows[b.count++] = &t->rows[seen[done].row];
             b.has_control |= seen[done].wants_control;
         }

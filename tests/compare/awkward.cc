@@ -84,6 +84,8 @@ void report_time(benchmark::State &state, const std::string &name, double second
         state.SkipWithError("no input");
     if (name == "needy" && !finds_its_data())
         state.SkipWithError("no data");
+    if (name == "laborious")
+        usleep(300000);
     static bool has_led = false;
     has_led |= name == "leader";
     if (name == "follower" && !has_led)

@@ -38,6 +38,11 @@ matches 'in runs of [0-9]{3} calls'
 run 0 'bursty has no bursts' --budget 600 -- bursty --benchmark_filter=bursty
 matches '^bursty/manual_time +faster .* \+10\.0% in brief ones'
 
+# A benchmark whose rounds alone use up the budget leaves time for the others' long runs.
+run 0 '' --budget 3 -- laborious --benchmark_filter='laborious|plain'
+matches 'The budget was too small.* The costliest is laborious/manual_time'
+shows 'Timing 1 rows at length'
+
 # Unlucky files do not count, and copies find what lies around their originals.
 mkdir -p old/bin old/lib old/share links elsewhere temporary
 cp "$2" old/bin/program && cp "$3" old/lib

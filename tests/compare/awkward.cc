@@ -88,6 +88,8 @@ void report_time(benchmark::State &state, const std::string &name, double second
         usleep(300000);
     static bool has_led = false;
     has_led |= name == "leader";
+    if (name == "leader") // so that it is not timed, and never shares a process with its follower
+        state.SkipWithError("it only prepares");
     if (name == "follower" && !has_led)
         state.SkipWithError("no leader");
     if (name == "finite" && state.max_iterations > 100)

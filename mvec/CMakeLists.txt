@@ -71,6 +71,12 @@ set(class_of_avx2 d 256)
 set(class_of_avx512 e 512)
 set(class_of_neon n 128)
 
+# AVX2 serves the narrower classes. Left to libm, they would give a loop's last elements other bits.
+set(isas ${ELEMTUNE_BUILT_ISAS})
+if(avx512 IN_LIST isas AND NOT avx2 IN_LIST isas)
+  list(PREPEND isas avx2)
+endif()
+
 # All of a tier's math is one unit for each ISA and dtype, as it has no loops and compiles quickly.
 function(add_tier tier is_stand_in)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${tier})
@@ -78,7 +84,7 @@ function(add_tier tier is_stand_in)
   target_include_directories(elemtune_${tier}_functions PRIVATE ${PROJECT_SOURCE_DIR} ${variants_dir} ${folder})
   target_compile_definitions(elemtune_${tier}_functions PRIVATE TIER=elt_${tier}_functions)
   set(units "")
-  foreach(isa IN LISTS ELEMTUNE_BUILT_ISAS)
+  foreach(isa IN LISTS isas)
     string(TOUPPER ${isa} ISA)
     foreach(target f32:32:24 f64:64:53)
       string(REPLACE ":" ";" target "${target};${class_of_${isa}}")

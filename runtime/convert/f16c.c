@@ -6,6 +6,8 @@
 #include <immintrin.h>
 #include <string.h>
 
+#include "runtime/convert/shortening.h"
+
 #define F16C_FN static __attribute__((target("avx2,f16c")))
 #define F16C_INLINE F16C_FN inline __attribute__((always_inline))
 
@@ -26,13 +28,9 @@ F16C_INLINE __m256 eight_bf16(const elt_bf16 *from) {
     return (__m256)((words)_mm256_cvtepu16_epi32(eight_halves(from)) << 16);
 }
 
-/* Keeps 13 significant bits, and sets the last if any after it was set. That is two bits more than
- * f16 has, so the number stays on its side of every tie. A float holds it, unless it is so large
- * or small that even bf16 overflows or rounds it to zero. */
 F16C_INLINE __m128 four_shortened(const double *from) {
-    const uint64_t dropped = ((uint64_t)1 << (DBL_MANT_DIG - 13)) - 1;
     const long_words x = (long_words)_mm256_loadu_pd(from);
-    return _mm256_cvtpd_ps((__m256d)((x | ((x & dropped) + dropped)) & ~dropped));
+    return _mm256_cvtpd_ps((__m256d)SHORTENED(x));
 }
 
 F16C_INLINE floats load_BF16(const elt_bf16 *from) {
@@ -56,7 +54,7 @@ F16C_INLINE floats load_F64(const double *from) {
 /* A NaN has every bit set afterwards, whatever the rounding made of its payload. */
 F16C_INLINE __m256i rounded_to_bf16(__m256 x) {
     const words bits = (words)x, is_nan = (words)_mm256_cmp_ps(x, x, _CMP_UNORD_Q);
-    return (__m256i)(((bits + 0x7fff + (bits >> 16 & 1)) | is_nan) >> 16);
+    return (__m256i)((ROUNDED_AT_BF16(bits) | is_nan) >> 16);
 }
 
 F16C_INLINE void store_BF16(elt_bf16 *to, floats x) {

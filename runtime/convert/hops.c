@@ -1,7 +1,9 @@
 #include "runtime/convert/hops.h"
 
 #include "runtime/base/wide_cpus.h"
+#include "runtime/convert/avx512.h"
 #include "runtime/convert/f16c.h"
+#include "runtime/convert/shortening.h"
 #include "variants/narrow.h"
 
 #define FROM_LOOP(linkage, name)                                                          \
@@ -45,7 +47,7 @@ static inline uint32_t all_if(bool condition) { return -(uint32_t)condition; }
 
 static inline elt_bf16 float_to_bf16(float x) {
     const uint32_t bits = bits_of_float(x);
-    return (elt_bf16)(((bits + 0x7fff + (bits >> 16 & 1)) | all_if(x != x)) >> 16);
+    return (elt_bf16)((ROUNDED_AT_BF16(bits) | all_if(x != x)) >> 16);
 }
 
 /* The last place of 1/2 is that of a subnormal f16, so adding it rounds those. */
@@ -135,6 +137,9 @@ static elt_hop portable_hop(elt_dtype from, const elt_dtype_def *source, elt_dty
 
 elt_hop elt_first_hop(elt_dtype from, const elt_dtype_def *source, elt_dtype to,
                       const elt_dtype_def *target) {
+    const elt_hop widest = {elt_avx512_conversion(from, to), to};
+    if (widest.convert && elt_isa_includes(elt_get_settings()->widest_isa, ELT_ISA_AVX512))
+        return widest;
     const elt_hop portable = portable_hop(from, source, to, target);
     const elt_hop direct = {elt_f16c_conversion(from, to), to};
     const elt_hop quick =

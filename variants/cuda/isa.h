@@ -24,6 +24,7 @@ typedef bool vmask;
 #define v_splat(x) ((vreal)(x))
 #define b_splat(x) ((vbits)(x))
 
+LANE_FN vreal v_opaque(vreal x) { return x; }
 LANE_FN vbits v_bits(vreal x) { return BY_WIDTH(__float_as_uint, __double_as_longlong)(x); }
 LANE_FN vreal v_real(vbits x) {
     return BY_WIDTH(__uint_as_float(x), __longlong_as_double((vsigned)x));

@@ -6,6 +6,11 @@
 
 LANE_FN vreal vanishing_product(vreal a, vreal b) { return v_fma(a, b, 0); }
 
+/* The same with -0 too. Adding that changes nothing, so it is hidden from the compiler. */
+LANE_FN vreal signed_vanishing_product(vreal a, vreal b) {
+    return v_fma(a, b, v_opaque(v_splat(-(real)0)));
+}
+
 /* v_ldexp for a positive x. Without an instruction for it, 2^n is applied as two factors. */
 LANE_FN vreal vanishing_ldexp(vreal x, vreal n) {
     if (LANES_EXTENDED)

@@ -53,9 +53,9 @@ LANE_FN cresult scaled_quotient(vcomplex a, vcomplex b) {
     const vreal of_a = operand_scale(a), of_b = operand_scale(b);
     /* of_b / of_a may be out of range, but its square root is not. */
     const vreal root = v_real((v_bits(of_b) + v_bits(inverse_power(of_a))) >> 1);
-    const vcomplex q = c_times(c_quotient(c_times(a, of_a), c_times(b, of_b)), root);
-    const vreal error = c_sum_of_sizes(q) * (root * BY_WIDTH(0x1p-23f, 0x1p-52));
-    return c_except_where(v_not_le(error, REAL_MAX), c_times(q, root));
+    const vcomplex q = c_rescaled(c_quotient(c_rescaled(a, of_a), c_rescaled(b, of_b)), root);
+    const vreal error = vanishing_product(c_sum_of_sizes(q), root * BY_WIDTH(0x1p-23f, 0x1p-52));
+    return c_except_where(v_not_le(error, REAL_MAX), c_rescaled(q, root));
 }
 
 LANE_FN cresult cdivide_fma(vcomplex a, vcomplex b, bool settling) {
@@ -88,10 +88,11 @@ RARE_FN vcomplex cdivide_rare(vcomplex a, vcomplex b) {
 
 LANE_FN cresult creciprocal_fma(vcomplex z, bool settling) {
     const vreal scale = settling ? operand_scale(z) : v_splat((real)1);
-    const vcomplex below = c_times(z, scale), turn = c_times(below, 1 / c_norm(below));
+    const vcomplex below = settling ? c_rescaled(z, scale) : z,
+                   turn = c_times(below, 1 / c_norm(below));
     const vcomplex q = refined_quotient(c_make(turn.re, -turn.im), c_make(1, 0), below, turn);
     const vmask rare = settling ? v_is_nan(q.re) : is_rare_divisor(z);
-    const cresult result = c_except_where(rare, c_times(q, scale));
+    const cresult result = c_except_where(rare, settling ? c_rescaled(q, scale) : q);
     return settling && !m_any(rare) ? result : over_extremes(c_make(1, 0), z, result);
 }
 

@@ -24,6 +24,11 @@ LANE_FN vreal two_to_the(vreal n) {
 /* 1/x for a power of two whose inverse is normal. */
 LANE_FN vreal inverse_power(vreal x) { return v_real(2 * v_bits(v_splat((real)1)) - v_bits(x)); }
 
+/* c_times, for products that may underflow. */
+LANE_FN vcomplex c_rescaled(vcomplex z, vreal factor) {
+    return c_make(signed_vanishing_product(z.re, factor), signed_vanishing_product(z.im, factor));
+}
+
 /* x 2^n for any x and any whole n. */
 LANE_FN vreal scale_by(vreal x, vreal n) {
     const vreal bounded = clamp(n, BY_WIDTH(330, 2400)), third = v_round(bounded * ((real)1 / 3));

@@ -21,7 +21,7 @@ LANE_FN vreal y_excess(vreal size) {
 
 /* In this order nothing overflows or underflows before the result does. */
 LANE_FN vcomplex unscaled_gradient(vcomplex w, vreal g_scale, vreal excess) {
-    return c_times(c_times(c_times(w, excess), inverse_power(g_scale)), excess);
+    return c_rescaled(c_rescaled(c_rescaled(w, excess), inverse_power(g_scale)), excess);
 }
 
 #if LANE_BITS == 32
@@ -33,16 +33,18 @@ LANE_FN vcomplex unscaled_gradient(vcomplex w, vreal g_scale, vreal excess) {
 
 /* one - a^2 + b^2. Each square is compared with the share of it that reached the sum. */
 LANE_FN vdouble real_slope(vreal one, vreal a, vreal b) {
-    const vreal first = one - a * a, hi = first + b * b;
+    const vreal first = one - vanishing_product(a, a), hi = first + vanishing_product(b, b);
     const vreal b_share = hi - first, a_share = one - (hi - b_share);
     return dw_make(hi, v_fnma(a, a, a_share) + v_fms(b, b, b_share));
 }
 
 /* g conj(one + slight - y^2) */
 LANE_FN vcomplex times_slope(vcomplex g, vreal one, vreal slight, vcomplex y) {
-    const vdouble u = real_slope(one, y.re, y.im), v = dw_product(y.re + y.re, y.im);
+    const vreal twice = y.re + y.re, cross = signed_vanishing_product(twice, y.im);
+    const vdouble u = real_slope(one, y.re, y.im), v = dw_make(cross, v_fms(twice, y.im, cross));
     const vreal u_lo = u.lo - (0 - slight); /* which compiles to nothing for a constant 0 */
-    const vcomplex lo = c_make(v_fms(g.re, u_lo, g.im * v.lo), v_fma(g.im, u_lo, g.re * v.lo));
+    const vcomplex lo = c_make(v_fms(g.re, u_lo, signed_vanishing_product(g.im, v.lo)),
+                               v_fma(g.im, u_lo, signed_vanishing_product(g.re, v.lo)));
     return c_make(v_fma(g.re, u.hi, v_fnma(g.im, v.hi, lo.re)),
                   v_fma(g.im, u.hi, v_fma(g.re, v.hi, lo.im)));
 }
@@ -55,8 +57,8 @@ LANE_FN vcomplex scaled_times_slope(vcomplex g, vcomplex y) {
     const vmask far = m_and(finite, v_gt(y_size, Y_LIMIT));
     const vreal scale = moderating(v_select(finite, g_size, 1), 2 * G_RANGE, 0x1p60f);
     const vreal excess = y_excess(v_keep(finite, y_size)), down = inverse_power(excess);
-    const vcomplex w = times_slope(c_times(g, scale), v_select(far, 0, 1), v_keep(far, down * down),
-                                   c_times(y, down));
+    const vcomplex w = times_slope(c_rescaled(g, scale), v_select(far, 0, 1),
+                                   v_keep(far, vanishing_product(down, down)), c_rescaled(y, down));
     return unscaled_gradient(w, scale, excess);
 }
 
@@ -79,8 +81,8 @@ LANE_FN vcomplex minus_square(vreal one, vcomplex y) {
 LANE_FN vcomplex scaled_times_slope(vcomplex g, vcomplex y) {
     const vreal scale = moderating(c_sum_of_sizes(g), 0x1p900, 0x1p200);
     const vreal excess = y_excess(v_max(v_abs(y.re), v_abs(y.im))), down = inverse_power(excess);
-    const vcomplex slope = minus_square(down * down, c_times(y, down));
-    return unscaled_gradient(c_times_conjugate(c_times(g, scale), slope), scale, excess);
+    const vcomplex slope = minus_square(vanishing_product(down, down), c_rescaled(y, down));
+    return unscaled_gradient(c_times_conjugate(c_rescaled(g, scale), slope), scale, excess);
 }
 
 /* A factor or a partial product may overflow although the result does not. */

@@ -1,7 +1,7 @@
 /* Complex numbers as a vector of real parts and a vector of imaginary parts. */
 #pragma once
 
-#include "math/lanes.h"
+#include "math/common/vanishing.h"
 
 #include "complex_lanes.h"
 
@@ -44,7 +44,7 @@ LANE_FN vcomplex c_swap(vcomplex z) { return c_make(z.im, z.re); }
 LANE_FN vcomplex c_abs_parts(vcomplex z) { return c_make(v_abs(z.re), v_abs(z.im)); }
 LANE_FN vcomplex c_times(vcomplex z, vreal factor) { return c_make(z.re * factor, z.im * factor); }
 LANE_FN vreal c_sum_of_sizes(vcomplex z) { return v_abs(z.re) + v_abs(z.im); }
-LANE_FN vreal c_norm(vcomplex z) { return v_fma(z.re, z.re, z.im * z.im); }
+LANE_FN vreal c_norm(vcomplex z) { return v_fma(z.re, z.re, signed_vanishing_product(z.im, z.im)); }
 
 /* Negates each part of w where that part of z is negative. */
 LANE_FN vcomplex c_flip_like(vcomplex w, vcomplex z) {
@@ -53,7 +53,8 @@ LANE_FN vcomplex c_flip_like(vcomplex w, vcomplex z) {
 
 /* a conj(b) */
 LANE_FN vcomplex c_times_conjugate(vcomplex a, vcomplex b) {
-    return c_make(v_fma(a.re, b.re, a.im * b.im), v_fms(a.im, b.re, a.re * b.im));
+    return c_make(v_fma(a.re, b.re, signed_vanishing_product(a.im, b.im)),
+                  v_fms(a.im, b.re, signed_vanishing_product(a.re, b.im)));
 }
 
 LANE_FN vmask part_is_not_finite(vreal x) { return v_not_le(v_abs(x), REAL_MAX); }

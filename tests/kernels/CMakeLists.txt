@@ -5,7 +5,7 @@ set_target_properties(test_kernels PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 target_link_libraries(test_kernels PRIVATE elemtune_cli PkgConfig::CMOCKA)
 target_compile_definitions(test_kernels PRIVATE "BUILT_ISAS=\"$<JOIN:${ELEMTUNE_ISAS},$<COMMA>>\"")
 
-foreach(group accuracy coverage faults gradients independence loops special_values)
+foreach(group accuracy coverage faults gradients independence loops special_values ties)
   elemtune_test(kernels_${group} COMMAND test_kernels ${group})
 endforeach()
 if(ELEMTUNE_ISAS MATCHES avx AND CMAKE_BUILD_TYPE STREQUAL Release)

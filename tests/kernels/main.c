@@ -11,7 +11,8 @@
 #include "tests/kernels/support.h"
 
 #define GROUPS(X) \
-    X(accuracy) X(coverage) X(faults) X(gradients) X(independence) X(loops) X(special_values)
+    X(accuracy)   \
+    X(coverage) X(faults) X(gradients) X(independence) X(loops) X(special_values) X(ties)
 
 #define DECLARE(name) int name##_tests(void);
 GROUPS(DECLARE)

@@ -4,10 +4,10 @@
 /* x 2^floor(n), rounded once, for any x and n. */
 LANE_FN vreal v_scale(vreal x, vreal n) { return REAL_OP(scalef)(x, n); }
 
-/* floor(log2 |x|) and x scaled into +-[1, 2), subnormals included. */
+/* floor(log2 |x|) and |x| scaled into [1, 2), subnormals included. */
 LANE_FN vreal v_exponent(vreal x) { return REAL_OP(getexp)(x); }
 LANE_FN vreal v_mantissa(vreal x) {
-    return REAL_OP(getmant)(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_src);
+    return REAL_OP(getmant)(x, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_zero);
 }
 
 /* x scaled into [1, 2), or into [3/4, 3/2), for a logarithm: NaN if x is under 0, and otherwise 1
@@ -34,6 +34,8 @@ LANE_FN vreal v_rsqrt_estimate(vreal x) { return REAL_OP(rsqrt14)(x); }
 #define v_add_rounding(a, b, mode) ((vreal)REAL_OP(add_round)(v_splat(a), v_splat(b), mode))
 #define v_fma_rounding(a, b, c, mode) \
     ((vreal)REAL_OP(fmadd_round)(v_splat(a), v_splat(b), v_splat(c), mode))
+#define v_fnma_rounding(a, b, c, mode) \
+    ((vreal)REAL_OP(fnmadd_round)(v_splat(a), v_splat(b), v_splat(c), mode))
 
 /* min(|a|, |b|), max(|a|, |b|), and the first of these with a's sign. They drop a quiet NaN. */
 #define v_min_magnitude(a, b) ((vreal)REAL_OP(range)(v_splat(a), v_splat(b), 0xa))

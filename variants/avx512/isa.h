@@ -47,11 +47,10 @@ LANE_FN vmask m_not(vmask m) { return MASK_OP(not )(m); }
 LANE_FN vmask m_and(vmask a, vmask b) { return MASK_OP(and)(a, b); }
 LANE_FN vmask m_xor(vmask a, vmask b) { return MASK_OP(xor)(a, b); }
 
-/* The compiler does not fold mask intrinsics, and most kernels' rare mask is a constant 0. */
+/* The compiler does not fold mask intrinsics, and most kernels' rare mask is a constant 0. Rare
+ * masks are also joined sooner in general registers, where it may then put them. */
+LANE_FN vmask m_or(vmask a, vmask b) { return a | b; }
 LANE_FN bool is_constant_none(vmask m) { return __builtin_constant_p(m) && m == 0; }
-LANE_FN vmask m_or(vmask a, vmask b) {
-    return is_constant_none(a) ? b : is_constant_none(b) ? a : MASK_OP(or)(a, b);
-}
 LANE_FN vmask m_and_not(vmask a, vmask b) {
     return is_constant_none(a) || is_constant_none(b) ? a : MASK_OP(andn)(b, a);
 }

@@ -21,20 +21,33 @@
 #define IF_UNROLLED_6(...) __VA_ARGS__
 #define IF_UNROLLED_8(...) __VA_ARGS__
 
-#define DEFINE_LOOPS(name, layout, unroll)                                                     \
-    KERNEL(name##_settling, layout, loop_settling(layout, name##_step, s))                     \
-    KERNEL(name##_plain, layout, loop_plain(layout, name##_step, s, name##_settling))          \
-    KERNEL(name##_stream, layout,                                                              \
-           loop_unrolled(layout, name##_step, s, unroll, true, name##_plain, name##_settling)) \
-    KERNEL(name##_unrolled, layout,                                                            \
-           loop_unrolled(layout, name##_step, s, unroll, false, name##_plain, name##_settling))
+#define TWICE_1 "x2"
+#define TWICE_2 "x4"
+#define TWICE_3 "x6"
+#define TWICE_4 "x8"
+#define TWICE_6 "x12"
+#define TWICE_8 "x16"
+#define IS_DEEP(flags) (((flags)&DEEP) && LANES_EXTENDED && !IS_NARROW)
 
-#define LIST_LOOPS(wanted, op, dtype, algorithm, name, unroll, flags)                        \
-    VARIANT(wanted, op, dtype, algorithm, "x1", name##_plain, flags, 0)                      \
-    IF_UNROLLED_##unroll(VARIANT(wanted, op, dtype, algorithm, "x" #unroll, name##_unrolled, \
-                                 flags, UNROLL_FROM_BYTES(unroll)))                          \
-        VARIANT(wanted, op, dtype, algorithm, "x" #unroll "-stream", name##_stream,          \
-                (flags) | STREAMS, STREAM_FROM_BYTES)
+#define DEFINE_LOOPS(name, layout, unroll)                                                      \
+    KERNEL(name##_settling, layout, loop_settling(layout, name##_step, s))                      \
+    KERNEL(name##_plain, layout, loop_plain(layout, name##_step, s, name##_settling))           \
+    KERNEL(name##_stream, layout,                                                               \
+           loop_unrolled(layout, name##_step, s, unroll, true, name##_plain, name##_settling))  \
+    KERNEL(name##_unrolled, layout,                                                             \
+           loop_unrolled(layout, name##_step, s, unroll, false, name##_plain, name##_settling)) \
+    KERNEL(name##_deep, layout,                                                                 \
+           loop_unrolled(layout, name##_step, s, 2 * (unroll), false, name##_unrolled,          \
+                         name##_settling))
+
+#define LIST_LOOPS(wanted, op, dtype, algorithm, name, unroll, flags)                          \
+    VARIANT(wanted, op, dtype, algorithm, "x1", name##_plain, flags, 0)                        \
+    IF_UNROLLED_##unroll(VARIANT(wanted, op, dtype, algorithm, "x" #unroll, name##_unrolled,   \
+                                 flags, UNROLL_FROM_BYTES(unroll)))                            \
+        VARIANT((wanted) && IS_DEEP(flags), op, dtype, algorithm, TWICE_##unroll, name##_deep, \
+                flags, UNROLL_FROM_BYTES(4 * (unroll)))                                        \
+            VARIANT(wanted, op, dtype, algorithm, "x" #unroll "-stream", name##_stream,        \
+                    (flags) | STREAMS, STREAM_FROM_BYTES)
 
 #define DEFINE_ROW(op, algorithm, shape, math, rare, unroll, flags)    \
     DEFINE_STEP(op##_##algorithm##_step, op, shape, math, rare, flags) \

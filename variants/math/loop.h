@@ -17,7 +17,8 @@ enum {
 LANE_FN elt_status loop_settling(step_layout layout, step_fn step, span s) {
     while (s.n > 0) {
         const size_t count = fewer(s.n, layout.elements);
-        store_step(layout, s, count, take_step(layout, step, s, count, true), false);
+        const step_output done = take_step(layout, step, s, count, (step_input){.settle = true});
+        store_step(layout, s, count, done, false);
         s = advance(layout, s, count);
     }
     return ELT_OK;
@@ -40,7 +41,7 @@ LANE_FN bool any_unfinished(step_output *done, int steps) {
 
 /* False, with nothing stored, if a lane is unfinished. */
 LANE_FN bool try_step(step_layout layout, step_fn step, span s, size_t count) {
-    step_output done = take_step(layout, step, s, count, false);
+    step_output done = take_step(layout, step, s, count, (step_input){.settle = false});
     if (any_unfinished(&done, 1))
         return false;
     store_step(layout, s, count, done, false);
@@ -88,8 +89,8 @@ LANE_FN span run_until_rare(step_layout layout, step_fn step, span s, int unroll
         if (stream)
             prefetch_inputs(layout, s, unroll * whole);
         step_output done[MAX_UNROLL];
-        UNROLLED for (int u = 0; u < unroll; u++) done[u] =
-            take_step(layout, step, peek(layout, s, u * whole), whole, false);
+        UNROLLED for (int u = 0; u < unroll; u++) done[u] = take_step(
+            layout, step, peek(layout, s, u * whole), whole, (step_input){.odd_turn = u % 2});
         if (any_unfinished(done, unroll))
             break;
         if (stream)

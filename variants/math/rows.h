@@ -28,7 +28,10 @@ enum {
     /* Ties of bf16 go toward zero, which saves two instructions a vector. */
     QUICK_ROUNDING = 1 << 17,
     /* Its results are the same with ties to even, which on a GPU is the quicker way. */
-    EITHER_ROUNDING = 1 << 18
+    EITHER_ROUNDING = 1 << 18,
+    /* On AVX-512, f32 and f64 get one more loop, which is unrolled twice as far. It is for math
+     * that waits on its own results, and has registers to spare. */
+    DEEP = 1 << 19
 };
 
 #if LANES_EXTENDED

@@ -97,8 +97,10 @@ LANE_FN void store_block(step_layout layout, char *to, size_t count, vblock bloc
     }
 }
 
-LANE_FN step_output take_step(step_layout layout, step_fn step, span s, size_t count, bool settle) {
-    step_input in = {.params = s.params, .settle = settle};
+/* Fills in the operands and the params of `in`. */
+LANE_FN step_output take_step(step_layout layout, step_fn step, span s, size_t count,
+                              step_input in) {
+    in.params = s.params;
     if (layout.inputs > 0)
         in.a = load_block(layout, layout.first_bytes, s.a, count);
     if (layout.inputs > 1)

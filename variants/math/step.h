@@ -17,6 +17,7 @@ typedef struct {
     const void *params;
     bool settle;         /* compute rare lanes too, instead of only reporting them */
     bool quick_rounding; /* see QUICK_ROUNDING in rows.h */
+    bool odd_turn;       /* true for every other step of an unrolled pass */
 } step_input;
 
 /* Rare lanes are unfinished in `out`, unless they are excused. That mask is read only once a lane

@@ -7,9 +7,11 @@
  * subtracted first, which is then exact for every x whose term does not vanish. */
 #pragma once
 
-#include "math/real/exp.h"
-#include "math/real/log.h"
+#include "math/common/exp_scale.h"
+#include "math/common/log_core.h"
 #include "reduce/results.h"
+
+#include "math/real/generated/exp.h"
 
 enum { OUTCOME = ELT_RESULT, MAXIMUM, SHIFT, FLOOR, STEPS, REMAINDER };
 

@@ -22,5 +22,5 @@ LANE_FN vresult acosh_log(vreal x) {
 
 /* clang-format off */
 #define REAL_ACOSH_KERNELS(X) \
-    X(ACOSH, log, unary, acosh_log, NULL, BY_REGISTERS(4, 2), PORTABLE)
+    X(ACOSH, log, unary, acosh_log, NULL, BY_REGISTERS(4, 2), PORTABLE | DEEP)
 /* clang-format on */

@@ -9,10 +9,7 @@ LANE_FN vresult subtract_ieee(vreal a, vreal b) { return everywhere(a - b); }
 LANE_FN vresult multiply_ieee(vreal a, vreal b) { return everywhere(a * b); }
 LANE_FN vresult divide_ieee(vreal a, vreal b) { return everywhere(a / b); }
 LANE_FN vresult square_ieee(vreal x) { return everywhere(x * x); }
-LANE_FN vresult reciprocal_ieee(vreal x) { return everywhere(1 / x); }
-LANE_FN vresult sqrt_ieee(vreal x) { return everywhere(v_sqrt(x)); }
 
-/* No reciprocal or root of a bf16 is a tie, so those may round quickly. */
 /* clang-format off */
 #define REAL_ADD_KERNELS(X) \
     X(ADD, ieee, binary, add_ieee, NULL, 4, PORTABLE)
@@ -24,8 +21,4 @@ LANE_FN vresult sqrt_ieee(vreal x) { return everywhere(v_sqrt(x)); }
     X(DIVIDE, ieee, binary, divide_ieee, NULL, 2, PORTABLE)
 #define REAL_SQUARE_KERNELS(X) \
     X(SQUARE, ieee, unary, square_ieee, NULL, 4, PORTABLE)
-#define REAL_RECIPROCAL_KERNELS(X) \
-    X(RECIPROCAL, ieee, unary, reciprocal_ieee, NULL, 2, PORTABLE | QUICK_ROUNDING)
-#define REAL_SQRT_KERNELS(X) \
-    X(SQRT, ieee, unary, sqrt_ieee, NULL, 2, PORTABLE | QUICK_ROUNDING)
 /* clang-format on */

@@ -17,8 +17,10 @@ LANE_FN vresult asin_from_root(vreal x, asin_root root) {
     const vreal head = ASIN_HALF_PI - root.value;
     const vreal r = ASIN_HALF_PI - head;
     const vreal lo = v_fms(v_fnma(r, r, root.square), root.slope, ASIN_HALF_PI_LO);
-    const vreal outer = head - v_fma(root.rough ? r + lo : r, excess, lo);
-    return everywhere(v_flip(v_select(asin_needs_root(a), outer, v_fma(a, excess, a)), v_sign(x)));
+    const vmask outer = asin_needs_root(a);
+    const vreal s = v_select(outer, root.rough ? r + lo : r, a);
+    const vreal angle = v_fma(s, excess, v_select(outer, lo, a));
+    return everywhere(v_flip(v_select(outer, head - angle, angle), v_sign(x)));
 }
 
 LANE_FN vresult asin_fast_from_root(vreal x, asin_root root) {

@@ -20,5 +20,5 @@ LANE_FN vresult asinh_log(vreal x) {
 
 /* clang-format off */
 #define REAL_ASINH_KERNELS(X) \
-    X(ASINH, log, unary, asinh_log, NULL, BY_REGISTERS(4, 2), PORTABLE)
+    X(ASINH, log, unary, asinh_log, NULL, BY_REGISTERS(4, 2), PORTABLE | DEEP)
 /* clang-format on */

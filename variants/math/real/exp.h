@@ -4,8 +4,9 @@
  * polynomial gives e^r. It starts with exactly 1 + r, and |r| is under 0.35, so the rounding of its
  * other terms counts for little.
  *
- * No input is rare. x is first clamped to where the result has long overflowed or vanished, and
- * the scaling by 2^n then gives infinity, a subnormal number or zero by itself.
+ * The first stage adds n to the exponent field, and leaves out results that are not normal. The
+ * second clamps x to where the result has long overflowed or vanished, and its scaling by 2^n then
+ * gives infinity, a subnormal number or zero by itself.
  *
  * `table` takes n to the nearest 1/16, and its fraction selects a power of two in two words. It
  * clamps r instead of x, since AVX-512 scales by any exponent.
@@ -16,36 +17,21 @@
  */
 #pragma once
 
-#include "math/common/exp_core.h"
-#include "math/common/vanishing.h"
+#include "math/common/exp_scale.h"
+#include "math/shapes/staged.h"
 
 #include "math/real/generated/exp.h"
 #include "math/real/generated/exp2.h"
 
-/* From here on e^x has long overflowed, and e^-x has vanished. */
-#define EXP_SATURATED BY_WIDTH(128.0f, 1024.0)
-
-/* Adding this rounds to an integer n, and leaves the sum of two biased exponents in the low bits.
- */
-#define EXP_SCALING_SHIFT (ROUNDING_SHIFT + 2 * EXPONENT_BIAS)
-
-/* v_ldexp(y, n), where `shifted` is n + EXP_SCALING_SHIFT and |n| is under 1.45 EXP_SATURATED. An
- * ISA with no instruction for it takes two factors, and one of those need only depend on n's sign.
- */
-LANE_FN vreal exp_scale(vreal y, vreal shifted) {
-    const vreal n = shifted - EXP_SCALING_SHIFT;
-    if (LANES_EXTENDED)
-        return v_ldexp(y, n);
-    const real far = BY_WIDTH(0x1p64f, 0x1p512);
-    const vreal last = v_select_by_sign(n, 1 / far, far);
-    return vanishing_product(y * v_real((v_bits(shifted) << FRACTION_BITS) - v_bits(last)), last);
-}
-
-LANE_FN vresult exp_poly(vreal x) {
-    const vreal clamped = v_min(EXP_SATURATED, v_max(-EXP_SATURATED, x));
-    const vreal shifted = v_fma(clamped, EXP_LOG2_E, EXP_SCALING_SHIFT);
-    const vreal r = exp_reduce(clamped, shifted - EXP_SCALING_SHIFT);
-    return everywhere(exp_scale(v_polynomial(r, EXP_POLY), shifted));
+LANE_FN vresult exp_poly(vreal x, bool settling) {
+    const vreal clamped = settling ? v_min(EXP_SATURATED, v_max(-EXP_SATURATED, x)) : x;
+    const real shift = settling ? EXP_SCALING_SHIFT : ROUNDING_SHIFT;
+    const vreal shifted = v_fma(clamped, EXP_LOG2_E, shift);
+    const vreal y = v_polynomial(exp_reduce(clamped, shifted - shift), EXP_POLY);
+    if (settling)
+        return everywhere(exp_scale(y, shifted));
+    return except_where(v_not_le(v_abs(x), EXP_ORDINARY),
+                        v_real(v_bits(y) + (v_bits(shifted) << FRACTION_BITS)));
 }
 
 #if LANES_EXTENDED
@@ -61,6 +47,6 @@ LANE_FN vresult exp_table(vreal x) {
 
 /* clang-format off */
 #define REAL_EXP_KERNELS(X) \
-    X(EXP, poly, unary, exp_poly, NULL, 4, PORTABLE) \
+    X(EXP, poly, unary_staged, exp_poly, NULL, 4, PORTABLE) \
     IF_EXTENDED(X(EXP, table, unary, exp_table, NULL, 4, 0))
 /* clang-format on */

@@ -43,8 +43,10 @@ LANE_FN hypot_legs hypot_scaled(vreal x, vreal y, bool settling) {
 /* `length` is that of the scaled legs. Where their norm has overflowed, it is NaN. */
 LANE_FN vresult hypot_unscaled(vreal x, vreal y, vreal scale, vreal length, bool settling) {
     if (!settling) {
-        const vmask nonzero = b_test(v_bits(x) | v_bits(y), ~SIGN_BIT);
-        return except_where(m_and(nonzero, v_not_le(HYPOT_LEAST, length)), length);
+        /* Doubling the bits drops the sign. It makes more than `length` of tiny legs, and leaves 0.
+         */
+        const vbits either = v_bits(x) | v_bits(y);
+        return except_where(v_not_le(v_min(v_real(either + either), HYPOT_LEAST), length), length);
     }
     const vreal inverse = v_real(v_bits(v_splat(1)) + v_bits(v_splat(1)) - v_bits(scale));
     const vmask infinite = m_or(v_is_infinite(x), v_is_infinite(y));
@@ -85,5 +87,5 @@ LANE_FN vresult hypot_estimate(vreal x, vreal y, bool settling) {
 /* clang-format off */
 #define REAL_HYPOT_KERNELS(X) \
     X(HYPOT, sqrt, binary_staged, hypot_sqrt, NULL, 2, PORTABLE | QUICK_ROUNDING) \
-    IF_EXTENDED(X(HYPOT, estimate, binary_staged, hypot_estimate, NULL, 4, 0))
+    IF_EXTENDED(X(HYPOT, estimate, binary_staged, hypot_estimate, NULL, 4, DEEP))
 /* clang-format on */

@@ -5,7 +5,7 @@
  * the addition is exact. The float nearest to ln2 happens to be within 0.04 ULP of it, so only
  * doubles need a second word.
  *
- * Only positive subnormal numbers are rare.
+ * The second stage serves zeros, infinities and NaN, and only positive subnormal numbers are rare.
  *
  * `table` is the method of common/log_table.h. It adds k to the table's base-2 logarithm, and
  * multiplies that sum by ln2 in the last step.
@@ -18,14 +18,10 @@
 
 #include "math/common/log_core.h"
 #include "math/common/log_table.h"
+#include "math/shapes/staged.h"
 
-LANE_FN vreal natural_log(log_argument x) {
-    const vreal k = x.exponent, f = x.mantissa - 1;
-    return v_fma(k, LOG_LN2_HI, BY_WIDTH(log_tail(f, f), f + log_tail(f, k * LOG_LN2_LO)));
-}
-
-LANE_FN vresult log_poly(vreal x) {
-    return except_where(is_positive_subnormal(x), with_log_of_zero(natural_log(log_split(x)), x));
+LANE_FN vresult log_poly(vreal x, bool settling) {
+    return log_staged_result(natural_log(log_split_staged(x, settling)), x, settling);
 }
 
 RARE_FN vreal log_rare(vreal x) { return natural_log(log_split_subnormal(x)); }
@@ -43,6 +39,6 @@ LANE_FN vresult log_table(vreal x) {
 
 /* clang-format off */
 #define REAL_LOG_KERNELS(X) \
-    X(LOG, poly, unary, log_poly, log_rare, 4, PORTABLE) \
+    X(LOG, poly, unary_staged, log_poly, log_rare, 4, PORTABLE) \
     IF_EXTENDED(X(LOG, table, unary, log_table, NULL, 4, 0))
 /* clang-format on */

@@ -10,6 +10,7 @@
 
 #include "math/common/log_bases.h"
 #include "math/common/log_table.h"
+#include "math/shapes/staged.h"
 
 LANE_FN vreal log10_of_parts(log_argument x) {
     const vdouble s = log_quotient(x.mantissa - 1);
@@ -18,9 +19,8 @@ LANE_FN vreal log10_of_parts(log_argument x) {
     return v_fma(x.exponent, LOG10_OF_2_HI, v_fma(s.hi, LOG10_SLOPE, tail));
 }
 
-LANE_FN vresult log10_poly(vreal x) {
-    return except_where(is_positive_subnormal(x),
-                        with_log_of_zero(log10_of_parts(log_split(x)), x));
+LANE_FN vresult log10_poly(vreal x, bool settling) {
+    return log_staged_result(log10_of_parts(log_split_staged(x, settling)), x, settling);
 }
 
 RARE_FN vreal log10_rare(vreal x) { return log10_of_parts(log_split_subnormal(x)); }
@@ -38,6 +38,6 @@ LANE_FN vresult log10_table(vreal x) {
 
 /* clang-format off */
 #define REAL_LOG10_KERNELS(X) \
-    X(LOG10, poly, unary, log10_poly, log10_rare, 4, PORTABLE) \
+    X(LOG10, poly, unary_staged, log10_poly, log10_rare, 4, PORTABLE) \
     IF_EXTENDED(X(LOG10, table, unary, log10_table, NULL, 4, 0))
 /* clang-format on */

@@ -53,5 +53,5 @@ LANE_FN vresult log1p_poly(vreal x) {
 
 /* clang-format off */
 #define REAL_LOG1P_KERNELS(X) \
-    X(LOG1P, poly, unary, log1p_poly, NULL, 4, PORTABLE | QUICK_ROUNDING | TABULATED)
+    X(LOG1P, poly, unary, log1p_poly, NULL, 4, PORTABLE | QUICK_ROUNDING | TABULATED | BY_WIDTH(0, DEEP))
 /* clang-format on */

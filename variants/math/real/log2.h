@@ -12,6 +12,7 @@
 
 #include "math/common/log_bases.h"
 #include "math/common/log_table.h"
+#include "math/shapes/staged.h"
 
 LANE_FN vreal log2_of_parts(log_argument x) {
     const vdouble s = log_quotient(x.mantissa - 1);
@@ -19,8 +20,8 @@ LANE_FN vreal log2_of_parts(log_argument x) {
     return x.exponent + v_fma(s.hi, LOG2_SLOPE, tail);
 }
 
-LANE_FN vresult log2_poly(vreal x) {
-    return except_where(is_positive_subnormal(x), with_log_of_zero(log2_of_parts(log_split(x)), x));
+LANE_FN vresult log2_poly(vreal x, bool settling) {
+    return log_staged_result(log2_of_parts(log_split_staged(x, settling)), x, settling);
 }
 
 RARE_FN vreal log2_rare(vreal x) { return log2_of_parts(log_split_subnormal(x)); }
@@ -37,6 +38,6 @@ LANE_FN vresult log2_table(vreal x) {
 
 /* clang-format off */
 #define REAL_LOG2_KERNELS(X) \
-    X(LOG2, poly, unary, log2_poly, log2_rare, 4, PORTABLE) \
+    X(LOG2, poly, unary_staged, log2_poly, log2_rare, 4, PORTABLE) \
     IF_EXTENDED(X(LOG2, table, unary, log2_table, NULL, 4, 0))
 /* clang-format on */

@@ -102,7 +102,7 @@ LANE_FN vresult rsqrt_fast_coarse(vreal x, bool settling) {
 /* clang-format off */
 #define REAL_RSQRT_KERNELS(X) \
     X(RSQRT, newton, unary_staged, rsqrt_newton, NULL, 4, PORTABLE) \
-    IF_EXTENDED(X(RSQRT, estimate, unary_staged, rsqrt_estimate, NULL, 4, 0)) \
+    IF_EXTENDED(X(RSQRT, estimate, unary_staged, rsqrt_estimate, NULL, 4, DEEP)) \
     IF_COARSE_RSQRT(X(RSQRT, coarse, unary_staged, rsqrt_coarse, NULL, 4, 0)) \
     IF_COARSE_RSQRT(X(RSQRT, fastcoarse, unary_staged, rsqrt_fast_coarse, NULL, 4, FAST))
 /* clang-format on */

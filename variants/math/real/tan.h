@@ -89,6 +89,6 @@ LANE_FN vresult tan_table(vreal x, bool settling) {
 /* clang-format off */
 #define REAL_TAN_KERNELS(X) \
     X(TAN, poly, unary_staged, tan_poly, tan_rare, 4, PORTABLE) \
-    BY_WIDTH(, IF_EXTENDED(X(TAN, table, unary_staged, tan_table, tan_rare, 4, 0))) \
+    BY_WIDTH(, IF_EXTENDED(X(TAN, table, unary_staged, tan_table, tan_rare, 4, DEEP))) \
     X(TAN, fast, unary_staged, tan_fast, tan_rare, 4, FAST)
 /* clang-format on */

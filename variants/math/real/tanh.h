@@ -84,7 +84,7 @@ LANE_FN vresult tanh_table(vreal x) {
 
 /* clang-format off */
 #define REAL_TANH_KERNELS(X) \
-    X(TANH, ratio, unary, tanh_ratio, NULL, BY_REGISTERS(4, 3), PORTABLE) \
+    X(TANH, ratio, unary, tanh_ratio, NULL, BY_REGISTERS(4, 3), PORTABLE | BY_WIDTH(0, DEEP)) \
     BY_WIDTH(IF_EXTENDED(X(TANH, table, unary, tanh_table, NULL, 4, 0)), ) \
     BY_WIDTH(UNLESS_EXTENDED(X(TANH, fast, unary, tanh_fast, NULL, 3, FAST)), ) \
     BY_WIDTH(, X(TANH, fast, unary, tanh_fast, NULL, BY_REGISTERS(4, 3), FAST))

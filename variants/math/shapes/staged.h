@@ -25,6 +25,15 @@ SHAPE_FN step_output unary_staged(step_input in, vresult (*math)(vreal, bool set
     return encoded(in, y);
 }
 
+/* For two stages that keep different units of a CPU busy. The second takes every other step. */
+LANE_FN step_layout unary_in_turns_layout(void) { return unary_layout(); }
+
+SHAPE_FN step_output unary_in_turns(step_input in, vresult (*math)(vreal, bool settling),
+                                    vreal (*rare)(vreal)) {
+    in.settle = in.settle || !in.odd_turn;
+    return unary_staged(in, math, rare);
+}
+
 LANE_FN step_layout binary_staged_layout(void) { return binary_layout(); }
 
 SHAPE_FN step_output binary_staged(step_input in, vresult (*math)(vreal, vreal, bool settling),

@@ -9,6 +9,7 @@ elemtune_c_test(huge_array LABELS long)
 elemtune_c_test(modes)
 foreach(isa scalar avx2)
   elemtune_test(modes_${isa} COMMAND test_modes ENVIRONMENT ELEMTUNE_ISA=${isa})
+  elemtune_test(narrowing_${isa} COMMAND test_narrowing ENVIRONMENT ELEMTUNE_ISA=${isa})
 endforeach()
 
 add_library(unruly_plugin MODULE unruly_plugin.c)

@@ -20,8 +20,9 @@ LANE_FN vcomplex c_product(vcomplex a, vcomplex b) {
 /* Kahan's way, which leaves even a part that cancels with a small relative error. Such a part then
  * stays finite beside one that overflows. */
 LANE_FN vcomplex careful_product(vcomplex a, vcomplex b) {
-    const vdouble re = dw_product(a.im, b.im), im = dw_product(a.im, b.re);
-    return c_make(v_fms(a.re, b.re, re.hi) - re.lo, v_fma(a.re, b.im, im.hi) + im.lo);
+    const vcomplex hi = c_rescaled(c_swap(b), a.im);
+    return c_make(v_fms(a.re, b.re, hi.re) - v_fms(a.im, b.im, hi.re),
+                  v_fma(a.re, b.im, hi.im) + v_fms(a.im, b.re, hi.im));
 }
 
 /* An infinite z gives its direction, in which a NaN counts as 0. Any other gives `otherwise`. */
@@ -70,8 +71,8 @@ RARE_FN vcomplex infinite_product(vcomplex a, vcomplex b) {
 
 LANE_FN vcomplex cmultiply_rare(vcomplex a, vcomplex b) {
     const vreal down = v_splat(1 / PRODUCT_SCALE), up = v_splat(PRODUCT_SCALE);
-    const vcomplex w =
-        c_times(c_times(careful_product(c_times(a, down), c_times(b, down)), up), up);
+    const vcomplex lowered = careful_product(c_rescaled(a, down), c_rescaled(b, down));
+    const vcomplex w = c_rescaled(c_rescaled(lowered, up), up);
     const vmask infinite = either_is_infinite(a, b);
     return __builtin_expect(m_any(infinite), 0) ? c_select(infinite, infinite_product(a, b), w) : w;
 }

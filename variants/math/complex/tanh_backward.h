@@ -66,7 +66,7 @@ LANE_FN cresult ctanh_backward_fma(vcomplex g, vcomplex y, bool settling) {
     if (settling)
         return c_except_where(m_none(), scaled_times_slope(g, y));
     const vcomplex w = times_slope(g, v_splat(1.0f), v_splat(0.0f), y);
-    const vreal size = c_sum_of_sizes(g), y_squared = y.re * y.re + y.im * y.im;
+    const vreal size = c_sum_of_sizes(g), y_squared = c_norm(y);
     const vmask too_large = v_gt(v_fma(y_squared, G_RANGE / Y_SQUARED_LIMIT, size), G_RANGE);
     return excusing(either_is_not_finite(g, y),
                     c_except_where(m_or(too_large, is_tiny(size, 1 / G_RANGE)), w));

@@ -17,12 +17,12 @@ endforeach()
 
 # The loops unroll by hand, and GCC interleaves the copies only with its first scheduling pass on.
 # Its flatten does not reach math that is passed as a pointer, so the limits on inlining are raised.
-# So is that on the structures that it keeps in registers, to six vectors of AVX2: it copies a larger
-# one through memory, which made complex kernels ten times slower.
+# So is that on the structures that it keeps in registers, to a whole step's output: it copies a
+# larger one through memory, which makes complex kernels up to ten times slower.
 set(lane_options -fno-math-errno -Wdouble-promotion -fno-tree-vectorize)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   list(APPEND lane_options -fschedule-insns -fsched-pressure --param=max-inline-insns-single=2000
-       --param=inline-unit-growth=10000 --param=sra-max-scalarization-size-Ospeed=192)
+       --param=inline-unit-growth=10000 --param=sra-max-scalarization-size-Ospeed=1024)
 endif()
 
 # GCC 12 would build each integer constant in three instructions, which short calls feel.
@@ -52,10 +52,9 @@ if(ELEMTUNE_SANITIZE) # optimising its hundred cases would take minutes
   set_source_files_properties(chain/f32.c chain/f64.c PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
-# The reductions interleave their terms in the source, which GCC's scheduling would undo. A total is
-# five vectors, and is to stay in registers.
+# The reductions interleave their terms in the source, which GCC's scheduling would undo.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  set(reducer_options -fno-schedule-insns --param=sra-max-scalarization-size-Ospeed=1024)
+  set(reducer_options -fno-schedule-insns)
 endif()
 
 # add_reducers(ISA OPTIONS...): the reductions, which are written on lanes for the scalar ISA too.

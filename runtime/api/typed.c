@@ -27,6 +27,14 @@ static __attribute__((noinline)) elt_status jump_generic(size_t n, const void *a
     return call_generic(cell / ELT_MAX_DTYPES, cell % ELT_MAX_DTYPES, n, &x);
 }
 
+#ifdef SANITIZED /* some 500 copies of the sanitizers' checks would take minutes to compile */
+#define FLATTENED
+#define INLINED inline
+#else
+#define FLATTENED __attribute__((flatten))
+#define INLINED inline __attribute__((always_inline)) /* Clang flattens only one level */
+#endif
+
 static inline elt_status take_long_way(typed_call c, size_t n) {
     if (!c.in_bytes[2] && !c.out_bytes[1])
         return jump_generic(n, c.x.in[0], c.x.in[1], c.x.out[0], c.x.params,
@@ -35,7 +43,7 @@ static inline elt_status take_long_way(typed_call c, size_t n) {
     return call_generic(c.op, c.dtype, n, &in_memory);
 }
 
-static inline bool is_fine_output(typed_call c, size_t n, int k) {
+static INLINED bool is_fine_output(typed_call c, size_t n, int k) {
     bool fine = c.x.out[k] != NULL;
     _Pragma("GCC unroll 3") for (int i = 0; i < ELT_MAX_INPUTS; i++) fine =
         fine && (!c.in_bytes[i] ||
@@ -43,7 +51,7 @@ static inline bool is_fine_output(typed_call c, size_t n, int k) {
     return fine;
 }
 
-static inline bool are_fine(typed_call c, size_t n) {
+static INLINED bool are_fine(typed_call c, size_t n) {
     return is_fine_output(c, n, 0) &&
            (!c.out_bytes[1] ||
             (is_fine_output(c, n, 1) &&
@@ -64,12 +72,6 @@ static inline elt_status dispatch(typed_call c, size_t n) {
         c.x.params = cell->default_params;
     return elt_run_quickly(v, n, c.x);
 }
-
-#ifdef SANITIZED
-#define FLATTENED /* some 500 copies of the sanitizers' checks would take minutes to compile */
-#else
-#define FLATTENED __attribute__((flatten))
-#endif
 
 #define IN(index, name, rule) .x.in[index] = name, .in_bytes[index] = sizeof *name,
 #define OUT(index, name, rule) .x.out[index] = name, .out_bytes[index] = sizeof *name,

@@ -10,7 +10,7 @@ LANE_FN int input_bytes(step_layout layout, int i) {
 }
 
 template <class Row> LANE_FN void compute(const kernel_args &args, const vblock *in, vblock *out) {
-    const step_output output = Row::step({in[0], in[1], in[2], &args.params, true, false});
+    const step_output output = Row::step({in[0], in[1], in[2], &args.params, true, false, false});
     out[0] = output.out;
     out[1] = output.second;
 }

@@ -101,6 +101,24 @@ def test_every_op_on_tensors(dtype):
                 assert tensor_outcome(op, long_way) == tensor_outcome(op, inputs), (op, view)
 
 
+def test_broadcasting():
+    shapes = [(), (1,), (3,), (4,), (2, 3), (2, 1), (1, 3), (1, 1, 3), (0, 3), (0, 4), (0, 1)]
+    arrays = [np.arange(np.prod(shape), dtype="f4").reshape(shape) for shape in shapes]
+    arrays += [np.ones((3, 2), "f4").T, np.ones(3)]
+    for a, b in itertools.product(arrays, repeat=2):
+        for op, inputs in (
+            (elemtune.subtract, (a, b)),
+            (elemtune.less, (a, b)),
+            (elemtune.where, (np.asarray(a > 1), b, b)),
+            (elemtune.where, (np.asarray(a > 1), a, b)),
+        ):
+            assert_same_both_ways(op, *inputs)
+            tensors = [torch.from_numpy(x) for x in inputs]
+            long_way = [torch.nn.Parameter(x, False) for x in tensors]
+            assert tensor_outcome(op, tensors) == tensor_outcome(op, long_way)
+    assert functions_called(elemtune.add, np.ones(3), np.ones((2, 3))) == ["__call__"]
+
+
 def test_the_short_way_is_no_way_round_a_refusal():
     t, x = torch.ones(2), np.ones(2, np.float32)
     elemtune.add(t, t), elemtune.add(x, x)

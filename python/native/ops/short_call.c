@@ -1,11 +1,12 @@
-/* A built-in op on plain arrays or tensors that need no broadcasting and no conversion. All else,
- * errors included, is left to the long way, which explains them. */
+/* A built-in op on plain arrays or tensors that need no conversion, and of which one has the
+ * result's shape. All else, errors included, is left to the long way, which explains them. */
 #include "python/native/ops/ops.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "elemtune/dlpack.h"
 #include "python/native/arguments.h"
 #include "python/native/operands.h"
 #include "python/native/torch_api.h"
@@ -22,11 +23,23 @@ static bool read_either(PyObject *given, operand *x) {
     return read_plain_operand(given, x) || read_plain_tensor(given, x);
 }
 
+static size_t size_of(const operand *x) {
+    const DLTensor *t = &x->managed.dl_tensor;
+    size_t size = 1;
+    for (int i = 0; i < t->ndim; i++)
+        size *= (size_t)t->shape[i];
+    return size;
+}
+
+static bool is_of_kind(const operand *x, const operand *like, elt_dtype dtype) {
+    return x->type.dtype == dtype && !x->tensor == !like->tensor;
+}
+
 /* Whether it has this dtype, the library and shape of `like`, and elements that lie evenly apart.
  */
 static bool as_row(const operand *x, const operand *like, elt_dtype dtype, int64_t *stride) {
     *stride = x->is_in_c_order ? 1 : x->managed.dl_tensor.strides[0];
-    return x->type.dtype == dtype && !x->tensor == !like->tensor && have_one_shape(x, like) &&
+    return is_of_kind(x, like, dtype) && have_one_shape(x, like) &&
            (x->is_in_c_order || x->managed.dl_tensor.ndim == 1);
 }
 
@@ -43,13 +56,15 @@ static bool round_number(operand *x, elt_dtype dtype) {
            (dtype == ELT_F64 || (dtype == ELT_F32 && fabs(value) <= FLT_MAX));
 }
 
-/* Gives the first array that is no condition, whose dtype all numbers take; or NULL. */
+/* Gives the first of the largest arrays that is no condition, whose dtype all numbers take; or
+ * NULL. */
 static const operand *read_inputs(PyObject *given, uint32_t count, operand *in) {
     const operand *like = NULL;
     for (uint32_t i = count; i-- > 0;) {
         if (!read_either(PyTuple_GetItem(given, i), &in[i]))
             return NULL;
-        if (!is_number(&in[i]) && in[i].type.dtype != ELT_BOOL)
+        if (!is_number(&in[i]) && in[i].type.dtype != ELT_BOOL &&
+            (!like || size_of(&in[i]) >= size_of(like)))
             like = &in[i];
     }
     return like;
@@ -67,10 +82,7 @@ static bool set_inputs(operand *in, const operand *like, const elt_signature *s,
 }
 
 static bool set_output(PyObject *result, bool is_new, const operand *like, elt_call *call) {
-    const DLTensor *t = &like->managed.dl_tensor;
-    call->n = 1;
-    for (int i = 0; i < t->ndim; i++)
-        call->n *= (size_t)t->shape[i];
+    call->n = size_of(like);
     if (is_new && !like->tensor) {
         call->out.data = PyArray_DATA((PyArrayObject *)result);
         return true;
@@ -94,12 +106,39 @@ static bool read_tier(PyObject *given, elt_tier *tier) {
     return false;
 }
 
-static bool run(const elt_call *call) {
-    PyThreadState *thread = call->n >= FEWEST_TO_RELEASE_GIL ? PyEval_SaveThread() : NULL;
-    const elt_status status = elt_apply(call);
+static PyThreadState *release_gil(size_t n) {
+    return n >= FEWEST_TO_RELEASE_GIL ? PyEval_SaveThread() : NULL;
+}
+
+static bool finish(PyThreadState *thread, elt_status status) {
     if (thread)
         PyEval_RestoreThread(thread);
     return status == ELT_OK;
+}
+
+static bool run(const elt_call *call) {
+    PyThreadState *thread = release_gil(call->n);
+    return finish(thread, elt_apply(call));
+}
+
+/* Arrays in other orders are left out, as the long way may give the result theirs. */
+static bool may_broadcast(const operand *in, const operand *like, const elt_signature *s) {
+    bool may = true;
+    for (uint32_t i = 0; may && i < s->inputs; i++)
+        may = !is_number(&in[i]) && is_of_kind(&in[i], like, s->in[i]) && in[i].is_in_c_order &&
+              in[i].managed.dl_tensor.ndim <= like->managed.dl_tensor.ndim;
+    return may;
+}
+
+static bool run_broadcast(const elt_call *call, const operand *in, uint32_t count,
+                          PyObject *result) {
+    operand y;
+    if (!read_either(result, &y))
+        return false;
+    const DLManagedTensor *inputs[ELT_MAX_INPUTS], *output = &y.managed;
+    list_tensors(in, (int)count, 0, inputs);
+    PyThreadState *thread = release_gil(size_of(&y));
+    return finish(thread, elt_apply_tensors(call, inputs, count, &output, 1, 0));
 }
 
 PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) {
@@ -125,8 +164,9 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
     if (!like || !elt_is_float(elt_dtype_entry(like->type.dtype)))
         Py_RETURN_NONE;
     const elt_signature *s = &elt_planned_cell(&elt_cpu, call.op, like->type.dtype)->signature;
+    const bool are_rows = set_inputs(in, like, s, &call);
     /* A tensor that is written to must count a version, and a new one gets the input's dtype. */
-    if (!set_inputs(in, like, s, &call) ||
+    if (!(are_rows || (out == Py_None && may_broadcast(in, like, s))) ||
         (like->tensor && (out != Py_None || s->out[0] != like->type.dtype)))
         Py_RETURN_NONE;
 
@@ -134,7 +174,8 @@ PyObject *short_call(PyObject *module, PyObject *const *args, Py_ssize_t count) 
     PyObject *result = out != Py_None ? Py_NewRef(out)
                        : like->tensor ? new_tensor_like(like->tensor)
                                       : new_array_like(like, s->out[0]);
-    if (!result || (set_output(result, out == Py_None, like, &call) && run(&call)))
+    if (!result || (are_rows ? set_output(result, out == Py_None, like, &call) && run(&call)
+                             : run_broadcast(&call, in, op->inputs, result)))
         return result;
     Py_DECREF(result);
     Py_RETURN_NONE;

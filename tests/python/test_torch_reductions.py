@@ -51,6 +51,21 @@ def test_values_and_derivatives_are_pytorchs(name):
     torch.testing.assert_close(torch.func.vmap(ours, (None, 1))(x, weights), wanted)
 
 
+@pytest.mark.parametrize("name", ["softmax", "log_softmax", "logsumexp"])
+@pytest.mark.parametrize(("shape", "axis"), [((2, 3), 0), ((2, 0), 1), ((0, 2), 1), ((), None)])
+def test_gradients_that_are_no_plain_memory(name, shape, axis):
+    x = torch.randn(shape, dtype=torch.float64, requires_grad=True)
+    y, wanted = getattr(elemtune, name)(x, axis), getattr(torch, name)(x, axis or 0)
+    v = torch.randn_like(y)
+    negated, zero = (v * 1j).conj().imag, torch._efficientzerotensor(y.shape, dtype=y.dtype)
+    for g, is_batch in (v, False), (negated, False), (zero, False), (torch.stack([v, -v]), True):
+        ours, theirs = (
+            torch.autograd.grad(z, x, g, retain_graph=True, is_grads_batched=is_batch)[0] + 0
+            for z in (y, wanted)
+        )
+        torch.testing.assert_close(ours, theirs)
+
+
 @pytest.mark.parametrize("name", ["sum", "mean", "dot"])
 def test_complex_gradients(name):
     arguments = inputs(torch.complex128)

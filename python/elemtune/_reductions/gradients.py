@@ -11,9 +11,24 @@ from functools import reduce
 from operator import add
 from typing import Any, NamedTuple
 
+from elemtune._arrays.libraries import is_watched
+from elemtune._formulas.formula import evaluate
+from elemtune._reductions.calls import compute
+from elemtune._torch.operators import NORMS, TOTALS
 from elemtune._torch.single_level import Function
 
 torch: Any = importlib.import_module("torch")
+
+
+def _may_skip_dispatcher(inputs: Sequence[Any]) -> bool:
+    """Whether nothing watches them, and they have memory, unlike those of `is_grads_batched`."""
+    return not is_watched(inputs) and all(
+        type(x) in (torch.Tensor, torch.nn.Parameter)
+        and x.is_cpu
+        and torch._C._has_storage(x)
+        and not x._is_zerotensor()
+        for x in inputs
+    )
 
 
 class Rows(NamedTuple):
@@ -26,6 +41,9 @@ class Rows(NamedTuple):
 
     def over(self, name: str, *inputs: Any) -> Any:
         """A reduction along the same axes, which it keeps."""
+        if name not in NORMS and _may_skip_dispatcher(inputs):
+            text, values = "x" if len(inputs) == 1 else "a, b", tuple(x.detach() for x in inputs)
+            return compute(name, text, values, self.axis, name in TOTALS, None)
         overload = getattr(torch.ops.elemtune, name).default
         return overload(*inputs, axis=self.axis, keepdims=True, eps=self.eps)
 
@@ -50,7 +68,17 @@ def _slope(rows: Rows, i: int, inputs: Sequence[Any]) -> Any:
     return is_extreme / rows.over("sum", is_extreme)
 
 
+# The same with no temporary arrays, which cost more than a second exp.
+_BACKWARD_FORMULAS = {
+    "softmax": "y = softmax(x, {0}); y * (v - dot(v, y, {0}, keepdims=True))",
+    "log_softmax": "v - softmax(x, {0}) * sum(v, {0}, keepdims=True)",
+}
+
+
 def _through_softmax(rows: Rows, x: Any, v: Any, is_reverse: bool) -> Any:
+    if is_reverse and _may_skip_dispatcher((x, v)):
+        text = _BACKWARD_FORMULAS[rows.name].format(f"axis={tuple(rows.axis)}")
+        return evaluate(text, {"x": x.detach(), "v": v.detach()})
     y = rows.over("softmax", x)
     if rows.name == "softmax":
         return y * (v - rows.over("dot", v, y))

@@ -30,6 +30,15 @@ bool read_plain_tensor(PyObject *given, operand *o);
 /* One element, whose dtype is among ours. */
 void read_element(PyArray_Descr *dtype, const elt_c128 *element, operand *o);
 
+static inline size_t count_elements(const operand *x) {
+    const DLTensor *t = &x->managed.dl_tensor;
+    size_t size = 1;
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): it cannot see that a formula has an output */
+    for (int i = 0; i < t->ndim; i++)
+        size *= (size_t)t->shape[i];
+    return size;
+}
+
 static inline bool have_one_shape(const operand *a, const operand *b) {
     const DLTensor *x = &a->managed.dl_tensor, *y = &b->managed.dl_tensor;
     bool same = x->ndim == y->ndim;

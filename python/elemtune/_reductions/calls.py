@@ -10,6 +10,7 @@ from elemtune._formulas.formula import Formula
 from elemtune._native import run_again
 
 USUAL_EPS = 1e-5  # as in formulas, which then need no variable for it
+INPUTS_TEXT = {1: "x", 2: "a, b"}  # by their number, for all but the norms
 
 
 def axes_of(name: str, axis: Any) -> tuple[int, ...] | None:

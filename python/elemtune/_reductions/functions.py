@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex, TypeVar
 
 from elemtune._arrays.dtypes import NUMBERS
 from elemtune._arrays.libraries import is_recording, is_watched
-from elemtune._reductions.calls import USUAL_EPS, axes_of, compute, compute_norm
+from elemtune._reductions.calls import INPUTS_TEXT, USUAL_EPS, axes_of, compute, compute_norm
 
 Axis = SupportsIndex | Sequence[SupportsIndex] | None
 _Array = TypeVar("_Array")
@@ -32,7 +32,7 @@ def _reduce(name: str, inputs: tuple[Any, ...], axis: Axis, keepdims: bool, out:
         from elemtune._reductions.operators import call
 
         return call(name, inputs, axes_of(name, axis), keepdims, 0.0, out)
-    return compute(name, "x" if len(inputs) == 1 else "a, b", inputs, axis, keepdims, out)
+    return compute(name, INPUTS_TEXT[len(inputs)], inputs, axis, keepdims, out)
 
 
 def _normalise(name: str, inputs: tuple[Any, ...], axis: Axis, eps: float, out: Any) -> Any:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from elemtune._arrays.libraries import is_watched
 from elemtune._formulas.formula import evaluate
-from elemtune._reductions.calls import compute
+from elemtune._reductions.calls import INPUTS_TEXT, compute
 from elemtune._torch.operators import NORMS, TOTALS
 from elemtune._torch.single_level import Function
 
@@ -42,8 +42,8 @@ class Rows(NamedTuple):
     def over(self, name: str, *inputs: Any) -> Any:
         """A reduction along the same axes, which it keeps."""
         if name not in NORMS and _may_skip_dispatcher(inputs):
-            text, values = "x" if len(inputs) == 1 else "a, b", tuple(x.detach() for x in inputs)
-            return compute(name, text, values, self.axis, name in TOTALS, None)
+            values = tuple(x.detach() for x in inputs)
+            return compute(name, INPUTS_TEXT[len(values)], values, self.axis, name in TOTALS, None)
         overload = getattr(torch.ops.elemtune, name).default
         return overload(*inputs, axis=self.axis, keepdims=True, eps=self.eps)
 

@@ -8,7 +8,7 @@ from typing import Any
 from elemtune import _native
 from elemtune._arrays.dtypes import Type, name_of, types_of
 from elemtune._calls.descriptions import is_plain_number
-from elemtune._reductions.calls import compute, compute_norm
+from elemtune._reductions.calls import INPUTS_TEXT, compute, compute_norm
 from elemtune._reductions.gradients import Reduction, Rows
 from elemtune._torch.calls import SYMBOLS, check_tensors
 from elemtune._torch.operators import NORMS, REDUCTIONS, TOTALS, define_operator, tensors
@@ -63,9 +63,7 @@ def _kernel(name: str, /, *inputs: Any, axis: Sequence[int], keepdims: bool, eps
     inputs = tuple(None if x is None else x.detach() for x in inputs)
     if name in NORMS:
         return compute_norm(name, inputs, axis, eps, out)
-    return compute(
-        name, "x" if len(inputs) == 1 else "a, b", inputs, axis, keepdims and name in TOTALS, out
-    )
+    return compute(name, INPUTS_TEXT[len(inputs)], inputs, axis, keepdims and name in TOTALS, out)
 
 
 def _batched(

@@ -112,10 +112,7 @@ static PyObject *run_alike(const program *p, const operand *all) {
         else
             inputs[k - p->outputs] = (elt_input){data, all[k].type.dtype, 1};
     }
-    size_t n = 1;
-    /* NOLINTNEXTLINE(clang-analyzer-core.*): a formula has at least one output */
-    for (int i = 0; i < all->managed.dl_tensor.ndim; i++)
-        n *= (size_t)all->managed.dl_tensor.shape[i];
+    const size_t n = count_elements(all);
     const unsigned spoilt = elt_spoilt_runs;
     PyThreadState *thread = PyEval_SaveThread();
     const elt_status status = elt_expr_run(p->expr, n, inputs, p->inputs, outputs, p->outputs, 0);

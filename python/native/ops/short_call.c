@@ -23,14 +23,6 @@ static bool read_either(PyObject *given, operand *x) {
     return read_plain_operand(given, x) || read_plain_tensor(given, x);
 }
 
-static size_t size_of(const operand *x) {
-    const DLTensor *t = &x->managed.dl_tensor;
-    size_t size = 1;
-    for (int i = 0; i < t->ndim; i++)
-        size *= (size_t)t->shape[i];
-    return size;
-}
-
 static bool is_of_kind(const operand *x, const operand *like, elt_dtype dtype) {
     return x->type.dtype == dtype && !x->tensor == !like->tensor;
 }
@@ -64,7 +56,7 @@ static const operand *read_inputs(PyObject *given, uint32_t count, operand *in) 
         if (!read_either(PyTuple_GetItem(given, i), &in[i]))
             return NULL;
         if (!is_number(&in[i]) && in[i].type.dtype != ELT_BOOL &&
-            (!like || size_of(&in[i]) >= size_of(like)))
+            (!like || count_elements(&in[i]) >= count_elements(like)))
             like = &in[i];
     }
     return like;
@@ -82,7 +74,7 @@ static bool set_inputs(operand *in, const operand *like, const elt_signature *s,
 }
 
 static bool set_output(PyObject *result, bool is_new, const operand *like, elt_call *call) {
-    call->n = size_of(like);
+    call->n = count_elements(like);
     if (is_new && !like->tensor) {
         call->out.data = PyArray_DATA((PyArrayObject *)result);
         return true;
@@ -137,7 +129,7 @@ static bool run_broadcast(const elt_call *call, const operand *in, uint32_t coun
         return false;
     const DLManagedTensor *inputs[ELT_MAX_INPUTS], *output = &y.managed;
     list_tensors(in, (int)count, 0, inputs);
-    PyThreadState *thread = release_gil(size_of(&y));
+    PyThreadState *thread = release_gil(count_elements(&y));
     return finish(thread, elt_apply_tensors(call, inputs, count, &output, 1, 0));
 }
 

@@ -21,10 +21,12 @@
 #include "support/memory.h"
 #include "support/messages.h"
 
-enum { TICK_MS = 50 };
+/* Programs that share a CPU take turns more often if their keeper keeps waking on it. */
+enum { TICK_MS = 50, JOINT_TICK_MS = 1 };
 
 /* Returns an errno, or 0. */
-static int start(char *const *argv, int output, int errors, pid_t *program) {
+static int start(char *const *argv, char *const *environment, int output, int errors,
+                 pid_t *program) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
@@ -39,29 +41,35 @@ static int start(char *const *argv, int output, int errors, pid_t *program) {
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     posix_spawnattr_setsigmask(&attributes, &none);
-    const int cause = posix_spawn(program, argv[0], &files, &attributes, argv, environ);
+    const int cause = posix_spawn(program, argv[0], &files, &attributes, argv, environment);
     posix_spawn_file_actions_destroy(&files);
     return cause;
+}
+
+static int pin(pid_t process, int cpu) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    return sched_setaffinity(process, sizeof one, &one);
 }
 
 /* Moves the program and frees it at once, as its threads need the other CPUs. The keeper steps
  * aside first, or the program could displace it between the two. */
 static void steer(pid_t program, int cpu) {
-    cpu_set_t all, one, others;
+    cpu_set_t all, others;
     if (cpu < 0 || sched_getaffinity(0, sizeof all, &all) != 0 || CPU_COUNT(&all) < 2)
         return;
-    CPU_ZERO(&one);
-    CPU_SET(cpu, &one);
-    CPU_XOR(&others, &all, &one);
+    others = all;
+    CPU_CLR(cpu, &others);
     sched_setaffinity(0, sizeof others, &others);
     sched_getaffinity(program, sizeof all, &all); /* it may have pinned itself */
-    if (CPU_ISSET(cpu, &all) && sched_setaffinity(program, sizeof one, &one) == 0)
+    if (CPU_ISSET(cpu, &all) && pin(program, cpu) == 0)
         sched_setaffinity(program, sizeof all, &all);
 }
 
 /* False if a signal asks the keeper to end. */
-static bool tick(const sigset_t *awaited) {
-    const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, TICK_MS * 1000000L});
+static bool tick(const sigset_t *awaited, long ms) {
+    const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, ms * 1000000});
     return caught <= 0 || caught == SIGCHLD;
 }
 
@@ -89,27 +97,16 @@ static bool has_ended(pid_t program) {
 
 static double as_ns(struct timeval t) { return 1e9 * (double)t.tv_sec + 1e3 * (double)t.tv_usec; }
 
-/* Gives `asleep_ns` of a program that lasted so long. */
-static double reap(pid_t program, double lasted_ns, int *status) {
+/* Time that a virtual machine's host takes would pass for sleep. So a program that gave up its CPU
+ * only to exit has none. */
+static footprint reap(pid_t program, double lasted_ns, int *status) {
     const schedule first = schedule_of(program);
     struct rusage all = {0};
     wait4(program, status, 0, &all);
-    return fmax(lasted_ns - first.running - first.waiting, 0) +
-           fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0);
-}
-
-/* Tells the supervisor of any progress. False if a signal came before the program's end. */
-static bool await(const spawned *c, pid_t program, const sigset_t *awaited) {
-    isolation_watch(c);
-    for (long seen = 0; !has_ended(program);) {
-        if (!tick(awaited))
-            return false;
-        const long progress = c->progress(c->state);
-        if (progress != seen)
-            isolation_watch(c);
-        seen = progress;
-    }
-    return true;
+    return (footprint){first.running,
+                       all.ru_nvcsw > 1 ? fmax(lasted_ns - first.running - first.waiting, 0) : 0,
+                       fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0),
+                       1024. * (double)all.ru_maxrss, all.ru_oublock > 0};
 }
 
 /* Those that left the program's process group have become our children. False if none is known. */
@@ -143,35 +140,90 @@ static void end_group(pid_t program) {
         continue;
 }
 
-static void keep(void *job) {
-    spawned *c = job;
-    const sigset_t awaited = become_keeper();
-    pid_t program = 0;
-    const double begun = shim_now();
-    const int cause = start(c->argv, -1, c->errors, &program);
-    if (cause)
-        isolation_fail("cannot be run: %s", strerror(cause));
-    steer(program, c->cpu);
-    int status = 0;
-    const double waited = schedule_of(getpid()).waiting;
-    const bool ended = await(c, program, &awaited);
-    const double late = schedule_of(getpid()).waiting - waited; /* in seeing the end */
-    if (ended)
-        c->asleep_ns = reap(program, shim_now() - begun - late, &status);
-    end_group(program);
-    while (kill_children())
-        wait(NULL);
-    if (!ended)
-        isolation_fail("was interrupted");
-    if (WIFSIGNALED(status))
-        isolation_fail("crashed (%s)", strsignal(WTERMSIG(status)));
-    if (status != 0)
-        isolation_fail("exited with %d", WEXITSTATUS(status));
+typedef struct {
+    spawned programs[MOST_SPAWNED];
+    size_t count;
+} company;
+
+typedef struct {
+    pid_t pid; /* 0 unless it is running */
+    double begun;
+    int status;
+} member;
+
+/* Returns an errno, or 0. */
+static int start_all(const company *c, member *members) {
+    int cause = c->count > 1 && pin(0, c->programs->cpu) != 0 ? errno : 0;
+    for (size_t i = 0; i < c->count && !cause; i++) {
+        const spawned *p = &c->programs[i];
+        members[i].begun = shim_now();
+        cause = start(p->argv, p->environment, -1, p->errors, &members[i].pid);
+        if (!cause && p->niceness)
+            setpriority(PRIO_PROCESS, (id_t)members[i].pid,
+                        getpriority(PRIO_PROCESS, 0) + p->niceness);
+    }
+    if (c->count == 1 && !cause)
+        steer(members->pid, c->programs->cpu);
+    return cause;
 }
 
-bool spawn(spawned *program, isolation_failure *failure) {
-    const isolation_limits limits = {INFINITY, program->patience};
-    return isolate(keep, program, sizeof *program, limits, failure) == ISOLATION_DONE;
+/* Tells the supervisor of any progress. False if a signal came before the programs' end. */
+static bool await(company *c, member *members, const sigset_t *awaited) {
+    isolation_watch(c);
+    long seen = 0;
+    for (size_t left = c->count; left > 0;) {
+        const double waited = schedule_of(getpid()).waiting;
+        if (!tick(awaited, c->count > 1 ? JOINT_TICK_MS : TICK_MS))
+            return false;
+        long progress = 0;
+        for (size_t i = 0; i < c->count; i++) {
+            member *m = &members[i];
+            progress += c->programs[i].progress(c->programs[i].state);
+            if (!m->pid || !has_ended(m->pid))
+                continue;
+            const double now = shim_now(), late = schedule_of(getpid()).waiting - waited;
+            c->programs[i].took = reap(m->pid, now - m->begun - late, &m->status);
+            end_group(m->pid);
+            m->pid = 0;
+            left--;
+        }
+        if (progress != seen)
+            isolation_watch(c);
+        seen = progress;
+    }
+    return true;
+}
+
+static void keep(void *job) {
+    company *c = job;
+    const sigset_t awaited = become_keeper();
+    member members[MOST_SPAWNED] = {{0}};
+    const int cause = start_all(c, members);
+    const bool ended = !cause && await(c, members, &awaited);
+    FOR_EACH (const member, m, members, c->count)
+        if (m->pid)
+            end_group(m->pid);
+    while (kill_children())
+        wait(NULL);
+    if (cause)
+        isolation_fail("cannot be run: %s", strerror(cause));
+    if (!ended)
+        isolation_fail("was interrupted");
+    FOR_EACH (const member, m, members, c->count) {
+        if (WIFSIGNALED(m->status))
+            isolation_fail("crashed (%s)", strsignal(WTERMSIG(m->status)));
+        if (m->status != 0)
+            isolation_fail("exited with %d", WEXITSTATUS(m->status));
+    }
+}
+
+bool spawn(spawned *programs, size_t count, isolation_failure *failure) {
+    const isolation_limits limits = {INFINITY, programs->patience};
+    company c = {.count = count};
+    memcpy(c.programs, programs, count * sizeof *programs);
+    const bool ok = isolate(keep, &c, sizeof c, limits, failure) == ISOLATION_DONE;
+    memcpy(programs, c.programs, count * sizeof *programs);
+    return ok;
 }
 
 /* ---- Batches ---- */
@@ -192,7 +244,7 @@ typedef struct {
 static int fill(slot *s, batched *program) {
     *s = (slot){0};
     const int log = open(program->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    const int cause = log < 0 ? errno : start(program->argv, log, log, &s->pid);
+    const int cause = log < 0 ? errno : start(program->argv, environ, log, log, &s->pid);
     if (log >= 0)
         close(log);
     s->program = cause ? NULL : program;
@@ -229,7 +281,7 @@ static void keep_batch(void *job) {
                 cause = fill(s, &b->programs[started++]);
             running += s->program != NULL;
         }
-    } while (running > 0 && tick(&awaited));
+    } while (running > 0 && tick(&awaited, TICK_MS));
     FOR_EACH (slot, s, slots, b->at_once)
         if (s->program)
             end_group(s->pid);

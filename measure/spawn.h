@@ -4,22 +4,33 @@
 
 #include "measure/isolate.h"
 
+/* What a program took of the machine. The rest of the real time that passed went to others. */
 typedef struct {
-    char *const *argv;
+    double running_ns; /* of its first thread */
+    double asleep_ns;  /* in which that thread neither ran nor waited for a CPU */
+    double others_ns;  /* the CPU time of its other threads and its children */
+    double peak_bytes;
+    bool wrote_to_disk;
+} footprint;
+
+typedef struct {
+    char *const *argv, *const *environment;
     int errors;      /* a descriptor for its standard error; its input and output are /dev/null */
     int cpu;         /* where it starts, though it may use any; or -1 */
     double patience; /* the seconds without progress after which it counts as hung */
     /* Any number that changes as the program gets on. It is called in another process. */
     long (*progress)(const void *state);
     const void *state;
-    /* It comes back as the time in which the first thread neither ran nor waited for a CPU, and the
-     * CPU time of all others. The rest of the real time that passed went to other programs. */
-    double asleep_ns;
+    int niceness;
+    footprint took; /* comes back */
 } spawned;
 
-/* False unless it exited with 0. The failure's reason is in words that follow the program's name,
- * unless it hung. */
-bool spawn(spawned *program, isolation_failure *failure);
+enum { MOST_SPAWNED = 3 };
+
+/* Several start in their order, and are held to the first one's CPU, where the scheduler gives them
+ * turns. False unless all exited with 0. The failure's reason is in words that follow a program's
+ * name, unless it hung. */
+bool spawn(spawned *programs, size_t count, isolation_failure *failure);
 
 /* One of many programs that need nothing of each other, such as compilers. */
 typedef struct {

@@ -4,24 +4,12 @@
  * or from all if each begins anew. Only the total time of one long repetition counts it. */
 #pragma once
 
-#include "gate/results/result_file.h"
+#include "gate/programs/pace.h"
 #include "gate/verdict/rounds.h"
-
-/* What brief runs have shown of a benchmark. The times are the least of any round. */
-typedef struct {
-    double call_ns;       /* as from governing_time */
-    double calls;         /* in a repetition */
-    double repetition_ns; /* with its set-up, and whatever else is not timed */
-    double stretch;       /* the time that passed for each timed one in a probe; or 0 */
-} pace;
-
-/* The time of a call on the clock by which Google Benchmark ends a repetition. */
-double governing_time(const benchmark_result *r);
 
 /* What a repetition does untimed may be set-up, which costs a long run no more; or pauses, which
  * grow with it. Where that matters, this is the least time of a run that can tell; otherwise 0. */
 double probe_length(pace p, double longest_ns);
-double stretch_of(double length, double lasted_ns);
 
 /* The least time of each row's long runs, such that a first round of all takes `allowed_ns` at
  * most, and no process much over `longest_ns`. It is 0 where brief runs are as long already. */
@@ -31,9 +19,6 @@ void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double l
 /* In the first round BASE runs for less time. It need only show how fast the machine is; if it has
  * bursts of its own, the next rounds will tell. */
 double scout_length(double length);
-
-/* The time of a call, less what others kept the program from running. `asleep_ns` is spawn's. */
-double time_without_waiting(const benchmark_result *r, double asleep_ns);
 
 /* Whether a row is to be reported as its long runs saw it, rather than its brief ones. */
 bool long_runs_overrule(const reading *brief, const reading *at_length, double threshold);

@@ -35,7 +35,6 @@ struct copies {
     original originals[2];
     char *roots[SIDE_COUNT];
     bool is_fresh[SIDE_COUNT];
-    char *library_path; /* the user's, or NULL */
 };
 
 static const original *original_of(const copies *c, size_t side) {
@@ -58,7 +57,7 @@ static void find_libraries(original *o) {
     if (!list)
         exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
     char *argv[] = {"/bin/sh", "-c", "exec ldd \"$0\" >&2", o->file, NULL};
-    spawn(&(spawned){argv, fileno(list), -1, INFINITY, .progress = no_progress}, NULL);
+    spawn(&(spawned){argv, environ, fileno(list), -1, INFINITY, .progress = no_progress}, 1, NULL);
     rewind(list);
     SCOPED char *line = NULL;
     for (size_t size = 0; getline(&line, &size, list) > 0;) {
@@ -129,8 +128,6 @@ copies *copies_open(const char *base, const char *head) {
     c->originals[BASE] = find_original(base);
     c->originals[HEAD] = find_original(head);
     mark_shared(&c->originals[BASE], &c->originals[HEAD]);
-    const char *theirs = getenv("LD_LIBRARY_PATH");
-    c->library_path = theirs && *theirs ? format_text("%s", theirs) : NULL;
     bool ok = temporary_folder_make(&c->folder);
     for (size_t side = 0; ok && side < SIDE_COUNT; side++) {
         c->roots[side] = format_text("%s/%zu", c->folder.path, side);
@@ -162,21 +159,15 @@ static bool renew_side(copies *c, size_t side, random_source *random) {
 
 void copies_expire(copies *c) { memset(c->is_fresh, false, sizeof c->is_fresh); }
 
-static void set_library_path(const char *folders) {
-    if (folders && *folders)
-        setenv("LD_LIBRARY_PATH", folders, 1);
-    else
-        unsetenv("LD_LIBRARY_PATH");
-}
-
 /* A build tree's programs name their libraries' folders in full, so the mirror alone is not
  * enough. */
-char *copies_enter(copies *c, size_t side, random_source *random) {
+char *copies_locate(copies *c, size_t side, random_source *random, char **library_path) {
     if (!c->is_fresh[side] && !renew_side(c, side, random))
         return NULL;
     c->is_fresh[side] = true;
     const original *o = original_of(c, side);
-    SCOPED char *folders = format_text("%s", c->library_path ? c->library_path : "");
+    const char *theirs = getenv("LD_LIBRARY_PATH");
+    char *folders = format_text("%s", theirs ? theirs : "");
     for (size_t i = o->library_count; i--;) {
         const char *path = o->libraries[i].path;
         if (o->libraries[i].is_own) {
@@ -185,11 +176,9 @@ char *copies_enter(copies *c, size_t side, random_source *random) {
                                   *rest ? ":" : "", rest);
         }
     }
-    set_library_path(folders);
+    *library_path = folders;
     return format_text("%s%s", c->roots[side], o->named);
 }
-
-void copies_leave(const copies *c) { set_library_path(c->library_path); }
 
 void copies_close(copies *c) {
     temporary_folder_remove(&c->folder);
@@ -202,6 +191,5 @@ void copies_close(copies *c) {
     }
     for (size_t side = 0; side < SIDE_COUNT; side++)
         free(c->roots[side]);
-    free(c->library_path);
     free(c);
 }

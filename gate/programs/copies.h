@@ -20,9 +20,6 @@ void copies_close(copies *c);
 /* Each side gets new ones before it next runs. */
 void copies_expire(copies *c);
 
-/* Sets the environment for a side, and gives the path to run; or fails likewise. Release it with
- * free. */
-char *copies_enter(copies *c, size_t side, random_source *random);
-
-/* Sets the environment for the originals again. */
-void copies_leave(const copies *c);
+/* Gives the path to run for a side, and its LD_LIBRARY_PATH, which may be empty; or fails likewise.
+ * Release both with free. */
+char *copies_locate(copies *c, size_t side, random_source *random, char **library_path);

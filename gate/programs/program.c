@@ -10,18 +10,18 @@
 
 #include "gate/programs/program_log.h"
 #include "measure/shim.h"
-#include "measure/spawn.h"
 #include "support/escape.h"
 #include "support/memory.h"
 #include "support/messages.h"
+#include "support/text_list.h"
 
-enum { MOST_FLAGS = 8, PAGE = 4096 };
+enum { PAGE = 4096 };
 
-/* Files in memory, so that nothing is left on a disk however the command ends. */
 typedef struct {
-    int results, log;
+    int results, log; /* in memory, so that nothing is left on a disk however the command ends */
     char *results_path;
-} outputs;
+    text_list arguments, environment;
+} launch;
 
 /* The filter is an extended regular expression of POSIX. Where the reader has spelt a byte as \xNN,
  * the name may have either that byte or that text. */
@@ -53,78 +53,93 @@ char *program_filter(const char *const *names, size_t count) {
     return filter;
 }
 
-static outputs open_outputs(void) {
-    outputs o = {memfd_create("results", MFD_CLOEXEC), memfd_create("log", MFD_CLOEXEC), NULL};
-    if (o.results < 0 || o.log < 0 || fcntl(o.log, F_SETFL, O_APPEND) != 0)
-        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
-    o.results_path = format_text("/proc/%d/fd/%d", getpid(), o.results);
-    return o;
-}
-
-static void close_outputs(outputs o) {
-    close(o.results);
-    close(o.log);
-    free(o.results_path);
-}
-
-/* The results are flushed after each benchmark. */
-static long progress(const void *state) {
-    const outputs *o = state;
-    log_trim(o->log);
-    return lseek(o->results, 0, SEEK_END);
+static bool begins_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 static bool user_gave(const program *p, const char *flag) {
     for (char *const *argument = p->arguments; *argument; argument++)
-        if (strncmp(*argument, flag, strlen(flag)) == 0)
+        if (begins_with(*argument, flag))
             return true;
     return false;
 }
 
 /* Address randomising moves whole pages, and some programs turn it off. The environment's size
- * moves the stack; and a flag's length moves the heap, which gets a copy. Returns that flag. */
-static char *pad(const char *results_path, uint64_t bits) {
-    SCOPED char *spaces = format_text("%*s", (int)(bits % PAGE), "");
-    setenv("ELEMTUNE_PADDING", spaces, 1);
+ * moves the stack. */
+static text_list environment_for(run_plan plan) {
+    text_list list = {0};
+    for (char **entry = environ; *entry; entry++)
+        if (!plan.library_path || !begins_with(*entry, "LD_LIBRARY_PATH="))
+            texts_add(&list, "%s", *entry);
+    if (plan.library_path && *plan.library_path)
+        texts_add(&list, "LD_LIBRARY_PATH=%s", plan.library_path);
+    texts_add(&list, "ELEMTUNE_PADDING=%*s", (int)(plan.padding % PAGE), "");
+    return list;
+}
+
+/* Our flags come last, where they override the user's. The length of one moves the heap, which gets
+ * a copy of it. */
+static text_list arguments_for(const program *p, run_plan plan, const char *results_path) {
+    text_list list = {0};
+    texts_add(&list, "%s", plan.path ? plan.path : p->path);
+    for (char *const *argument = p->arguments; *argument; argument++)
+        texts_add(&list, "%s", *argument);
     char slashes[PAGE - 64] = "";
-    memset(slashes, '/', bits / PAGE % sizeof slashes);
-    return format_text("--benchmark_out=%s%s", slashes, results_path);
-}
-
-/* Returns words that follow the program's name, or NULL if it exited with 0. Our flags come last,
- * where they override the user's. */
-static char *execute(const program *p, run_plan plan, const outputs *o, double *asleep_ns) {
-    size_t given = 0;
-    while (p->arguments[given])
-        given++;
-    SCOPED char **argv = allocate(1 + given + MOST_FLAGS + 1, sizeof *argv);
-    argv[0] = (char *)(plan.path ? plan.path : p->path);
-    char **const flags = mempcpy(argv + 1, p->arguments, given * sizeof *argv), **flag = flags;
-    *flag++ = pad(o->results_path, plan.padding);
-    *flag++ = format_text("--benchmark_out_format=json");
-    *flag++ = format_text("--benchmark_enable_random_interleaving=false");
-    *flag++ = format_text(LOG_FLAG);
+    memset(slashes, '/', plan.padding / PAGE % sizeof slashes);
+    texts_add(&list, "--benchmark_out=%s%s", slashes, results_path);
+    texts_add(&list, "--benchmark_out_format=json");
+    texts_add(&list, "--benchmark_enable_random_interleaving=false");
+    texts_add(&list, LOG_FLAG);
     if (plan.filter)
-        *flag++ = format_text("--benchmark_filter=%s", plan.filter);
-    if (plan.least_ns || !user_gave(p, "--benchmark_min_time=")) /* 1.7 refuses a unit */
-        *flag++ =
-            format_text("--benchmark_min_time=%f", 1e-9 * fmax(plan.least_ns, BRIEF_REPETITION_NS));
-    if (plan.least_ns || !user_gave(p, "--benchmark_repetitions="))
-        *flag++ = format_text("--benchmark_repetitions=%zu", plan.repetitions);
-
-    isolation_failure failure;
-    spawned process = {argv, o->log, plan.cpu, p->patience, progress, .state = o};
-    const bool fine = spawn(&process, &failure);
-    *asleep_ns = process.asleep_ns;
-    while (flag > flags)
-        free(*--flag);
-    if (failure.hung)
-        return format_text("hung for more than the --timeout of %g s", p->patience);
-    return fine ? NULL : format_text("%s", failure.reason);
+        texts_add(&list, "--benchmark_filter=%s", plan.filter);
+    if (plan.is_long || !user_gave(p, "--benchmark_min_time=")) /* 1.7 refuses a unit */
+        texts_add(&list, "--benchmark_min_time=%f",
+                  1e-9 * fmax(plan.least_ns, BRIEF_REPETITION_NS));
+    if (plan.is_long || !user_gave(p, "--benchmark_repetitions="))
+        texts_add(&list, "--benchmark_repetitions=%zu", plan.repetitions);
+    return list;
 }
 
-static void explain(const program *p, const char *failure, const char *filter, const outputs *o) {
-    SCOPED char *place = log_place(o->log), *words = log_last_words(o->log);
+/* The results are flushed after each benchmark. */
+static long progress(const void *state) {
+    const launch *l = state;
+    log_trim(l->log);
+    return lseek(l->results, 0, SEEK_END);
+}
+
+static spawned prepare(const program *p, run_plan plan, launch *l) {
+    l->results = memfd_create("results", MFD_CLOEXEC);
+    l->log = memfd_create("log", MFD_CLOEXEC);
+    if (l->results < 0 || l->log < 0 || fcntl(l->log, F_SETFL, O_APPEND) != 0)
+        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
+    l->results_path = format_text("/proc/%d/fd/%d", getpid(), l->results);
+    l->arguments = arguments_for(p, plan, l->results_path);
+    l->environment = environment_for(plan);
+    return (spawned){l->arguments.at, l->environment.at, l->log, plan.cpu,
+                     p->patience,     progress,          l,      .niceness = plan.niceness};
+}
+
+static void release(launch *l) {
+    close(l->results);
+    close(l->log);
+    free(l->results_path);
+    texts_release(&l->arguments);
+    texts_release(&l->environment);
+}
+
+/* Returns words that follow the program's name, or NULL if all is well. */
+static const char *collect(const program *p, const spawned *process, program_outcome *ran) {
+    const launch *l = process->state;
+    ran->took = process->took;
+    if (progress(l) == 0)
+        return "ran no benchmark of Google Benchmark's";
+    return result_file_read(l->results_path, p->clock, &ran->results) == ELT_OK
+               ? NULL
+               : "exited without complete results in JSON";
+}
+
+static void explain(const program *p, const char *failure, const char *filter, const launch *l) {
+    SCOPED char *place = log_place(l->log), *words = log_last_words(l->log);
     const bool by_filter = !*place && filter;
     SCOPED char *message =
         format_text("%s %s%s%s%s%s", p->path, failure, by_filter ? " with the filter " : "",
@@ -135,24 +150,42 @@ static void explain(const program *p, const char *failure, const char *filter, c
 
 bool program_run(const program *p, run_plan plan, program_outcome *ran) {
     *ran = (program_outcome){0};
-    const outputs o = open_outputs();
-    SCOPED char *failure = execute(p, plan, &o, &ran->asleep_ns);
-    if (!failure && progress(&o) == 0)
-        failure = format_text("ran no benchmark of Google Benchmark's");
-    if (!failure && result_file_read(o.results_path, p->clock, &ran->results) != ELT_OK)
-        failure = format_text("exited without complete results in JSON");
+    launch l;
+    spawned process = prepare(p, plan, &l);
+    isolation_failure end;
+    SCOPED char *hung = format_text("hung for more than the --timeout of %g s", p->patience);
+    const char *failure = spawn(&process, 1, &end) ? collect(p, &process, ran)
+                          : end.hung               ? hung
+                                                   : end.reason;
     if (failure)
-        explain(p, failure, plan.filter, &o);
-    close_outputs(o);
+        explain(p, failure, plan.filter, &l);
+    release(&l);
     return !failure;
 }
 
+bool program_run_together(const program *const *programs, const run_plan *plans, size_t count,
+                          program_outcome *ran) {
+    launch launches[MOST_SPAWNED];
+    spawned processes[MOST_SPAWNED];
+    for (size_t i = 0; i < count; i++) {
+        processes[i] = prepare(programs[i], plans[i], &launches[i]);
+        processes[i].patience *= (double)count;
+    }
+    bool ok = spawn(processes, count, NULL);
+    for (size_t i = 0; i < count; i++) {
+        ran[i] = (program_outcome){0};
+        ok = ok && !collect(programs[i], &processes[i], &ran[i]);
+        release(&launches[i]);
+    }
+    return ok;
+}
+
 double program_start_time(const program *p) {
-    const outputs o = open_outputs();
+    launch l;
+    spawned process = prepare(p, (run_plan){.filter = "^$", .repetitions = 1, .cpu = -1}, &l);
     const double start = shim_now();
-    const run_plan nothing = {.filter = "^$", .repetitions = 1, .cpu = -1};
-    free(execute(p, nothing, &o, &(double){0})); /* it may complain that nothing matches */
+    spawn(&process, 1, NULL); /* it may complain that nothing matches */
     const double ns = shim_now() - start;
-    close_outputs(o);
+    release(&l);
     return ns;
 }

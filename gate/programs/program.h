@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/results/result_file.h"
+#include "measure/spawn.h"
 
 typedef struct {
     const char *path;
@@ -14,17 +15,18 @@ typedef struct {
 #define BRIEF_REPETITION_NS 0.3e6
 
 typedef struct {
-    const char *path;   /* a copy to run in the program's place, or NULL */
-    const char *filter; /* NULL for those that the user's arguments select */
+    char *path, *library_path; /* of a copy to run in the program's place, or NULL */
+    char *filter;              /* NULL for those that the user's arguments select */
     size_t repetitions;
-    double least_ns;  /* of a repetition; 0 for brief ones, which the user's arguments may change */
-    int cpu;          /* as for spawn */
-    uint64_t padding; /* random bits, which move the stack and the heap */
+    double least_ns;   /* of a repetition; 0 for brief ones */
+    bool is_long;      /* otherwise the user's arguments may change both */
+    int cpu, niceness; /* as for spawn */
+    uint64_t padding;  /* random bits, which move the stack and the heap */
 } run_plan;
 
 typedef struct {
     result_file results;
-    double asleep_ns; /* as from spawn */
+    footprint took;
 } program_outcome;
 
 /* The filter that selects just these names. Release it with free. */
@@ -32,6 +34,11 @@ char *program_filter(const char *const *names, size_t count);
 
 /* Runs benchmarks in a fresh process. Explains a failure with cli_error. */
 bool program_run(const program *p, run_plan plan, program_outcome *ran);
+
+/* The same for several, side by side on one CPU. A failure is not explained, as they may have been
+ * in each other's way. */
+bool program_run_together(const program *const *programs, const run_plan *plans, size_t count,
+                          program_outcome *ran);
 
 /* The nanoseconds that it takes to start and run nothing. */
 double program_start_time(const program *p);

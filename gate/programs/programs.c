@@ -11,12 +11,13 @@
 
 /* Parts of the budget. */
 #define FIRST_BRIEF_ROUNDS 0.12
-#define SUSPECTS_AND_PROBES_END 0.25
+#define SUSPECTS_AND_PROBES_END 0.36
 #define FIRST_LONG_ROUND 0.48
-#define FIRST_LONG_ROUND_ENDS 0.75
+#define FIRST_LONG_ROUND_ENDS 0.82
 #define LEFT_AFTER_OWED_ROUNDS 0.5
 #define LONGEST_PROCESS 0.1
-#define NEARLY_ALL 0.92
+#define LONG_SUSPECTS_END 0.90
+#define NEARLY_ALL 0.95
 #define ALL 0.98
 
 enum { FIRST_BRIEF_COUNT = 4 };
@@ -24,6 +25,7 @@ enum { FIRST_BRIEF_COUNT = 4 };
 /* Urgencies, in thresholds: of a clear suspect, and of a row that is worth a wait. */
 #define CLEAR_SUSPECT 3
 #define LIKELY_SUSPECT 0.25
+#define POSSIBLE_SUSPECT 0.08
 
 typedef struct {
     turns turns;
@@ -94,7 +96,7 @@ static bool begin_briefly(contest *k) {
 
 static bool follow_suspects(const contest *k) {
     return experiment_run(k->brief, moment(k, SUSPECTS_AND_PROBES_END),
-                          CLEAR_SUSPECT * k->turns.c->threshold);
+                          POSSIBLE_SUSPECT * k->turns.c->threshold);
 }
 
 /* Only clear suspects get more than one round for now. */
@@ -107,7 +109,8 @@ static bool begin_at_length(contest *k) {
     k->at_length = experiment_new(o, k->long_count, t->c->threshold);
     fprintf(stderr, "Timing %zu rows at length\n", k->long_count);
     return experiment_run(k->at_length, moment(k, FIRST_LONG_ROUND_ENDS), INFINITY) &&
-           experiment_run(k->at_length, moment(k, ALL), CLEAR_SUSPECT * t->c->threshold);
+           experiment_run(k->at_length, moment(k, LONG_SUSPECTS_END),
+                          CLEAR_SUSPECT * t->c->threshold);
 }
 
 /* Gives the brief readings of all rows, and then the long ones. Release them with free. */
@@ -183,7 +186,7 @@ static void note_overtime(const contest *k) {
     FOR_EACH (const timed_row, r, k->turns.rows, k->count)
         costliest = r->pace.repetition_ns > costliest->pace.repetition_ns ? r : costliest;
     comparison_note(k->turns.c,
-                    format_text("The budget was too small, as every row gets three rounds. The "
+                    format_text("The budget was too small, as every row gets its first rounds. The "
                                 "costliest is %s, at %.2g s a run; --benchmark_filter=-PATTERN "
                                 "leaves rows out.",
                                 costliest->pair.base->name, 1e-9 * costliest->pace.repetition_ns));

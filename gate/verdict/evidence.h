@@ -17,6 +17,7 @@ typedef struct {
     size_t row;
     bool is_first, wants_control;
     /* The observer sets the rest. */
+    bool is_joint; /* the sides ran at once, which leaves far less noise */
     double base_ns;
     double head;    /* a change from the base; NaN if the row can no longer be timed */
     double control; /* the same; NaN if it was not run */

@@ -19,17 +19,17 @@ enum {
 
 typedef struct {
     evidence evidence;
-    double risk;    /* its part of the experiment's */
-    double cost_ns; /* of its last round */
-    double urgency; /* 0 once it is decided */
-    bool is_lost;
+    double risk;            /* its part of the experiment's */
+    double cost_ns;         /* of its last round */
+    double urgency;         /* 0 once it is decided */
+    bool is_lost, is_joint; /* in its last round */
 } row;
 
 struct experiment {
     observer o;
     double threshold;
     double allowed_ns; /* the most in one call of experiment_run */
-    estimate usual;
+    estimate usual[2]; /* of rounds apart, and of joint ones */
     bool has_begun;
     row *rows;
     size_t count;
@@ -151,14 +151,24 @@ static size_t choose_urgent(const experiment *e, double time_left, double least)
     return chosen;
 }
 
-static bool is_owed_a_round(const experiment *e, size_t index, bool is_late) {
+/* One joint round will do, if the other rows show how noisy those are. */
+static size_t required_rounds(const experiment *e, const row *r) {
+    return e->o.is_optional ? 0 : r->is_joint && e->usual[true].freedom ? 1 : REQUIRED_ROUNDS;
+}
+
+/* Optional rounds are costly, so there a suspect must be past its scout, and clearer. */
+static bool is_clear_suspect(const experiment *e, size_t index) {
     const evidence *seen = &e->rows[index].evidence;
-    if (e->o.is_optional || e->rows[index].urgency == 0)
-        return false;
-    return seen->rounds < REQUIRED_ROUNDS ||
-           (is_late && seen->rounds < MOST_WHEN_LATE &&
-            stats_quantile(seen->head, seen->rounds, 0.2) > e->threshold &&
-            experiment_read(e, index).judged != JUDGED_SLOWER);
+    const size_t caution = 1 + e->o.is_optional;
+    return seen->rounds >= caution && seen->rounds < MOST_WHEN_LATE &&
+           stats_quantile(seen->head, seen->rounds, 0.2) > (double)caution * e->threshold &&
+           experiment_read(e, index).judged != JUDGED_SLOWER;
+}
+
+static bool is_owed_a_round(const experiment *e, size_t index, bool is_late) {
+    const row *r = &e->rows[index];
+    return r->urgency > 0 &&
+           (r->evidence.rounds < required_rounds(e, r) || (is_late && is_clear_suspect(e, index)));
 }
 
 static size_t choose_owed(const experiment *e, bool is_late) {
@@ -188,28 +198,33 @@ static void take_in(const experiment *e, size_t count) {
     FOR_EACH (const observation, seen, e->seen, count) {
         row *r = &e->rows[seen->row];
         r->is_lost = isnan(seen->head);
+        r->is_joint = seen->is_joint;
         if (!r->is_lost)
-            evidence_add(&r->evidence, seen, e->usual, e->threshold);
+            evidence_add(&r->evidence, seen, e->usual[r->is_joint], e->threshold);
         const reading read = experiment_read(e, seen->row);
         r->urgency = urgency_of(&read, e->threshold);
     }
 }
 
-/* Half of the risk goes to the rows that the first round points at, as those must prove most. */
-static void learn_from_first_round(experiment *e, size_t count) {
+static estimate usual_noise(const observation *all, size_t count, bool is_joint) {
     SCOPED double *changes = allocate(count, sizeof *changes);
     size_t timed = 0;
+    FOR_EACH (const observation, seen, all, count)
+        if (!isnan(seen->head) && seen->is_joint == is_joint)
+            changes[timed++] = seen->head;
+    return timed < FEWEST_FOR_USUAL_NOISE ? (estimate){0}
+                                          : (estimate){0, robust_deviation(changes, timed), 4};
+}
+
+/* Half of the risk goes to the rows that the first round points at, as those must prove most. */
+static void learn_from_first_round(experiment *e, size_t count) {
     double suspicion = 0;
-    for (size_t i = 0; i < count; i++) {
-        e->rows[i].risk = pow(fmax(e->seen[i].head, 1e-6), 2);
-        suspicion += e->rows[i].risk;
-        if (!isnan(e->seen[i].head))
-            changes[timed++] = e->seen[i].head;
-    }
+    for (size_t i = 0; i < count; i++)
+        suspicion += e->rows[i].risk = pow(fmax(e->seen[i].head, 1e-6), 2);
     FOR_EACH (row, r, e->rows, count)
         r->risk = EXPERIMENT_RISK * (r->risk / suspicion + 1 / (double)count) / 2;
-    if (timed >= FEWEST_FOR_USUAL_NOISE)
-        e->usual = (estimate){0, robust_deviation(changes, timed), 4};
+    for (int is_joint = 0; is_joint < 2; is_joint++)
+        e->usual[is_joint] = usual_noise(e->seen, count, is_joint);
 }
 
 static bool run_first_round(experiment *e, double deadline) {

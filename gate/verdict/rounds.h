@@ -11,10 +11,8 @@ typedef struct {
     bool (*observe)(void *state, observation *seen, size_t count);
     double (*now)(void); /* in nanoseconds */
     void *state;
-    size_t together; /* so many rows cost little more than one */
-    /* Otherwise every row gets a few rounds, and a clear suspect enough for a verdict, even late.
-     */
-    bool is_optional;
+    size_t together;  /* so many rows cost little more than one */
+    bool is_optional; /* otherwise every row gets its first rounds, even late */
 } observer;
 
 typedef struct experiment experiment;
@@ -23,9 +21,9 @@ typedef struct experiment experiment;
 experiment *experiment_new(observer o, size_t count, double threshold);
 void experiment_free(experiment *e);
 
-/* It can be called again, to go on. It leaves for then the rows whose urgency is under `least`:
- * that is about how far their slowdown is expected to pass the threshold. False if an observation
- * failed. */
+/* A clear suspect gets enough rounds for a verdict, even late. It can be called again, to go on. It
+ * leaves for then the rows whose urgency is under `least`: that is about how far their slowdown is
+ * expected to pass the threshold. False if an observation failed. */
 bool experiment_run(experiment *e, double deadline, double least);
 
 typedef struct {

@@ -1,6 +1,8 @@
 // Benchmarks that are hard to drive from outside. Most report a time of their own, so that tests
 // need no clock. In a copy named `head`, the variable FAULT says what goes wrong with which one.
 #include <benchmark/benchmark.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +14,8 @@
 #include <fstream>
 #include <limits>
 #include <string>
+#include <thread>
+#include <vector>
 
 extern "C" const char *awkward_part_path();
 
@@ -106,6 +110,37 @@ auto *add(const std::string &name, double seconds = 1e-3) {
     return benchmark::RegisterBenchmark(name.c_str(), report_time, name, seconds)->UseManualTime();
 }
 
+void do_more_than_compute(const std::string &habit) {
+    if (habit == "writing")
+        std::ofstream("written", std::ios::app) << std::string(100000, '.');
+    if (habit == "sleeping")
+        usleep(3000);
+    if (habit == "threaded")
+        std::thread([] { benchmark::DoNotOptimize(std::vector<char>(1 << 20, 1).data()); }).join();
+    if (habit == "hungry")
+        static const std::vector<char> hoard(size_t{270} << 20, 1);
+}
+
+// It goes by the real clocks, and leaves a file if it meets another copy of itself.
+void compute(benchmark::State &state, const std::string &habit) {
+    static const int folder = open(".", O_RDONLY | O_CLOEXEC);
+    if (flock(folder, LOCK_EX | LOCK_NB) != 0) {
+        std::ofstream("met").flush();
+        if (habit == "fragile")
+            std::abort();
+        if (habit == "exclusive")
+            state.SkipWithError("the port is taken");
+    }
+    do_more_than_compute(habit);
+    const bool naps = has_fault(habit, "naps");
+    for (size_t call = 1; state.KeepRunning(); call++) {
+        for (int i = 0; i < 10000; i++)
+            benchmark::DoNotOptimize(i);
+        if (naps && call % 1000 == 0)
+            usleep(15000);
+    }
+}
+
 class Fixture : public benchmark::Fixture {};
 
 BENCHMARK_DEFINE_F(Fixture, method)(benchmark::State &state) { report_time(state, "method", 1e-3); }
@@ -119,6 +154,8 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         if (std::string(argv[i]) == "--load-slowly")
             usleep(20000);
+        else if (argv[i][0] == '+')
+            benchmark::RegisterBenchmark(argv[i] + 1, compute, argv[i] + 1);
         else
             add(argv[i]);
     }

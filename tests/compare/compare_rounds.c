@@ -14,7 +14,7 @@ typedef struct {
     double slowdown, bias; /* of the odd row's head, and of its control */
     double rounds;         /* that the budget has for each row; 30 if it is 0 */
     size_t steps, failing_step;
-    bool is_optional;
+    bool is_optional, is_joint;
 } machine;
 
 static random_source source = {1};
@@ -34,6 +34,7 @@ static bool observe(void *state, observation *seen, size_t count) {
     for (observation *each = seen; each < seen + count; each++) {
         const double odd = each->row == ODD_ROW, base = wobble(m);
         each->base_ns = 100;
+        each->is_joint = m->is_joint;
         each->head = wobble(m) - base + odd * log1p(m->slowdown);
         if (each->wants_control)
             each->control = wobble(m) - base + odd * log1p(m->bias);
@@ -125,6 +126,20 @@ static void a_clear_suspect_is_judged_even_without_time(void **state) {
     assert_int_equal(readings[0].rounds, 3);
 }
 
+static void one_joint_round_will_do_and_a_clear_suspect_gets_more(void **state) {
+    (void)state;
+    machine m = {.noise = 0.001, .slowdown = 1, .rounds = 0.1, .is_joint = true};
+    assert_true(run(m));
+    assert_int_equal(readings[ODD_ROW].judged, JUDGED_SLOWER);
+    assert_int_equal(readings[0].rounds, 1);
+    assert_int_equal(readings[0].judged, JUDGED_SAME);
+
+    m.is_optional = true;
+    m.rounds = 1.03;
+    assert_true(run(m));
+    assert_int_equal(readings[ODD_ROW].judged, JUDGED_SLOWER);
+}
+
 static void an_optional_experiment_keeps_to_its_time(void **state) {
     (void)state;
     assert_true(run((machine){.noise = 0.001, .rounds = 0.5, .is_optional = true}));
@@ -178,11 +193,11 @@ static void long_runs_fit_their_time(void **state) {
 static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {
     (void)state;
     benchmark_result r = {.name = "flush", .ns.mean = 200, .cpu_ns = 100, .calls = 1000};
-    assert_true(time_without_waiting(&r, 0) == 100);
-    assert_true(time_without_waiting(&r, 20e3) == 120);
-    assert_true(time_without_waiting(&r, 1e9) == 200);
+    assert_true(time_without_waiting(&r, (footprint){0}) == 100);
+    assert_true(time_without_waiting(&r, (footprint){.asleep_ns = 15e3, .others_ns = 5e3}) == 120);
+    assert_true(time_without_waiting(&r, (footprint){.asleep_ns = 1e9}) == 200);
     r.name = "flush/manual_time";
-    assert_true(time_without_waiting(&r, 0) == 200);
+    assert_true(time_without_waiting(&r, (footprint){0}) == 200);
 }
 
 int main(void) {
@@ -193,6 +208,7 @@ int main(void) {
         cmocka_unit_test(a_small_slowdown_is_caught_and_a_smaller_one_passes),
         cmocka_unit_test(what_is_called_visible_is_caught),
         cmocka_unit_test(a_clear_suspect_is_judged_even_without_time),
+        cmocka_unit_test(one_joint_round_will_do_and_a_clear_suspect_gets_more),
         cmocka_unit_test(an_optional_experiment_keeps_to_its_time),
         cmocka_unit_test(a_biased_control_makes_a_slowdown_unsure),
         cmocka_unit_test(a_speed_up_is_no_finding),

@@ -43,6 +43,24 @@ run 0 '' --budget 3 -- laborious --benchmark_filter='laborious|plain'
 matches 'The budget was too small.* The costliest is laborious/manual_time'
 shows 'Timing 1 rows at length'
 
+# The sides run at once only where that is harmless. The threshold is beyond any noise.
+habit() {
+    rm -f met
+    run "$1" "$2" --budget 2 --threshold 100 -- "+$3" "--benchmark_filter=^$3"
+}
+for name in computing exclusive fragile; do
+    habit 0 '' $name
+    [ -e met ] || fail "the sides of '$name' never ran at once"
+done
+on_disk=writing
+case $(stat -f -c %T .) in tmpfs | ramfs) on_disk= ;; esac
+for name in threaded sleeping hungry $on_disk; do
+    habit 0 '' $name
+    [ ! -e met ] || fail "the sides of '$name' ran at once"
+done
+rm -f met
+run 1 'computing naps' --budget 4 --threshold 100 -- +computing --benchmark_filter=^computing
+
 # Unlucky files do not count, and copies find what lies around their originals.
 mkdir -p old/bin old/lib old/share links elsewhere temporary
 cp "$2" old/bin/program && cp "$3" old/lib

@@ -1,0 +1,243 @@
+#include "gate/programs/batch.h"
+
+#include <math.h>
+#include <sched.h>
+
+#include "measure/shim.h"
+#include "support/memory.h"
+
+/* A copy that is so many times quicker than its original is doing other work. */
+#define IMPLAUSIBLE_GAIN 3
+
+#define WEIGHT_OF_NICENESS 1.25 /* what each step takes from a process's share of its CPU */
+
+/* ---- What a side gave ---- */
+
+/* What a row gave in a later run, which may lack it. */
+static benchmark_result find_again(const timed_row *r, const result_file *results) {
+    const benchmark_result *found = result_file_find(results, r->pair.base);
+    return found ? *found
+                 : (benchmark_result){r->pair.base->name, r->pair.base->twin, r->pair.base->twins,
+                                      .skipped = "it was not found again under its name"};
+}
+
+static void learn_pace(timed_row *r, const benchmark_result *found, double repetition_ns) {
+    pace *p = &r->pace;
+    p->repetition_ns = p->call_ns ? fmin(p->repetition_ns, repetition_ns) : repetition_ns;
+    p->call_ns = fmin(p->call_ns ? p->call_ns : INFINITY, governing_time(found));
+    p->calls = found->calls;
+}
+
+static void learn_joint_pace(timed_row *r, const benchmark_result *found, double lasted_ns) {
+    pace *p = &r->pace;
+    p->call_ns = found->cpu_ns;
+    p->calls = found->calls;
+    p->stretch = stretch_of(fmax(p->calls * p->call_ns / AIM, JOINT_NS), lasted_ns);
+}
+
+static void take_in(const turns *t, batch *b, size_t side, const program_outcome *ran,
+                    double lasted_ns) {
+    const bool is_brief = !b->plan.least_ns;
+    const double each_ns =
+        fmax(1, (lasted_ns - t->start_up_ns) / (double)(b->plan.repetitions * b->count));
+    for (size_t i = 0; i < b->count; i++) {
+        timed_row *r = b->rows[i];
+        const benchmark_result found = find_again(r, &ran->results);
+        b->ns[i][side] = NAN;
+        r->only_computes &= found.ns.count && only_computed(&found, ran->took);
+        if (!found.ns.count)
+            continue;
+        b->ns[i][side] = is_brief ? found.least_ns : time_without_waiting(&found, ran->took);
+        if (side == HEAD && b->plan.is_long)
+            r->long_calls = b->seen[i]->is_first ? found.calls : fmin(r->long_calls, found.calls);
+        else if (side == HEAD)
+            (is_brief ? learn_pace : learn_joint_pace)(r, &found, each_ns);
+    }
+}
+
+/* ---- Copies that do not behave as their originals did ---- */
+
+static bool lacks_time(const double *ns) { return isnan(ns[BASE] + ns[HEAD] + ns[CONTROL]); }
+
+/* Waiting for a CPU must not make an original look slow. */
+static double least_time(const benchmark_result *r) { return fmin(r->least_ns, governing_time(r)); }
+
+static bool is_implausible(const double *ns, result_pair originals) {
+    return least_time(originals.base) > IMPLAUSIBLE_GAIN * ns[BASE] ||
+           least_time(originals.head) > IMPLAUSIBLE_GAIN * ns[HEAD];
+}
+
+static bool is_odd(const batch *b, size_t i) {
+    return lacks_time(b->ns[i]) ||
+           (b->seen[i]->is_first && !b->plan.is_long && is_implausible(b->ns[i], b->rows[i]->pair));
+}
+
+/* `now` is what the originals give when they are run as the copies were. A benchmark that cannot
+ * bear long runs in BASE either keeps the verdict of its brief ones. */
+static void judge_odd_row(const turns *t, const batch *b, size_t i, result_pair now) {
+    const benchmark_result *untimed = now.head->ns.count ? now.base : now.head;
+    timed_row *r = b->rows[i];
+    const bool is_explained = lacks_time(b->ns[i]) ? b->plan.is_long && !now.base->ns.count
+                                                   : !is_implausible(b->ns[i], now);
+    if (is_explained || r->is_lost)
+        return;
+    r->is_lost = true;
+    if (now.head->failed && now.base->ns.count)
+        report_untimed(now, t->c);
+    else if (!untimed->ns.count)
+        report_timed(r->pair, JUDGED_UNSURE,
+                     format_text("it gives no time on its own: %s", untimed->skipped), t->c);
+    else
+        report_timed(r->pair, JUDGED_UNSURE,
+                     format_text("a copy of the program %s, so it may depend on its folder",
+                                 lacks_time(b->ns[i]) ? "gave no time" : "is far quicker"),
+                     t->c);
+}
+
+/* The cause may be the copying, the filter or the length of the run, and none is HEAD's fault. */
+static bool consult_originals(const turns *t, const batch *b) {
+    bool is_needed = false;
+    for (size_t i = 0; i < b->count; i++)
+        is_needed |= is_odd(b, i);
+    if (!is_needed)
+        return true;
+    program_outcome base = {0}, head = {0};
+    const bool ok = program_run(t->programs[BASE], b->plan, &base) &&
+                    program_run(t->programs[HEAD], b->plan, &head);
+    for (size_t i = 0; ok && i < b->count; i++) {
+        const benchmark_result now[] = {find_again(b->rows[i], &base.results),
+                                        find_again(b->rows[i], &head.results)};
+        if (is_odd(b, i))
+            judge_odd_row(t, b, i, (result_pair){&now[BASE], &now[HEAD]});
+    }
+    result_file_free(&base.results);
+    result_file_free(&head.results);
+    return ok;
+}
+
+/* ---- Rounds ---- */
+
+/* Rows may share copies, but no row meets the same ones twice. */
+static void expire_used_copies(turns *t, const batch *b) {
+    bool is_used = false;
+    for (size_t i = 0; i < b->count; i++)
+        is_used |= b->rows[i]->generation == t->generation;
+    t->generation += is_used;
+    for (size_t i = 0; i < b->count; i++)
+        b->rows[i]->generation = t->generation;
+    if (is_used)
+        copies_expire(t->copies);
+}
+
+typedef struct {
+    size_t count, order[SIDE_COUNT]; /* the arrays below are in that order too */
+    const program *programs[SIDE_COUNT];
+    run_plan plans[SIDE_COUNT];
+    double start;
+} lineup;
+
+static bool has_scout(const batch *b) { return b->plan.is_long && b->seen[0]->is_first; }
+
+/* All sides start on one CPU: those of a virtual machine can differ in speed by half. Call
+ * dismiss afterwards, even if it fails. */
+static bool line_up(turns *t, batch *b, lineup *l) {
+    *l = (lineup){CONTROL, {BASE, HEAD, CONTROL}, .start = shim_now()};
+    const char *names[LARGEST_BATCH];
+    for (size_t i = 0; i < b->count; i++) {
+        names[i] = b->rows[i]->pair.base->name;
+        b->rows[i]->only_computes = true;
+        b->ns[i][CONTROL] = 0;
+        l->count = b->seen[i]->wants_control ? SIDE_COUNT : l->count;
+    }
+    expire_used_copies(t, b);
+    b->plan.filter = program_filter(names, b->count);
+    b->plan.cpu = sched_getcpu();
+    random_shuffle(&t->random, l->order, l->count);
+    for (size_t i = 0; i < l->count; i++) {
+        run_plan *plan = &l->plans[i];
+        *plan = b->plan;
+        plan->padding = random_bits(&t->random);
+        if (has_scout(b) && l->order[i] == BASE)
+            plan->least_ns = scout_length(plan->least_ns);
+        l->programs[i] = t->programs[l->order[i] == HEAD];
+        if (!(plan->path = copies_locate(t->copies, l->order[i], &t->random, &plan->library_path)))
+            return false;
+    }
+    return true;
+}
+
+static void dismiss(batch *b, lineup *l) {
+    for (size_t i = 0; i < l->count; i++) {
+        free(l->plans[i].path);
+        free(l->plans[i].library_path);
+    }
+    free(b->plan.filter);
+}
+
+static void report(const batch *b, const lineup *l, bool is_joint) {
+    /* The rounds after a scout run BASE in full too. */
+    const double length = b->plan.least_ns;
+    const double growth = has_scout(b) ? 2 * length / (length + scout_length(length)) : 1;
+    for (size_t i = 0; i < b->count; i++) {
+        const double *ns = b->ns[i];
+        observation *seen = b->seen[i];
+        seen->is_joint = is_joint;
+        seen->base_ns = ns[BASE];
+        seen->head = b->rows[i]->is_lost || lacks_time(ns) ? NAN : log(ns[HEAD] / ns[BASE]);
+        seen->control = l->count > CONTROL ? log(ns[CONTROL] / ns[BASE]) : NAN;
+        seen->cost_ns = growth * (shim_now() - l->start) / (double)b->count;
+    }
+}
+
+bool play_apart(turns *t, batch *b) {
+    lineup l;
+    bool ok = line_up(t, b, &l);
+    for (size_t i = 0; ok && i < l.count; i++) {
+        const double start = shim_now();
+        program_outcome ran;
+        if ((ok = program_run(l.programs[i], l.plans[i], &ran)))
+            take_in(t, b, l.order[i], &ran, shim_now() - start);
+        result_file_free(&ran.results);
+    }
+    if ((ok = ok && consult_originals(t, b)))
+        report(b, &l, false);
+    dismiss(b, &l);
+    return ok;
+}
+
+/* A scout gets so small a share of the CPU that it ends when HEAD does. */
+static int niceness_of(const turns *t, const batch *b, run_plan plan) {
+    const double fixed_ns = t->start_up_ns / (double)b->count + b->rows[0]->pace.repetition_ns;
+    const double ratio =
+        (fixed_ns + COST_OF_RUN * b->plan.least_ns) / (fixed_ns + COST_OF_RUN * plan.least_ns);
+    return (int)lround(log(ratio) / log(WEIGHT_OF_NICENESS));
+}
+
+/* A benchmark may fix its own length, and then be over within one slice. */
+static bool is_sound(const batch *b, size_t i) {
+    const pace p = b->rows[i]->pace;
+    return !lacks_time(b->ns[i]) && (b->plan.is_long || p.calls * p.call_ns > JOINT_NS / 2);
+}
+
+bool play_jointly(turns *t, batch *b) {
+    lineup l;
+    program_outcome ran[SIDE_COUNT] = {0};
+    bool ok = line_up(t, b, &l);
+    for (size_t i = 0; ok && i < l.count; i++)
+        l.plans[i].niceness = niceness_of(t, b, l.plans[i]);
+    const bool has_run = ok && program_run_together(l.programs, l.plans, l.count, ran);
+    for (size_t i = 0; i < l.count; i++) {
+        if (has_run)
+            take_in(t, b, l.order[i], &ran[i], ran[i].took.running_ns);
+        result_file_free(&ran[i].results);
+    }
+    for (size_t i = 0; i < b->count; i++) {
+        const bool counts = has_run && is_sound(b, i);
+        b->rows[i]->shuns_company = !counts || !b->rows[i]->only_computes;
+        ok &= counts;
+    }
+    if (ok)
+        report(b, &l, true);
+    dismiss(b, &l);
+    return ok;
+}

@@ -1,0 +1,47 @@
+/* One round of some rows that share their processes, on fresh copies of the sides. */
+#pragma once
+
+#include "gate/programs/bursts.h"
+#include "gate/programs/copies.h"
+#include "gate/programs/program.h"
+#include "gate/results/matching.h"
+
+typedef struct {
+    result_pair pair;
+    pace pace;
+    double long_ns;     /* the least time of a long run; 0 if it needs none */
+    double long_calls;  /* the fewest that HEAD has made in one */
+    size_t generation;  /* of the copies that it last ran on */
+    bool only_computes; /* on all sides, in its last round */
+    bool shuns_company; /* a joint round has gone wrong, or has shown that it does more */
+    bool is_lost;       /* it cannot be timed, and has a finding that says why */
+} timed_row;
+
+typedef struct {
+    const program *programs[2];
+    copies *copies;
+    timed_row *rows;
+    timed_row **long_rows; /* shortest first */
+    comparison *c;
+    double start_up_ns;
+    double turn_ns; /* what the budget allows a row in one brief process */
+    size_t generation;
+    random_source random;
+} turns;
+
+enum { LARGEST_BATCH = 64 };
+
+typedef struct {
+    timed_row *rows[LARGEST_BATCH];
+    observation *seen[LARGEST_BATCH];
+    size_t count;
+    run_plan plan;                        /* the caller sets its length and repetitions */
+    double ns[LARGEST_BATCH][SIDE_COUNT]; /* NaN where a copy gave no time */
+} batch;
+
+/* The sides run one after another. It explains a failure with cli_error. */
+bool play_apart(turns *t, batch *b);
+
+/* The sides run at once, in slices of one CPU, and so meet the same noise. If that goes wrong, it
+ * gives false, and the round must be played apart. */
+bool play_jointly(turns *t, batch *b);

@@ -6,6 +6,7 @@
 #include "runtime/arrays/walk.h"
 #include "runtime/base/error.h"
 #include "runtime/base/threads.h"
+#include "runtime/dispatch/policy.h"
 #include "runtime/dispatch/record.h"
 
 enum {
@@ -61,14 +62,19 @@ static bool streams(const elt_expr *e, const elt_formula_variant *compiled, size
  * Otherwise memory is read only while the steps use it or ask for it, and meanwhile little else
  * gets done. So on long arrays blocks are short, and each prefetches a later one in bursts between
  * its kernels. */
-size_t elt_block_length(const elt_expr *e, const elt_formula_variant *compiled,
-                        elt_blocking blocking, size_t n) {
+static size_t block_length(const elt_expr *e, const elt_formula_variant *compiled,
+                           elt_blocking blocking, size_t n, bool is_prefetched) {
     if (elt_is_one_part(e, compiled) && !e->tally) /* ops are recorded by the block */
         return n;
-    const bool is_short = !e->is_one_chain && prefetches(e, compiled, n);
+    const bool is_short = !e->is_one_chain && is_prefetched;
     const size_t length = length_within(
         e, e->slot_count, least(blocking.block_bytes, is_short ? SHORT_BLOCK_BYTES : SIZE_MAX));
     return e->is_one_chain && length >= CHAIN_TILE ? n : least(length, n);
+}
+
+size_t elt_block_length(const elt_expr *e, const elt_formula_variant *compiled,
+                        elt_blocking blocking, size_t n) {
+    return block_length(e, compiled, blocking, n, prefetches(e, compiled, n));
 }
 
 /* Each thread gets at least half of the work at which a second one pays. */
@@ -137,11 +143,10 @@ static void plan(run *r, elt_layout *layout, size_t n, elt_blocking blocking) {
         .room = ROOM,
         .step_bytes = (int64_t)(slots * e->widest),
         .longest = (int64_t)length_within(e, slots, blocking.block_bytes),
-        .longest_direct = (int64_t)elt_block_length(e, r->compiled, blocking, n)};
+        .longest_direct = (int64_t)block_length(e, r->compiled, blocking, n, r->prefetches)};
     elt_plan_walk(&r->walk, layout, &limits);
     const size_t longest = least((size_t)limits.longest, e->is_one_chain ? CHAIN_TILE : SIZE_MAX);
     r->slot_length = slots ? least((size_t)r->walk.tiling.area, longest) : 0;
-    r->prefetches = prefetches(e, r->compiled, n);
     r->streamed = streams(e, r->compiled, n) ? streamable_outputs(r, layout) : 0;
     list_fetched(r);
 }
@@ -231,8 +236,8 @@ static elt_status run_range(const void *job, size_t first, size_t count) {
     return status;
 }
 
-elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, elt_blocking blocking,
-                             int32_t calls_limit) {
+static elt_status plan_and_run(const elt_expr *e, elt_layout *layout, size_t n,
+                               elt_blocking blocking, int32_t calls_limit, size_t outer_bytes) {
     run r;
     r.e = e;
     elt_binding few[FEW_STEPS];
@@ -243,6 +248,7 @@ elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, el
         elt_record_run(e->tally, n);
     elt_status status = elt_bind_blocks(e, blocking, n, r.bindings);
     r.compiled = status ? NULL : elt_compiled_variant(e, r.bindings, n);
+    r.prefetches = outer_bytes >= PREFETCHED_FROM || prefetches(e, r.compiled, n);
     plan(&r, layout, n, blocking);
     if (status == ELT_OK)
         status = elt_parallel(elt_block_threads(e, blocking, n, calls_limit), r.walk.tiling.end,
@@ -250,4 +256,16 @@ elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, el
     if (r.bindings != few)
         free(r.bindings);
     return status;
+}
+
+elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, elt_blocking blocking,
+                             int32_t calls_limit) {
+    return plan_and_run(e, layout, n, blocking, calls_limit, 0);
+}
+
+elt_status elt_run_on_panel(const elt_expr *e, elt_layout *box, size_t outer_bytes) {
+    size_t n = 1;
+    for (int i = 0; i < box->rank; i++)
+        n *= (size_t)box->axes[i].size;
+    return plan_and_run(e, box, n, elt_table_blocking(), 1, outer_bytes);
 }

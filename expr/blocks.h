@@ -17,3 +17,6 @@ elt_status elt_bind_blocks(const elt_expr *e, elt_blocking blocking, size_t n,
 /* The layout is settled and has n > 0 elements, and the floating-point mode is the default. */
 elt_status elt_run_in_blocks(const elt_expr *e, elt_layout *layout, size_t n, elt_blocking blocking,
                              int32_t calls_limit);
+
+/* The same on one thread, for a small box in tensors that have `outer_bytes` together. */
+elt_status elt_run_on_panel(const elt_expr *e, elt_layout *box, size_t outer_bytes);

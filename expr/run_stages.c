@@ -10,7 +10,6 @@
 #include "runtime/arrays/dlpack_types.h"
 #include "runtime/base/error.h"
 #include "runtime/base/fp_mode.h"
-#include "runtime/dispatch/policy.h"
 #include "runtime/registry/rules.h"
 
 typedef struct {
@@ -41,6 +40,19 @@ static DLManagedTensor tensor_of(const void *data, elt_dtype dtype, int rank, in
 }
 
 /* ---- Shapes ---- */
+
+/* Its lowest address, and the one past its highest. Both are 0 for an empty tensor. */
+static elt_span span_of(const DLTensor *t) {
+    const uint64_t bytes = t->dtype.bits / 8;
+    uint64_t low = (uintptr_t)t->data + t->byte_offset, high = low + bytes, compact = 1;
+    for (int i = t->ndim - 1; i >= 0; compact *= t->shape[i--]) {
+        const int64_t stride = t->strides ? t->strides[i] : (int64_t)compact;
+        if (t->shape[i] == 0)
+            return (elt_span){0, 0};
+        *(stride < 0 ? &low : &high) += (uint64_t)stride * (t->shape[i] - 1) * bytes;
+    }
+    return (elt_span){(int64_t)low, (int64_t)high};
+}
 
 static elt_status shape_of(const run *r, uint64_t reads, shape *s) {
     const DLManagedTensor *read[ELT_EXPR_MAX_VARIABLES];
@@ -129,11 +141,23 @@ static elt_status run_value(const run *r, const elt_value *v, const DLManagedTen
     return elt_run_on_tensors(v->program, given, flags, r->threads, only_checks);
 }
 
-static elt_status compute_panel(const void *program, elt_layout *box) {
-    size_t n = 1;
-    for (int i = 0; i < box->rank; i++)
-        n *= (size_t)box->axes[i].size;
-    return elt_run_in_blocks(program, box, n, elt_table_blocking(), 1);
+typedef struct {
+    const elt_expr *program;
+    size_t bytes; /* of the variables that it reads */
+} panel_job;
+
+static panel_job job_for(const run *r, const elt_value *v) {
+    panel_job job = {v->program, 0};
+    for (uint64_t reads = v->reads; reads; reads &= reads - 1) {
+        const elt_span span = span_of(&r->variables[__builtin_ctzll(reads)]->dl_tensor);
+        job.bytes += (size_t)span.high - (size_t)span.low;
+    }
+    return job;
+}
+
+static elt_status compute_panel(const void *formula, elt_layout *box) {
+    const panel_job *job = formula;
+    return elt_run_on_panel(job->program, box, job->bytes);
 }
 
 static elt_status run_stage(const run *r, int index, const DLManagedTensor *out, uint64_t flags) {
@@ -152,9 +176,12 @@ static elt_status run_stage(const run *r, int index, const DLManagedTensor *out,
     elt_reduction_request q = {&call,           stage->dtype, own->axes, own->input.sizes,
                                own->input.rank, .run = {0}};
     uint64_t reads = 0;
+    panel_job jobs[ELT_MAX_INPUTS];
     for (int i = 0; i < ELT_MAX_INPUTS; i++) {
         const elt_value *v = &stage->inputs[i];
-        q.run.sources[i] = (elt_source){v->reads && !v->program ? 1 + v->variable : 0, v->program};
+        jobs[i] = job_for(r, v);
+        q.run.sources[i] = (elt_source){v->reads && !v->program ? 1 + v->variable : 0,
+                                        v->program ? &jobs[i] : NULL};
         q.run.compute = v->program ? compute_panel : q.run.compute;
         reads |= v->reads;
     }
@@ -186,19 +213,6 @@ static elt_status keep_result(const run *r, int index) {
 }
 
 /* ---- Results ---- */
-
-/* Its lowest address, and the one past its highest. Both are 0 for an empty tensor. */
-static elt_span span_of(const DLTensor *t) {
-    const uint64_t bytes = t->dtype.bits / 8;
-    uint64_t low = (uintptr_t)t->data + t->byte_offset, high = low + bytes, compact = 1;
-    for (int i = t->ndim - 1; i >= 0; compact *= t->shape[i--]) {
-        const int64_t stride = t->strides ? t->strides[i] : (int64_t)compact;
-        if (t->shape[i] == 0)
-            return (elt_span){0, 0};
-        *(stride < 0 ? &low : &high) += (uint64_t)stride * (t->shape[i] - 1) * bytes;
-    }
-    return (elt_span){(int64_t)low, (int64_t)high};
-}
 
 static bool spans_meet(const DLManagedTensor *a, const DLManagedTensor *b) {
     const elt_span x = span_of(&a->dl_tensor), y = span_of(&b->dl_tensor);

@@ -11,6 +11,9 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+enum { VECTOR = 32, LINE = 64 };
+typedef char vector __attribute__((vector_size(VECTOR), aligned(1), may_alias));
+
 INLINE void copy_line(int64_t length, int64_t bytes, const char *restrict from, int64_t from_stride,
                       char *restrict to, int64_t to_stride) {
 #pragma GCC unroll 4
@@ -23,6 +26,21 @@ INLINE void copy_lines(int64_t length, int64_t lines, int64_t bytes, elt_grid fr
     for (int64_t j = 0; j < lines; j++)
         copy_line(length, bytes, from.data + j * from.down * bytes, from_stride,
                   to.data + j * to.down * bytes, to_stride);
+}
+
+/* A line's last vector overlaps the one before it, as a scalar tail would take longer than the rest
+ * of a short line. */
+INLINE void fill_lines(int64_t length, int64_t lines, int64_t bytes, elt_grid from, elt_grid to) {
+    const int64_t last = length * bytes - VECTOR;
+    for (int64_t j = 0; j < lines; j++) {
+        char *line = to.data + j * to.down * bytes;
+        vector copies;
+        copy_line(VECTOR / bytes, bytes, from.data + j * from.down * bytes, 0, (char *)&copies, 1);
+#pragma GCC unroll 4
+        for (int64_t at = 0; at < last; at += VECTOR)
+            *(vector *)(line + at) = copies;
+        *(vector *)(line + last) = copies;
+    }
 }
 
 INLINE void copy_by_pairings(int64_t length, int64_t lines, int64_t bytes, elt_grid from,
@@ -43,6 +61,8 @@ INLINE void copy_sized(int64_t length, int64_t lines, int64_t bytes, elt_grid fr
     const bool vectorises = bytes < ELT_MAX_ELEMENT_BYTES;
     if (from.pairings || to.pairings)
         copy_by_pairings(length, lines, bytes, from, to);
+    else if (to.along == 1 && from.along == 0 && length * bytes >= VECTOR)
+        fill_lines(length, lines, bytes, from, to);
     else if (to.along == 1 && from.along == 0)
         copy_lines(length, lines, bytes, from, 0, to, 1);
     else if (to.along == 1 && from.along == 2 && vectorises)
@@ -84,8 +104,6 @@ static __attribute__((noinline)) void copy_narrow(int64_t length, int64_t lines,
 }
 
 #ifdef __x86_64__
-enum { VECTOR = 32, LINE = 64 };
-
 #define WIDE_INLINE FOR_WIDE_CPUS INLINE
 
 WIDE_INLINE __m256 evens_of(const char *from, size_t bytes) {

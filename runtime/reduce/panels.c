@@ -28,17 +28,21 @@ static bool is_given(elt_source s) { return s.tensor || s.formula; }
 
 /* ---- Planning ---- */
 
-/* Whether most of the inputs' elements lie nearer from row to row than along a row. */
+/* Whether most of the inputs' elements lie nearer from row to row than along a row. A formula of a
+ * column and a row has no such grain, and there longer lines are cheaper to fill and to total. */
 static bool lies_across(const elt_reduction *r) {
     const elt_axis *along = r->layout->axes, *across = along + r->row_axes;
     const int lone = r->sources[0].tensor;
-    int votes = 0;
+    int votes = 0, voters = 0;
     bool has_gaps = r->row_axes > 1;
     for (int k = lone ? lone : 1; k < (lone ? lone + 1 : r->layout->tensors); k++)
         if (along->strides[k] && across->strides[k]) {
             votes += llabs(across->strides[k]) < llabs(along->strides[k]) ? 1 : -1;
+            voters++;
             has_gaps |= along->strides[k] != across->size * across->strides[k];
         }
+    if (!voters && r->compute && !along->strides[OUT])
+        return r->n <= LONGEST_TURNED && (size_t)across->size > r->n;
     return votes > 0 && across->size >= (has_gaps ? FEW_COLUMNS : 2);
 }
 

@@ -48,10 +48,12 @@ static void take_in(const turns *t, batch *b, size_t side, const program_outcome
         if (!found.ns.count)
             continue;
         b->ns[i][side] = is_brief ? found.least_ns : time_without_waiting(&found, ran->took);
-        if (side == HEAD && b->plan.is_long)
+        if (side == HEAD && b->plan.is_long) {
             r->long_calls = b->seen[i]->is_first ? found.calls : fmin(r->long_calls, found.calls);
-        else if (side == HEAD)
+            r->long_ns = corrected_length(r->long_ns, found.calls);
+        } else if (side == HEAD) {
             (is_brief ? learn_pace : learn_joint_pace)(r, &found, each_ns);
+        }
     }
 }
 

@@ -22,6 +22,11 @@ static double length_of(pace p, double shortest, double cap, double longest_ns) 
                                                                                          : 0;
 }
 
+double corrected_length(double length, double calls) {
+    const bool is_near_miss = calls > 0.7 * WANTED_CALLS && calls < 1.25 * WANTED_CALLS;
+    return is_near_miss ? length * AIM * WANTED_CALLS / calls : length;
+}
+
 double scout_length(double length) { return fmin(length, fmax(length / 10, JOINT_NS)); }
 
 /* If not all fit, the costliest get an eighth, which still shows frequent bursts. */

@@ -16,6 +16,10 @@ double probe_length(pace p, double longest_ns);
 void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double longest_ns,
                     double *lengths);
 
+/* The next length, after a run that made so many calls. One that fell just short of those that were
+ * wanted, as the machine was slower than before, gets longer. */
+double corrected_length(double length, double calls);
+
 /* In the first round BASE runs for less time. It need only show how fast the machine is; if it has
  * bursts of its own, the next rounds will tell. */
 double scout_length(double length);

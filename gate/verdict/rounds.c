@@ -156,13 +156,19 @@ static size_t required_rounds(const experiment *e, const row *r) {
     return e->o.is_optional ? 0 : r->is_joint && e->usual[true].freedom ? 1 : REQUIRED_ROUNDS;
 }
 
-/* Optional rounds are costly, so there a suspect must be past its scout, and clearer. */
+/* Optional rounds are costly, so there a suspect must be past its scout, and clearer. Other joint
+ * rounds soon settle any. */
 static bool is_clear_suspect(const experiment *e, size_t index) {
-    const evidence *seen = &e->rows[index].evidence;
+    const row *r = &e->rows[index];
+    const evidence *seen = &r->evidence;
+    if (seen->rounds >= MOST_WHEN_LATE || experiment_read(e, index).judged == JUDGED_SLOWER)
+        return false;
     const size_t caution = 1 + e->o.is_optional;
-    return seen->rounds >= caution && seen->rounds < MOST_WHEN_LATE &&
-           stats_quantile(seen->head, seen->rounds, 0.2) > (double)caution * e->threshold &&
-           experiment_read(e, index).judged != JUDGED_SLOWER;
+    const double doubt =
+        r->is_joint && !e->o.is_optional ? 0 : estimate_margin(seen->change, SHOWN_RISK);
+    return seen->change.change - doubt > e->threshold ||
+           (seen->rounds >= caution &&
+            stats_quantile(seen->head, seen->rounds, 0.2) > (double)caution * e->threshold);
 }
 
 static bool is_owed_a_round(const experiment *e, size_t index, bool is_late) {

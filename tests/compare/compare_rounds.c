@@ -188,6 +188,8 @@ static void long_runs_fit_their_time(void **state) {
     set_up.stretch = stretch_of(probed, 1.65 * probed + 3 * 29e6);
     plan_long_runs(&set_up, 1, 3e9, 6e9, lengths);
     assert_true(lengths[0] > 400 * set_up.call_ns);
+    assert_true(corrected_length(1e8, 420) > 1.4e8);
+    assert_true(corrected_length(1e8, 80) == 1e8 && corrected_length(1e8, 630) == 1e8);
 }
 
 static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {

@@ -85,9 +85,10 @@ elt_status arrays_prepare(bench_arrays *w, elt_op op, elt_dtype dtype, size_t ca
     if (capacity > SIZE_MAX / (OPERANDS + 1) / ELT_MAX_ELEMENT_BYTES)
         return elt_fail(ELT_ERROR_MEMORY, "arrays of %zu elements do not fit in memory", capacity);
     const size_t gaps = PAGE + OPERANDS * (PAGE + STAGGER);
+    const size_t results = elt_gives_rows(op) ? capacity : smaller(capacity, MOST_TOTALS);
+    const size_t total_bytes = elt_gives_rows(op) ? 0 : results * elt_dtype_info(dtype)->bytes;
     const elt_status status =
-        reserve(w, gaps + capacity * (arrays_element_bytes(op, dtype) +
-                                      (elt_gives_rows(op) ? 0 : elt_dtype_info(dtype)->bytes)));
+        reserve(w, gaps + capacity * arrays_element_bytes(op, dtype) + total_bytes);
     if (status != ELT_OK)
         return status;
 
@@ -95,7 +96,7 @@ elt_status arrays_prepare(bench_arrays *w, elt_op op, elt_dtype dtype, size_t ca
     *w = (bench_arrays){op, dtype, s, capacity, .memory = w->memory, w->memory_bytes};
     w->x.params = make_params(w, w->memory);
     char *next = (char *)w->memory + PAGE;
-    for (uint32_t i = 0; i < s.outputs; next += array_span(capacity, s.out_bytes[i++]))
+    for (uint32_t i = 0; i < s.outputs; next += array_span(results, s.out_bytes[i++]))
         w->x.out[i] = next;
     for (uint32_t i = 0; i < s.inputs; next += array_span(capacity, s.in_bytes[i++])) {
         fill_input(op, i, s.in[i], capacity, next);

@@ -4,6 +4,8 @@
 
 #include "runtime/arrays/kernel.h"
 
+enum { MOST_TOTALS = 1 << 16 }; /* that the output of a sum and its kin has room for */
+
 typedef struct {
     elt_op op;
     elt_dtype dtype;

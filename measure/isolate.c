@@ -284,7 +284,10 @@ isolation_end isolate(void (*work)(void *), void *job, size_t bytes, isolation_l
 static bool keeps_child;
 static child_process kept;
 
-void isolation_keep_child(void) { keeps_child = true; }
+void isolation_keep_child(bool keeps) {
+    if (!(keeps_child = keeps))
+        dismiss(&kept);
+}
 
 void isolation_renew_child(void) { dismiss(&kept); }
 

@@ -38,11 +38,12 @@ typedef struct {
 isolation_end isolate(void (*work)(void *), void *job, size_t bytes, isolation_limits limits,
                       isolation_failure *failure);
 
-/* The same, but after isolation_keep_child one child does every such job until one fails. It sees
- * memory as it was when it began, so the job may point only to what is older and never changes. */
+/* The same, but while isolation_keep_child is on, one child does every such job until one fails. It
+ * sees memory as it was when it began, so the job may point only to what is older and never
+ * changes. */
 isolation_end isolate_in_kept_child(void (*work)(void *), void *job, size_t bytes,
                                     isolation_limits limits, isolation_failure *failure);
-void isolation_keep_child(void);
+void isolation_keep_child(bool keeps);
 void isolation_renew_child(void); /* so that the next job gets a fresh one */
 
 /* Has SIGINT, SIGTERM and SIGHUP stop the work rather than the process, which may then save. */

@@ -16,9 +16,8 @@ enum {
     ROW_BYTES = 200 << 10,   /* of all buffers, if they can then keep a row from pass to pass */
     FORMULA_ROW_BYTES = 96 << 10, /* the same beside a formula's own memory */
     COPY_ROOM = 16 << 10,
-    FEW_COLUMNS = 4,      /* with gaps between their lines, they would leave most lanes idle */
-    LONG_LINE = 32,       /* pays for a call that casts it */
-    LONGEST_TURNED = 128, /* the tuner times a long row alone, and so cannot see that it loses */
+    FEW_COLUMNS = 4, /* with gaps between their lines, they would leave most lanes idle */
+    LONG_LINE = 32,  /* pays for a call that casts it */
     OUT = ELT_FIRST_OUTPUT
 };
 
@@ -42,7 +41,7 @@ static bool lies_across(const elt_reduction *r) {
             has_gaps |= along->strides[k] != across->size * across->strides[k];
         }
     if (!voters && r->compute && !along->strides[OUT])
-        return r->n <= LONGEST_TURNED && (size_t)across->size > r->n;
+        return r->n <= ELT_LONGEST_TURNED && (size_t)across->size > r->n;
     return votes > 0 && across->size >= (has_gaps ? FEW_COLUMNS : 2);
 }
 
@@ -90,7 +89,7 @@ void elt_plan_panels(elt_panelling *plan, const elt_reduction *r) {
     plan->is_complex = elt_dtype_entry(def->dtype)->kind == ELT_KIND_COMPLEX;
     plan->dtype = plan->is_complex ? def->dtype : elt_lane_dtype(def->dtype);
     plan->bytes = elt_dtype_entry(plan->dtype)->bytes;
-    const bool turns = def->flags & ELT_VARIANT_TURNS_ROWS && r->n <= LONGEST_TURNED &&
+    const bool turns = def->flags & ELT_VARIANT_TURNS_ROWS && r->n <= ELT_LONGEST_TURNED &&
                        r->layout->axes[r->row_axes].size >= FEW_COLUMNS;
     plan->is_across = r->n > 0 && !plan->is_complex && (turns || lies_across(r));
     plan->buffers_output = plan->reducer->write && !is_direct(plan, OUT);

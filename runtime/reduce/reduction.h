@@ -4,6 +4,10 @@
 #include "runtime/arrays/kernel.h"
 #include "runtime/arrays/layout.h"
 
+/* A variant that turns rows takes longer ones as they lie. The tuner times a long row alone, and so
+ * could not see that it loses. */
+enum { ELT_LONGEST_TURNED = 128 };
+
 /* Where one input comes from: a tensor, or a formula of all the input tensors. It is left out if it
  * has neither. */
 typedef struct {

@@ -129,7 +129,7 @@ static void each_shape_finds_its_winner_past_all_faults(void **state) {
 }
 
 static void so_it_does_in_a_kept_child(void **state) {
-    isolation_keep_child();
+    isolation_keep_child(true);
     each_shape_finds_its_winner_past_all_faults(state);
     each_shape_finds_its_winner_past_all_faults(state);
 }

@@ -34,7 +34,7 @@ bool parse_device(const char *option, const char *value, void *target) {
         if (strncasecmp(value, name, strlen(name)) != 0 ||
             !read_index(value + strlen(name), &chosen.index))
             continue;
-        isolation_keep_child(); /* starting a GPU takes longer than measuring an entry */
+        isolation_keep_child(true); /* starting a GPU takes longer than measuring an entry */
         if (elt_load_cuda() == ELT_OK)
             return true;
         cli_error("%s", elt_last_error());

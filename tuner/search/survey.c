@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "measure/race.h"
+#include "runtime/reduce/reduction.h"
+#include "runtime/reduce/variants.h"
 #include "runtime/registry/rules.h"
 #include "support/list.h"
 
@@ -55,10 +57,15 @@ size_t default_length(const elt_variant *v) { return v->def.default_from / elt_o
 
 size_t earliest_length(const elt_variant *v) { return v->plugin ? 0 : default_length(v) / 4; }
 
-static candidate_set premature(const variant_list *list, size_t n, candidate_set wanted) {
+static bool is_for_length(const elt_variant *v, size_t n) {
+    return n >= earliest_length(v) &&
+           (n <= ELT_LONGEST_TURNED || !(v->def.flags & ELT_VARIANT_TURNS_ROWS));
+}
+
+static candidate_set out_of_range(const variant_list *list, size_t n, candidate_set wanted) {
     candidate_set found = {0};
     FOR_EACH_IN(v, wanted) {
-        if (n < earliest_length(list->variants[v]))
+        if (!is_for_length(list->variants[v], n))
             set_add(&found, v);
     }
     return set_count(found) < set_count(wanted) ? found : (candidate_set){0};
@@ -127,8 +134,8 @@ length_times *survey_extend(survey *s, const backend *b, const variant_list *lis
                             candidate_set wanted, candidate_set always, double effort) {
     length_times *at = &s->lengths[s->count];
     *at = (length_times){.n = n, .incumbent = NO_CANDIDATE, .untuned = NO_CANDIDATE};
-    const candidate_set early = premature(list, n, wanted);
-    wanted = set_without(wanted, early);
+    const candidate_set unfit = out_of_range(list, n, wanted);
+    wanted = set_without(wanted, unfit);
     const candidate_set idle = set_without(resting(s, n, wanted), always);
     wanted = set_without(wanted, idle);
     wanted = set_without(wanted, hopeless(s, b, list, n, wanted));
@@ -136,7 +143,7 @@ length_times *survey_extend(survey *s, const backend *b, const variant_list *lis
 
     const double behind = best_ns(at) * HOPELESS * 1.001; /* and so still trailing */
     for (size_t v = 0; v < list->count; v++) {
-        if (!list->verdicts[v].passed || set_has(early, v))
+        if (!list->verdicts[v].passed || set_has(unfit, v))
             at->ns[v] = INFINITY;
         else if (set_has(idle, v))
             at->ns[v] = best_ns(at) * resting_ratio(s, v, n);

@@ -236,7 +236,7 @@ exit_code testbed_open(testbed *t, const kernel_description *kernel, isolation_l
     *t = (testbed){.kernel = kernel, .limits = limits, .has_own_patience = limits.patience == 0};
     snprintf(t->device, sizeof t->device, "%s", kernel_device(kernel));
     t->limits.patience = t->has_own_patience ? FIRST_PATIENCE : limits.patience;
-    isolation_keep_child();
+    isolation_keep_child(true);
     isolation_renew_child();
     start_sampling();
     const isolation_end end = builder_open(&t->builder, kernel, limits.deadline);

@@ -106,6 +106,17 @@ static void withdraw_entry(session *s, entry_key key) {
         cli_error("%s: its old entry is removed from the table", key_text(key, text));
 }
 
+/* A fresh child spends a sixth of an entry's time on getting its arrays. So our own kernels share
+ * one, and only a plugin's, which may spoil it, get their own. NULL ends the sharing. A GPU always
+ * keeps its child. */
+static void share_child(const session *s, const variant_list *list) {
+    bool are_ours = list;
+    for (size_t v = 0; are_ours && v < list->count; v++)
+        are_ours = !list->variants[v]->plugin;
+    if (s->request->backend.kind == ELT_DEVICE_CPU)
+        isolation_keep_child(are_ours);
+}
+
 /* False if time ran out, or a signal came. */
 static bool tune_next(session *s) {
     const tune_request *request = s->request;
@@ -118,6 +129,7 @@ static bool tune_next(session *s) {
     find_incumbent(s, key, &job->search);
 
     SCOPED variant_list *list = variants_gather(&request->backend, key);
+    share_child(s, list);
     const isolation_end end = variants_examine(list, &request->backend, s->limits,
                                                (variants_task){run_search, pace, job, sizeof *job});
     if (end == ISOLATION_DONE)
@@ -153,13 +165,17 @@ static void survey_ceiling(void *argument) {
 static void measure_ceiling(session *s) {
     SCOPED ceiling *c = allocate(1, sizeof *c);
     c->backend = &s->request->backend;
+    share_child(s, NULL); /* or there would be two sets of arrays */
     if (isolate(survey_ceiling, c, sizeof *c, s->limits, NULL) == ISOLATION_DONE)
         measurements_add_ceiling(s->measurements, c->backend, &c->survey);
 }
 
 /* Doubts come last, so that a kernel that keeps hanging takes no time from new entries. */
 static bool has_work(session *s) {
-    return s->finished < s->agenda.count || agenda_reopen(&s->agenda, s->request, s->limits);
+    if (s->finished < s->agenda.count)
+        return true;
+    share_child(s, NULL);
+    return agenda_reopen(&s->agenda, s->request, s->limits);
 }
 
 /* False if the table could not be saved. */
@@ -250,7 +266,9 @@ static exit_code run_session(session *s, const char *raw_path) {
         puts("Nothing falls to this shard.");
         return table_file_update(request->output, s->table) ? EXIT_FINE : EXIT_USAGE;
     }
-    if (!work_through_agenda(s) || !tune_blocking(s))
+    const bool is_saved = work_through_agenda(s);
+    share_child(s, NULL);
+    if (!is_saved || !tune_blocking(s))
         return EXIT_USAGE;
     const bool raw_saved = s->finished == 0 || measurements_update(raw_path, s->measurements);
     const exit_code code = conclude(s, (shim_now() - start) * 1e-9);

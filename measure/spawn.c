@@ -158,9 +158,6 @@ static int start_all(const company *c, member *members) {
         const spawned *p = &c->programs[i];
         members[i].begun = shim_now();
         cause = start(p->argv, p->environment, -1, p->errors, &members[i].pid);
-        if (!cause && p->niceness)
-            setpriority(PRIO_PROCESS, (id_t)members[i].pid,
-                        getpriority(PRIO_PROCESS, 0) + p->niceness);
     }
     if (c->count == 1 && !cause)
         steer(members->pid, c->programs->cpu);

@@ -21,7 +21,6 @@ typedef struct {
     /* Any number that changes as the program gets on. It is called in another process. */
     long (*progress)(const void *state);
     const void *state;
-    int niceness;
     footprint took; /* comes back */
 } spawned;
 

@@ -9,8 +9,6 @@
 /* A copy that is so many times quicker than its original is doing other work. */
 #define IMPLAUSIBLE_GAIN 3
 
-#define WEIGHT_OF_NICENESS 1.25 /* what each step takes from a process's share of its CPU */
-
 /* ---- What a side gave ---- */
 
 /* What a row gave in a later run, which may lack it. */
@@ -138,8 +136,6 @@ typedef struct {
     double start;
 } lineup;
 
-static bool has_scout(const batch *b) { return b->plan.is_long && b->seen[0]->is_first; }
-
 /* All sides start on one CPU: those of a virtual machine can differ in speed by half. Call
  * dismiss afterwards, even if it fails. */
 static bool line_up(turns *t, batch *b, lineup *l) {
@@ -159,8 +155,6 @@ static bool line_up(turns *t, batch *b, lineup *l) {
         run_plan *plan = &l->plans[i];
         *plan = b->plan;
         plan->padding = random_bits(&t->random);
-        if (has_scout(b) && l->order[i] == BASE)
-            plan->least_ns = scout_length(plan->least_ns);
         l->programs[i] = t->programs[l->order[i] == HEAD];
         if (!(plan->path = copies_locate(t->copies, l->order[i], &t->random, &plan->library_path)))
             return false;
@@ -177,9 +171,6 @@ static void dismiss(batch *b, lineup *l) {
 }
 
 static void report(const batch *b, const lineup *l, bool is_joint) {
-    /* The rounds after a scout run BASE in full too. */
-    const double length = b->plan.least_ns;
-    const double growth = has_scout(b) ? 2 * length / (length + scout_length(length)) : 1;
     for (size_t i = 0; i < b->count; i++) {
         const double *ns = b->ns[i];
         observation *seen = b->seen[i];
@@ -187,7 +178,7 @@ static void report(const batch *b, const lineup *l, bool is_joint) {
         seen->base_ns = ns[BASE];
         seen->head = b->rows[i]->is_lost || lacks_time(ns) ? NAN : log(ns[HEAD] / ns[BASE]);
         seen->control = l->count > CONTROL ? log(ns[CONTROL] / ns[BASE]) : NAN;
-        seen->cost_ns = growth * (shim_now() - l->start) / (double)b->count;
+        seen->cost_ns = (shim_now() - l->start) / (double)b->count;
     }
 }
 
@@ -207,14 +198,6 @@ bool play_apart(turns *t, batch *b) {
     return ok;
 }
 
-/* A scout gets so small a share of the CPU that it ends when HEAD does. */
-static int niceness_of(const turns *t, const batch *b, run_plan plan) {
-    const double fixed_ns = t->start_up_ns / (double)b->count + b->rows[0]->pace.repetition_ns;
-    const double ratio =
-        (fixed_ns + COST_OF_RUN * b->plan.least_ns) / (fixed_ns + COST_OF_RUN * plan.least_ns);
-    return (int)lround(log(ratio) / log(WEIGHT_OF_NICENESS));
-}
-
 /* A benchmark may fix its own length, and then be over within one slice. */
 static bool is_sound(const batch *b, size_t i) {
     const pace p = b->rows[i]->pace;
@@ -224,15 +207,14 @@ static bool is_sound(const batch *b, size_t i) {
 bool play_jointly(turns *t, batch *b) {
     lineup l;
     program_outcome ran[SIDE_COUNT] = {0};
-    bool ok = line_up(t, b, &l);
-    for (size_t i = 0; ok && i < l.count; i++)
-        l.plans[i].niceness = niceness_of(t, b, l.plans[i]);
-    const bool has_run = ok && program_run_together(l.programs, l.plans, l.count, ran);
+    const bool has_run =
+        line_up(t, b, &l) && program_run_together(l.programs, l.plans, l.count, ran);
     for (size_t i = 0; i < l.count; i++) {
         if (has_run)
             take_in(t, b, l.order[i], &ran[i], ran[i].took.running_ns);
         result_file_free(&ran[i].results);
     }
+    bool ok = true;
     for (size_t i = 0; i < b->count; i++) {
         const bool counts = has_run && is_sound(b, i);
         b->rows[i]->shuns_company = !counts || !b->rows[i]->only_computes;

@@ -16,20 +16,18 @@ double probe_length(pace p, double longest_ns) {
 static double length_of(pace p, double shortest, double cap, double longest_ns) {
     const double wanted =
         fmin(fmax(WANTED_CALLS * p.call_ns, shortest), safe_length(p, longest_ns));
-    const double length = wanted <= cap ? wanted : fmin(wanted / 8, cap);
+    const double length = wanted <= cap ? wanted : fmin(wanted / 10, cap);
     const bool completes = length >= WANTED_CALLS * p.call_ns && p.calls < 1.2 * WANTED_CALLS;
     return length > 2 * brief_length(p) || (completes && AIM * length > brief_length(p)) ? length
                                                                                          : 0;
 }
 
 double corrected_length(double length, double calls) {
-    const bool is_near_miss = calls > 0.7 * WANTED_CALLS && calls < 1.25 * WANTED_CALLS;
+    const bool is_near_miss = calls > 0.7 * WANTED_CALLS && calls < 1.15 * WANTED_CALLS;
     return is_near_miss ? length * AIM * WANTED_CALLS / calls : length;
 }
 
-double scout_length(double length) { return fmin(length, fmax(length / 10, JOINT_NS)); }
-
-/* If not all fit, the costliest get an eighth, which still shows frequent bursts. */
+/* If not all fit, the costliest get a tenth, which still shows frequent bursts. */
 void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double longest_ns,
                     double *lengths) {
     const double shortest = fmin(SHORTEST_SHARE * allowed_ns / (double)count, SHORTEST_AT_MOST_NS);
@@ -38,7 +36,7 @@ void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double l
         total = 0;
         for (size_t i = 0; i < count; i++) {
             lengths[i] = length_of(paces[i], shortest, cap, longest_ns);
-            total += COST_OF_RUN * (lengths[i] + scout_length(lengths[i]));
+            total += 2 * COST_OF_RUN * lengths[i];
         }
         cap *= 0.95;
     } while (total > 0 && total > allowed_ns);

@@ -11,7 +11,8 @@
  * grow with it. Where that matters, this is the least time of a run that can tell; otherwise 0. */
 double probe_length(pace p, double longest_ns);
 
-/* The least time of each row's long runs, such that a first round of all takes `allowed_ns` at
+/* Both sides must run for as long: some code takes hundreds of calls to reach its speed. This gives
+ * the least time of each row's long runs, such that a first round of all takes `allowed_ns` at
  * most, and no process much over `longest_ns`. It is 0 where brief runs are as long already. */
 void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double longest_ns,
                     double *lengths);
@@ -19,10 +20,6 @@ void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double l
 /* The next length, after a run that made so many calls. One that fell just short of those that were
  * wanted, as the machine was slower than before, gets longer. */
 double corrected_length(double length, double calls);
-
-/* In the first round BASE runs for less time. It need only show how fast the machine is; if it has
- * bursts of its own, the next rounds will tell. */
-double scout_length(double length);
 
 /* Whether a row is to be reported as its long runs saw it, rather than its brief ones. */
 bool long_runs_overrule(const reading *brief, const reading *at_length, double threshold);

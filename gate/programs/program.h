@@ -18,10 +18,10 @@ typedef struct {
     char *path, *library_path; /* of a copy to run in the program's place, or NULL */
     char *filter;              /* NULL for those that the user's arguments select */
     size_t repetitions;
-    double least_ns;   /* of a repetition; 0 for brief ones */
-    bool is_long;      /* otherwise the user's arguments may change both */
-    int cpu, niceness; /* as for spawn */
-    uint64_t padding;  /* random bits, which move the stack and the heap */
+    double least_ns;  /* of a repetition; 0 for brief ones */
+    bool is_long;     /* otherwise the user's arguments may change both */
+    int cpu;          /* as for spawn */
+    uint64_t padding; /* random bits, which move the stack and the heap */
 } run_plan;
 
 typedef struct {

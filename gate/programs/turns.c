@@ -53,7 +53,7 @@ static bool may_join(const turns *t, const batch *b, const timed_row *r) {
     return b->count < brief_batch_size(t) && ns < fmax(3 * t->start_up_ns, COSTLY_NS);
 }
 
-static bool play(turns *t, batch *b) {
+static bool play_once(turns *t, batch *b) {
     b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
     b->plan.repetitions = 1;
     if (is_sociable(b->rows[0]) && play_jointly(t, b))
@@ -63,6 +63,14 @@ static bool play(turns *t, batch *b) {
         b->plan.repetitions = affordable_repetitions(t, b);
     }
     return play_apart(t, b);
+}
+
+/* A first long run that fell short of its calls may have missed a burst, and be the only one. */
+static bool play(turns *t, batch *b) {
+    if (!play_once(t, b))
+        return false;
+    const bool fell_short = b->plan.is_long && b->rows[b->count - 1]->long_ns > b->plan.least_ns;
+    return !fell_short || !b->seen[0]->is_first || play_once(t, b);
 }
 
 static bool play_all(turns *t, observation *seen, size_t count, bool is_long, bool sociable_only) {

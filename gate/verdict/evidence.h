@@ -5,7 +5,7 @@
  * gain on average, and ever multiplies the stake by K with a chance of at most 1/K (Ville's
  * inequality). That holds however often we look, so a row can be measured until it is decided.
  *
- * The first round only scouts. It may be rougher than the rest, and no bet is placed on it. */
+ * The first round only scouts. It decides how much a row must prove, so no bet is placed on it. */
 #pragma once
 
 #include "gate/verdict/estimate.h"

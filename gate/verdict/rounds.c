@@ -151,9 +151,15 @@ static size_t choose_urgent(const experiment *e, double time_left, double least)
     return chosen;
 }
 
-/* One joint round will do, if the other rows show how noisy those are. */
+/* One joint round will do if the other rows show how noisy those are, unless it looks like a
+ * speed-up: a wild round could hide a slowdown. */
 static size_t required_rounds(const experiment *e, const row *r) {
-    return e->o.is_optional ? 0 : r->is_joint && e->usual[true].freedom ? 1 : REQUIRED_ROUNDS;
+    const estimate usual = e->usual[true];
+    if (e->o.is_optional)
+        return 0;
+    return r->is_joint && usual.freedom && r->evidence.head[0] > -e->threshold - usual.error
+               ? 1
+               : REQUIRED_ROUNDS;
 }
 
 /* Optional rounds are costly, so there a suspect must be past its scout, and clearer. Other joint

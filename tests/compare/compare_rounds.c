@@ -134,6 +134,11 @@ static void one_joint_round_will_do_and_a_clear_suspect_gets_more(void **state) 
     assert_int_equal(readings[0].rounds, 1);
     assert_int_equal(readings[0].judged, JUDGED_SAME);
 
+    m.slowdown = -0.2;
+    assert_true(run(m));
+    assert_int_equal(readings[ODD_ROW].rounds, 3);
+
+    m.slowdown = 1;
     m.is_optional = true;
     m.rounds = 1.03;
     assert_true(run(m));
@@ -175,10 +180,10 @@ static void long_runs_fit_their_time(void **state) {
     const pace cheap = {10, 4e4, 1e6, 0}, usual = {1e5, 4, 1e6, 0}, costly = {1e8, 1, 1e8, 0};
     const pace mostly_paused = {10, 4e4, 4e8, 0}, long_already = {10, 1e8, 1e9, 0};
     double lengths[5];
-    plan_long_runs((pace[]){cheap, usual, costly, mostly_paused, long_already}, 5, 3e9, 6e9,
+    plan_long_runs((pace[]){cheap, usual, costly, mostly_paused, long_already}, 5, 6e9, 6e9,
                    lengths);
     assert_true(lengths[0] > 1e7 && lengths[1] > 400 * usual.call_ns);
-    assert_true(lengths[2] > 4e8 && lengths[0] + lengths[1] + lengths[2] < 3e9 / 1.65);
+    assert_true(lengths[2] > 3e8 && lengths[0] + lengths[1] + lengths[2] < 3e9 / 1.65);
     assert_true(lengths[3] < 6e9 / 1000 && lengths[4] == 0);
 
     pace set_up = {1e6, 1, 30e6, 0};

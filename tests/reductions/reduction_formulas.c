@@ -142,6 +142,24 @@ static void pairs_are_not_written_out(void **state) {
     free(sums.memory);
 }
 
+static void short_rows_of_pairs_have_the_bits_of_whole_ones(void **state) {
+    (void)state;
+    for (int64_t n = 1; n < 200; n += 1 + n / 2) {
+        view column, row, pairs, stepwise, whole;
+        make_view(&column, ELT_F32, 2, (int64_t[]){301, 1}, &source);
+        make_view(&row, ELT_F32, 1, &n, &source);
+        fill_view(&column, 0, &source);
+        fill_view(&row, 0, &source);
+        evaluate("a - b", &column, &row, &pairs);
+        evaluate("logsumexp(a, 1) + sum(a, 1)", &pairs, &row, &stepwise);
+        evaluate("logsumexp(a - b, 1) + sum(a - b, 1)", &column, &row, &whole);
+        assert_true(have_same_elements(&whole, &stepwise));
+        const view all[] = {column, row, pairs, stepwise, whole};
+        for (size_t i = 0; i < COUNT_OF(all); i++)
+            free(all[i].memory);
+    }
+}
+
 static void faults_name_their_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"sum(a, axis=b)", "an axis"},
@@ -168,7 +186,9 @@ static void faults_name_their_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_are_not_written_out),
-        cmocka_unit_test(the_bits_are_those_of_single_calls), cmocka_unit_test(arrays_are_one_row),
+        cmocka_unit_test(short_rows_of_pairs_have_the_bits_of_whole_ones),
+        cmocka_unit_test(the_bits_are_those_of_single_calls),
+        cmocka_unit_test(arrays_are_one_row),
         cmocka_unit_test(sixteen_bits_are_rounded_only_in_the_result),
         cmocka_unit_test(faults_name_their_cause)};
     return elt_init() != ELT_OK || cmocka_run_group_tests(tests, NULL, NULL);

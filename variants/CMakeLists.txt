@@ -52,9 +52,10 @@ if(ELEMTUNE_SANITIZE) # optimising its hundred cases would take minutes
   set_source_files_properties(chain/f32.c chain/f64.c PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
-# The reductions interleave their terms in the source, which GCC's scheduling would undo.
+# The reductions interleave their terms in the source, which GCC's scheduling would undo, as would its
+# moving each expression to where it is used.
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  set(reducer_options -fno-schedule-insns)
+  set(reducer_options -fno-schedule-insns -fno-tree-ter)
 endif()
 
 # add_reducers(ISA OPTIONS...): the reductions, which are written on lanes for the scalar ISA too.

@@ -1,7 +1,6 @@
 #include "runtime/reduce/panels.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/arrays/cast.h"
@@ -9,113 +8,22 @@
 #include "runtime/registry/rules.h"
 
 enum {
-    BATCH_BYTES = 128 << 10, /* of rows that stay in the second-level cache from pass to pass */
-    PANEL_BYTES = 48 << 10,  /* of a lone buffer: enough to pay for starting a formula */
-    SHARED_BYTES = 32 << 10, /* of each of several */
-    ACROSS_BYTES = 32 << 10, /* of a buffer that lies across */
-    ROW_BYTES = 200 << 10,   /* of all buffers, if they can then keep a row from pass to pass */
-    FORMULA_ROW_BYTES = 96 << 10, /* the same beside a formula's own memory */
     COPY_ROOM = 16 << 10,
-    FEW_COLUMNS = 4, /* with gaps between their lines, they would leave most lanes idle */
     LONG_LINE = 32,  /* pays for a call that casts it */
+    LINES_AHEAD = 4, /* how far the output is fetched across rows */
     OUT = ELT_FIRST_OUTPUT
 };
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-static size_t rounded_up(size_t n, size_t unit) { return (n + unit - 1) / unit * unit; }
 static bool is_given(elt_source s) { return s.tensor || s.formula; }
-
-/* ---- Planning ---- */
-
-/* Whether most of the inputs' elements lie nearer from row to row than along a row. A formula of a
- * column and a row has no such grain, and there longer lines are cheaper to fill and to total. */
-static bool lies_across(const elt_reduction *r) {
-    const elt_axis *along = r->layout->axes, *across = along + r->row_axes;
-    const int lone = r->sources[0].tensor;
-    int votes = 0, voters = 0;
-    bool has_gaps = r->row_axes > 1;
-    for (int k = lone ? lone : 1; k < (lone ? lone + 1 : r->layout->tensors); k++)
-        if (along->strides[k] && across->strides[k]) {
-            votes += llabs(across->strides[k]) < llabs(along->strides[k]) ? 1 : -1;
-            voters++;
-            has_gaps |= along->strides[k] != across->size * across->strides[k];
-        }
-    if (!voters && r->compute && !along->strides[OUT])
-        return r->n <= ELT_LONGEST_TURNED && (size_t)across->size > r->n;
-    return votes > 0 && across->size >= (has_gaps ? FEW_COLUMNS : 2);
-}
-
-static bool is_direct(const elt_panelling *plan, int tensor) {
-    const elt_layout *layout = plan->r->layout;
-    const elt_axis *inner = &layout->axes[plan->is_across ? plan->r->row_axes : 0];
-    return plan->r->row_axes == 1 && !plan->is_complex && layout->dtypes[tensor] == plan->dtype &&
-           (inner->strides[tensor] == 1 || inner->size <= 1) &&
-           (uintptr_t)layout->data[tensor] % plan->bytes == 0;
-}
-
-size_t elt_panel_length(elt_dtype dtype) { return PANEL_BYTES / elt_dtype_entry(dtype)->bytes; }
-
-static void shape_panels(elt_panelling *plan, size_t buffers) {
-    const elt_reduction *r = plan->r;
-    const size_t rows = (size_t)r->layout->axes[r->row_axes].size, row_bytes = r->n * plan->bytes;
-    const size_t batch_bytes = plan->is_complex ? SHARED_BYTES / 2
-                               : buffers > 1    ? SHARED_BYTES
-                               : buffers        ? PANEL_BYTES
-                                                : BATCH_BYTES;
-    const bool reads_again = plan->reducer->write || plan->reducer->passes[1].total;
-    const size_t kept_bytes = !reads_again ? batch_bytes
-                              : r->compute ? FORMULA_ROW_BYTES / (buffers + !buffers)
-                                           : ROW_BYTES / (buffers + !buffers);
-    plan->rows = least(rows, buffers && (plan->is_across || plan->is_complex) ? ELT_BATCH_ROWS / 2
-                                                                              : ELT_BATCH_ROWS);
-    plan->length = r->n;
-    if (plan->is_across && buffers) {
-        plan->rows = least(plan->rows, ACROSS_BYTES / ELT_PANEL_MULTIPLE / plan->bytes);
-        const size_t fitting = ACROSS_BYTES / plan->bytes / plan->rows;
-        plan->length = least(r->n, fitting - fitting % ELT_PANEL_MULTIPLE);
-    } else if (!plan->is_across && (buffers || reads_again)) {
-        plan->rows = least(plan->rows, row_bytes < batch_bytes ? batch_bytes / (row_bytes + 1) : 1);
-        plan->length = buffers && row_bytes > kept_bytes ? batch_bytes / plan->bytes : r->n;
-    }
-}
-
-/* The scratch memory has a buffer for each input up to the last that needs one, and an output
- * takes the first, unless short rows would then wait for the terms that those before them keep.
- * Complex inputs are unfolded into four more. Then come the carried totals. */
-void elt_plan_panels(elt_panelling *plan, const elt_reduction *r) {
-    const elt_variant_def *def = &r->variant->def;
-    plan->r = r;
-    plan->reducer = elt_reducer_of(r->variant);
-    plan->is_complex = elt_dtype_entry(def->dtype)->kind == ELT_KIND_COMPLEX;
-    plan->dtype = plan->is_complex ? def->dtype : elt_lane_dtype(def->dtype);
-    plan->bytes = elt_dtype_entry(plan->dtype)->bytes;
-    const bool turns = def->flags & ELT_VARIANT_TURNS_ROWS && r->n <= ELT_LONGEST_TURNED &&
-                       r->layout->axes[r->row_axes].size >= FEW_COLUMNS;
-    plan->is_across = r->n > 0 && !plan->is_complex && (turns || lies_across(r));
-    plan->buffers_output = plan->reducer->write && !is_direct(plan, OUT);
-    plan->output_buffer = plan->reducer->keeps_terms && r->n < ELT_ALIGNED_ROW;
-    size_t buffers = plan->buffers_output ? 1 + plan->output_buffer : 0;
-    for (size_t i = 0; i < ELT_MAX_INPUTS; i++) {
-        const elt_source s = r->sources[i];
-        plan->is_buffered[i] = s.formula || (s.tensor && !is_direct(plan, s.tensor));
-        buffers = plan->is_buffered[i] && i >= buffers ? i + 1 : buffers;
-    }
-    shape_panels(plan, buffers);
-    plan->buffer_bytes = buffers ? elt_whole_lines(plan->rows * plan->length * plan->bytes) : 0;
-    plan->carried_bytes = plan->is_across || plan->length < r->n
-                              ? rounded_up(plan->rows, ELT_TOTALS_ROWS) * ELT_CARRIED_BYTES
-                              : 0;
-    plan->scratch_bytes =
-        (plan->is_complex ? 6 : buffers) * plan->buffer_bytes + plan->carried_bytes;
-}
 
 /* ---- Between tensors and buffers ---- */
 
-/* Of the batch's first row. */
-static char *origin_of(const elt_row_batch *b, int tensor) {
-    const elt_layout *layout = b->plan->r->layout;
-    const elt_axis *axis = layout->axes + b->plan->r->row_axes;
-    int64_t offset = 0, row = (int64_t)b->first;
+/* Of a row. The last stands for the one after it. */
+static char *origin_of(const elt_panelling *plan, size_t index, int tensor) {
+    const elt_layout *layout = plan->r->layout;
+    const elt_axis *axis = layout->axes + plan->r->row_axes;
+    int64_t offset = 0, row = (int64_t)(index < plan->r->rows ? index : index - 1);
     for (; axis + 1 < layout->axes + layout->rank; row /= axis++->size)
         offset += row % axis->size * axis->strides[tensor];
     return layout->data[tensor] + (offset + row * axis->strides[tensor]) * layout->bytes[tensor];
@@ -193,7 +101,7 @@ static int64_t add_row_axes(pairing *p, int row_axes, int64_t first, int64_t n, 
 
 /* Between a panel's buffer and a source, or the output if that is no source. */
 static elt_status transfer(const elt_row_batch *b, elt_source s, size_t first, size_t n,
-                           char *buffer) {
+                           size_t rows, char *buffer) {
     const elt_panelling *plan = b->plan;
     const elt_reduction *r = plan->r;
     pairing p;
@@ -205,18 +113,18 @@ static elt_status transfer(const elt_row_batch *b, elt_source s, size_t first, s
     p.box.room = __builtin_alloca(sizeof(int64_t) * (r->row_axes + 1) * p.box.tensors);
     p.box.dtypes[buffer_place(&p)] = plan->dtype;
     p.box.bytes[buffer_place(&p)] = (int64_t)plan->bytes;
-    const int64_t along = plan->is_across ? (int64_t)b->rows : 1;
+    const int64_t along = plan->is_across ? (int64_t)rows : 1;
     elt_status status = ELT_OK;
     for (size_t done = 0; done < n && status == ELT_OK;) {
         p.box.rank = 0;
         p.box.data[buffer_place(&p)] = buffer + done * along * plan->bytes;
         for (int i = 0; i < p.count; i++) {
-            p.box.data[tensor_place(&p, i)] = origin_of(b, p.first + i);
+            p.box.data[tensor_place(&p, i)] = origin_of(b->plan, b->first, p.first + i);
             p.box.dtypes[tensor_place(&p, i)] = r->layout->dtypes[p.first + i];
             p.box.bytes[tensor_place(&p, i)] = r->layout->bytes[p.first + i];
         }
         done += add_row_axes(&p, r->row_axes, (int64_t)(first + done), (int64_t)(n - done), along);
-        add_axis(&p, r->row_axes, (int64_t)b->rows, plan->is_across ? 1 : (int64_t)n);
+        add_axis(&p, r->row_axes, (int64_t)rows, plan->is_across ? 1 : (int64_t)n);
         elt_simplify_layout(&p.box);
         if (s.formula)
             status = r->compute(s.formula, &p.box);
@@ -231,8 +139,9 @@ static elt_status transfer(const elt_row_batch *b, elt_source s, size_t first, s
 static elt_lines lines_of(const elt_row_batch *b, int tensor, size_t first) {
     const elt_panelling *plan = b->plan;
     const elt_axis *axes = plan->r->layout->axes;
-    const ptrdiff_t bytes = (ptrdiff_t)plan->bytes;
-    return (elt_lines){origin_of(b, tensor) + (ptrdiff_t)first * axes[0].strides[tensor] * bytes,
+    const ptrdiff_t bytes = plan->r->layout->bytes[tensor];
+    return (elt_lines){origin_of(b->plan, b->first, tensor) +
+                           (ptrdiff_t)first * axes[0].strides[tensor] * bytes,
                        axes[!plan->is_across].strides[tensor] * bytes};
 }
 
@@ -275,34 +184,43 @@ static ptrdiff_t distance_ahead(const elt_row_batch *b, size_t first, const elt_
     const int k = r->sources[0].tensor;
     if (!k || r->row_axes > 1)
         return 0;
-    const bool goes_down = p->is_across && r->n > 2 * (size_t)ELT_PANEL_MULTIPLE;
+    const bool goes_down = p->is_across && r->n > ELT_PANEL_MULTIPLE;
     const int64_t steps =
-        r->layout->axes[0].strides[k] * (int64_t)(first + (goes_down ? ELT_PANEL_MULTIPLE : 0)) +
-        r->layout->axes[1].strides[k] * (int64_t)(goes_down ? 0 : b->rows);
-    return (ptrdiff_t)((uintptr_t)origin_of(b, k) + (uintptr_t)(steps * r->layout->bytes[k]) -
+        r->layout->axes[0].strides[k] * (int64_t)(first + (goes_down ? ELT_PANEL_MULTIPLE : 0));
+    const char *origin = origin_of(b->plan, b->first + (goes_down ? 0 : b->rows), k);
+    return (ptrdiff_t)((uintptr_t)origin + (uintptr_t)(steps * r->layout->bytes[k]) -
                        (uintptr_t)p->in[0].data);
 }
 
-elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_weights,
-                          elt_panel *p) {
+/* Whole rows stay loaded from pass to pass, with their weights. */
+elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_weights) {
     const elt_panelling *plan = b->plan;
-    const int inputs = plan->reducer->write && !with_weights ? 1 : ELT_MAX_INPUTS;
+    const bool is_whole = n == plan->r->n;
+    if (is_whole && b->loaded == first)
+        return ELT_OK;
+    const int inputs = plan->reducer->write && !with_weights && !is_whole ? 1 : ELT_MAX_INPUTS;
+    elt_panel *p = &b->panel;
     p->rows = b->rows;
     p->n = n;
     p->is_across = plan->is_across;
+    p->is_bf16 = plan->is_bf16;
+    p->streams = plan->streams;
     p->carried = b->scratch + plan->scratch_bytes - plan->carried_bytes;
-    if (plan->reducer->write)
-        p->out =
-            plan->buffers_output ? buffer_of(b, plan->output_buffer, n) : lines_of(b, OUT, first);
     elt_status status = ELT_OK;
     for (int i = 0; i < inputs && status == ELT_OK; i++) {
         const elt_source s = plan->r->sources[i];
         p->in[i] = !is_given(s)           ? (elt_lines){NULL, 0}
                    : plan->is_buffered[i] ? buffer_of(b, i, n)
                                           : lines_of(b, s.tensor, first);
-        if (plan->is_buffered[i] && (i > 0 || b->loaded != first))
-            status = transfer(b, s, first, n, p->in[i].data);
+        if (!plan->is_buffered[i] || (i == 0 && b->loaded == first))
+            continue;
+        p->in[i].step = plan->is_shared[i] ? 0 : p->in[i].step;
+        status = transfer(b, s, first, n, plan->is_shared[i] ? 1 : b->rows, p->in[i].data);
     }
+    /* The passes fetch `out`, which a streamed output must be spared. */
+    p->out = plan->buffers_output || plan->buffers_terms ? buffer_of(b, plan->output_buffer, n)
+             : plan->reducer->write && !plan->streams    ? lines_of(b, OUT, first)
+                                                         : p->in[0];
     b->loaded = first;
     p->ahead = distance_ahead(b, first, p);
     if (plan->is_complex)
@@ -310,9 +228,24 @@ elt_status elt_load_panel(elt_row_batch *b, size_t first, size_t n, bool with_we
     return status;
 }
 
-void elt_store_panel(const elt_row_batch *b, size_t first, const elt_panel *p) {
+/* A buffered input is fetched while rows are written, unless a second pass has done that. */
+void elt_aim_at_output(elt_row_batch *b, size_t first) {
+    const elt_panelling *plan = b->plan;
+    elt_panel *p = &b->panel;
+    const uintptr_t next_input = (uintptr_t)p->in[0].data + (uintptr_t)p->ahead;
+    if (plan->reducer->keeps_terms)
+        p->in[0] = p->out;
+    if (!plan->buffers_output)
+        p->out = lines_of(b, OUT, first);
+    p->ahead = plan->is_buffered[0] && !plan->reducer->passes[1].total
+                   ? (ptrdiff_t)(next_input - (uintptr_t)p->out.data)
+               : p->is_across ? LINES_AHEAD * p->out.step
+                              : ELT_NEAR_BYTES;
+}
+
+void elt_store_panel(const elt_row_batch *b, size_t first) {
     if (b->plan->buffers_output)
-        transfer(b, (elt_source){OUT, NULL}, first, p->n, p->out.data);
+        transfer(b, (elt_source){OUT, NULL}, first, b->panel.n, b->rows, b->panel.out.data);
 }
 
 void elt_store_results(const elt_row_batch *b, const void *results) {
@@ -330,6 +263,7 @@ void elt_store_results(const elt_row_batch *b, const void *results) {
         elt_cast(b->rows, plan->dtype, results, layout->dtypes[OUT], cast);
         results = cast;
     }
-    elt_copy_strided(b->rows, (size_t)layout->bytes[OUT], results, 1, origin_of(b, OUT),
+    elt_copy_strided(b->rows, (size_t)layout->bytes[OUT], results, 1,
+                     origin_of(b->plan, b->first, OUT),
                      layout->axes[plan->r->row_axes].strides[OUT]);
 }

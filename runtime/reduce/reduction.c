@@ -54,39 +54,38 @@ static bool keeps_terms(const sweep *s) {
 }
 
 /* Terms that were kept are still there, unless a buffer has since held another panel. */
-static elt_status write_panel(const sweep *s, elt_row_batch *b, size_t first, size_t n,
-                              elt_panel *p) {
+static elt_status write_panel(const sweep *s, elt_row_batch *b, size_t first, size_t n) {
     const elt_panelling *plan = b->plan;
-    const bool are_kept = keeps_terms(s) && (!plan->buffers_output || plan->length == plan->r->n);
+    const bool are_kept = keeps_terms(s) && (!plan->buffers_terms || plan->length == plan->r->n);
     if (are_kept)
         b->loaded = first;
-    const elt_status status = elt_load_panel(b, first, n, true, p);
+    const elt_status status = elt_load_panel(b, first, n, true);
     if (status != ELT_OK)
         return status;
     if (keeps_terms(s) && !are_kept)
-        plan->reducer->passes[1].total(p);
-    p->ahead = plan->reducer->passes[1].total ? 0 : p->ahead; /* that pass has asked for it */
-    p->in[0] = keeps_terms(s) ? p->out : p->in[0];
-    plan->reducer->write(p);
-    elt_store_panel(b, first, p);
+        plan->reducer->passes[1].total(&b->panel);
+    elt_aim_at_output(b, first);
+    plan->reducer->write(&b->panel);
+    elt_store_panel(b, first);
     return ELT_OK;
 }
 
 static elt_status sweep_chunk(const sweep *s, elt_row_batch *b, size_t chunk, elt_totals *totals) {
     const elt_panelling *plan = b->plan;
     const size_t start = chunk * CHUNK, end = least(start + CHUNK, plan->r->n);
+    elt_panel *p = &b->panel;
+    p->facts = s->facts;
+    p->totals = totals;
     elt_status status = ELT_OK;
     size_t first = start;
     do {
         const size_t n = least(plan->length, end - first);
-        elt_panel p = {.facts = s->facts, .begins = true, .ends = true, .totals = totals};
-        if (!s->pass) {
-            status = write_panel(s, b, first, n, &p);
-        } else if ((status = elt_load_panel(b, first, n, false, &p)) == ELT_OK) {
-            p.begins = first == start;
-            p.ends = first + n == end;
-            s->pass->total(&p);
-        }
+        p->begins = !s->pass || first == start;
+        p->ends = !s->pass || first + n == end;
+        if (!s->pass)
+            status = write_panel(s, b, first, n);
+        else if ((status = elt_load_panel(b, first, n, false)) == ELT_OK)
+            s->pass->total(p);
         first += n;
     } while (first < end && status == ELT_OK);
     return status;

@@ -1,6 +1,7 @@
 /* The typed calls, the edges of the contract, and what is refused. */
 #include <math.h>
 
+#include "runtime/arrays/cast.h"
 #include "tests/reductions/views.h"
 
 static elt_status reduce(elt_op op, const view *x, int32_t axis, const view *y) {
@@ -44,6 +45,57 @@ static void a_lone_element_has_all_the_weight(void **state) {
         assert_ok(elt_logsumexp_f32(1, 3, x, y));
         assert_true(y[0] == x[1]);
     }
+}
+
+static void a_lone_double_has_it_among_many_masked(void **state) {
+    (void)state;
+    enum { N = 200 };
+    double x[N], y[N];
+    for (int round = -3000; round < 3000; round++) {
+        const int lone = (round + 3000) % N;
+        for (int i = 0; i < N; i++)
+            x[i] = i == lone ? round * 0.73 : -INFINITY;
+        assert_ok(elt_softmax_f64(1, N, x, y));
+        for (int i = 0; i < N; i++)
+            assert_true(y[i] == (i == lone));
+        assert_ok(elt_log_softmax_f64(1, N, x, y));
+        assert_true(y[lone] == 0);
+    }
+}
+
+static void a_nan_counts_in_any_place(void **state) {
+    (void)state;
+    enum { LONGEST = 200 };
+    float x[LONGEST] = {0}, y[LONGEST];
+    for (size_t n = 1; n <= LONGEST; n++)
+        for (size_t place = 0; place < n; x[place++] = 0) {
+            x[place] = NAN;
+            assert_ok(elt_max_f32(1, n, x, y));
+            assert_true(isnan(y[0]));
+            assert_ok(elt_softmax_f32(1, n, x, y));
+            assert_true(isnan(y[0]) && isnan(y[n - 1]));
+        }
+}
+
+/* Every bf16 is a bias, beside elements that are normalised to exactly 1 and -1. Many sums are
+ * ties. */
+static void bf16_rows_are_those_of_f32_rounded_once(void **state) {
+    (void)state;
+    enum { N = 1 << 16 };
+    static elt_bf16 x[N], bias[N], y[N], rounded[N];
+    static float wide_x[N], wide_bias[N], wide_y[N];
+    for (size_t i = 0; i < N; i++) {
+        x[i] = i / 2 % 2 ? 0x3f80 : 0xbf80;
+        bias[i] = (elt_bf16)i;
+    }
+    elt_cast(N, ELT_BF16, x, ELT_F32, wide_x);
+    elt_cast(N, ELT_BF16, bias, ELT_F32, wide_bias);
+    const elt_norm_params params = {sizeof params, 0};
+    assert_ok(elt_layer_norm_bf16(1, N, x, NULL, bias, y, &params));
+    assert_ok(elt_layer_norm_f32(1, N, wide_x, NULL, wide_bias, wide_y, &params));
+    elt_cast(N, ELT_F32, wide_y, ELT_BF16, rounded);
+    for (size_t i = 0; i < N; i++)
+        assert_true(isnan(wide_y[i]) ? (y[i] & 0x7fff) > 0x7f80 : y[i] == rounded[i]);
 }
 
 static void an_infinity_leaves_the_others_no_share(void **state) {
@@ -142,6 +194,9 @@ static void faults_leave_the_output_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(typed_calls_take_dense_rows),
                                        cmocka_unit_test(a_lone_element_has_all_the_weight),
+                                       cmocka_unit_test(a_lone_double_has_it_among_many_masked),
+                                       cmocka_unit_test(a_nan_counts_in_any_place),
+                                       cmocka_unit_test(bf16_rows_are_those_of_f32_rounded_once),
                                        cmocka_unit_test(an_infinity_leaves_the_others_no_share),
                                        cmocka_unit_test(empty_rows_have_their_limits),
                                        cmocka_unit_test(twenty_million_terms_lose_nothing),

@@ -121,22 +121,35 @@ static void threads_change_no_bit(void **state) {
         check_problem(&problems[i], &source);
 }
 
-/* Short rows go in pairs, and the lines of few columns side by side. */
+/* Short rows go together, and the lines of few columns side by side. */
 static void short_lines_change_no_bit(void **state) {
     (void)state;
     static const int64_t lengths[] = {63, 64, 130, 333, 4200};
     for (elt_op op = 1; op < elt_op_end(); op++)
         for (int64_t columns = 2; elt_is_reduction(op) && columns <= 33; columns++) {
             const int64_t n = lengths[(columns + op) % COUNT_OF(lengths)];
-            const elt_dtype dtype = ELT_F16 + (int)random_below(&source, 3);
+            const elt_dtype dtype = ELT_BF16 + (int)random_below(&source, 4);
             check_problem(&(problem){op, dtype, 2, {n, columns}, 1, 1}, NULL);
             check_problem(&(problem){op, dtype, 2, {3, 4 * columns}, 2, 1}, NULL);
         }
 }
 
+/* An output of 16 MiB is written past the cache, in whole cache lines that its rows straddle. A row
+ * alone is not. The last chunk of the longest row is shorter than a cache line. */
+static void streaming_changes_no_bit(void **state) {
+    (void)state;
+    static const problem problems[] = {{ELT_OP_SOFTMAX, ELT_F32, 2, {12600, 333}, 2, 1},
+                                       {ELT_OP_SOFTMAX, ELT_F64, 2, {90, 24001}, 2, 2},
+                                       {ELT_OP_LOG_SOFTMAX, ELT_F64, 2, {33, 65539}, 2, 1},
+                                       {ELT_OP_RMS_NORM, ELT_F64, 2, {8200, 256}, 2, 2},
+                                       {ELT_OP_LAYER_NORM, ELT_F64, 2, {2100, 1001}, 2, 1}};
+    for (size_t i = 0; i < COUNT_OF(problems); i++)
+        check_problem(&problems[i], NULL);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(any_layout_gives_the_same_bits),
-                                       cmocka_unit_test(threads_change_no_bit),
-                                       cmocka_unit_test(short_lines_change_no_bit)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_layout_gives_the_same_bits), cmocka_unit_test(threads_change_no_bit),
+        cmocka_unit_test(short_lines_change_no_bit), cmocka_unit_test(streaming_changes_no_bit)};
     return elt_init() != ELT_OK || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,135 +1,148 @@
 /* One step of every loop that totals: a group of elements is loaded, made terms, and added. */
 #pragma once
 
+#include "reduce/lines.h"
 #include "reduce/totals.h"
 
-LANE_FN vmask first_lanes(ptrdiff_t count) { return b_gt((ubits)count, lane_numbers()); }
-
-/* These touch the first `count` lanes, which may be all. */
-#if LANES_EXTENDED
-LANE_FN vreal load_some(const char *from, ptrdiff_t count) {
-    return __builtin_constant_p(count) && count == LANES
-               ? v_real(b_load(from))
-               : (vreal)REAL_OP(maskz_loadu)(first_lanes(count), from);
-}
-
-LANE_FN void store_some(char *to, ptrdiff_t count, vreal x) {
-    __builtin_constant_p(count) && count == LANES ? b_store(to, v_bits(x))
-                                                  : REAL_OP(mask_storeu)(to, first_lanes(count), x);
-}
-#else
-LANE_FN vreal load_some(const char *from, ptrdiff_t count) {
-    return v_real(count >= LANES ? b_load(from) : b_load_first(from, count * sizeof(real)));
-}
-
-LANE_FN void store_some(char *to, ptrdiff_t count, vreal x) {
-    count >= LANES ? b_store(to, v_bits(x)) : b_store_first(to, count * sizeof(real), v_bits(x));
-}
-#endif
-
-LANE_FN char *line_of(elt_lines lines, size_t line, size_t place) {
-    return lines.data + (ptrdiff_t)line * lines.step + place * sizeof(real);
-}
-
-/* A group's first vector is at `place` in `line`, and it has 1 to GROUP of them. If it is ragged,
- * only so many `lanes` count in the last vector along a row, and in every vector across rows. */
+/* A group has 1 to GROUP vectors. If it is ragged, only so many `lanes` count in the last vector
+ * along a row, and in every vector across rows. */
 typedef struct {
-    size_t line, place;
+    char *x, *y, *out; /* its first vector in each operand */
     int vectors;
     bool is_ragged;
     ptrdiff_t lanes;
 } group;
 
-/* The group's start is hidden, or GCC would work out each address from its line and place. */
-LANE_FN char *vector_of(const elt_panel *p, elt_lines lines, group g, ptrdiff_t i) {
-    char *start = line_of(lines, g.line, g.place);
-    __asm__("" : "+r"(start));
-    return start + i * STRANDS * (p->is_across ? lines.step : (ptrdiff_t)sizeof(real));
+/* Of an element of the inputs, and of the output or the kept terms. */
+LANE_FN ptrdiff_t in_bytes(const totalling *how) { return (ptrdiff_t)element_bytes(how->is_bf16); }
+LANE_FN ptrdiff_t out_bytes(const totalling *how) {
+    return (ptrdiff_t)element_bytes(how->is_bf16 && !how->keeps_terms);
 }
 
-LANE_FN bool is_ragged(const elt_panel *p, group g, int i) {
-    return g.is_ragged && (p->is_across || i == g.vectors - 1);
+LANE_FN group moved(const totalling *how, const elt_panel *p, group g, size_t lines,
+                    size_t places) {
+    const ptrdiff_t down = (ptrdiff_t)lines, along = (ptrdiff_t)places;
+    g.x = hidden(beyond(g.x, down * p->in[0].step + along * in_bytes(how)));
+    g.y = beyond(g.y, down * p->in[1].step + along * in_bytes(how));
+    g.out = beyond(g.out, down * p->out.step + along * out_bytes(how));
+    return g;
 }
 
-LANE_FN ptrdiff_t lanes_of(const elt_panel *p, group g, int i) {
-    return is_ragged(p, g, i) ? g.lanes : LANES;
+LANE_FN group group_at(const totalling *how, const elt_panel *p, size_t line, size_t place) {
+    const group first = {p->in[0].data, p->in[1].data, p->out.data, GROUP, false, LANES};
+    return moved(how, p, first, line, place);
 }
 
-/* It may lie outside any array. */
-LANE_FN const void *beyond(const char *at, ptrdiff_t bytes) {
-    return (const void *)((uintptr_t)at + (uintptr_t)bytes); /* NOLINT(performance-no-int-to-ptr) */
+/* From a group's first vector to another. */
+LANE_FN ptrdiff_t in_offset(const totalling *how, elt_lines lines, ptrdiff_t i) {
+    return i * STRANDS * (how->is_across ? lines.step : in_bytes(how));
 }
 
-/* GCC would drop a call of this, as it seems to do nothing. */
-static inline __attribute__((always_inline)) void prefetch(totalling how, const elt_panel *p,
-                                                           group g, int i) {
-    const char *x = vector_of(p, p->in[0], g, i);
-    if (p->is_across) {
-        __builtin_prefetch(beyond(x, p->ahead), 0, 2);
+LANE_FN ptrdiff_t out_offset(const totalling *how, const elt_panel *p, ptrdiff_t i) {
+    return i * STRANDS * (how->is_across ? p->out.step : out_bytes(how));
+}
+
+LANE_FN extent extent_of(const totalling *how, group g, int i) {
+    return (extent){how->is_bf16, g.is_ragged && (how->is_across || i == g.vectors - 1), g.lanes};
+}
+
+LANE_FN bool adds_elements(const totalling *how) {
+    return how->kind == SUM || how->kind == PRODUCTS;
+}
+LANE_FN bool has_long_terms(const totalling *how) { return how->kind == ROUGH_SUM; }
+
+/* GCC would drop a call of such a function, as it seems to do nothing. */
+#define PREFETCHING_FN static inline __attribute__((always_inline))
+enum { SECOND_LEVEL = 2 }; /* of the caches, to __builtin_prefetch */
+
+PREFETCHING_FN void prefetch_across(const totalling *how, const elt_panel *p, group g, int i) {
+    __builtin_prefetch(beyond(hidden(beyond(g.x, p->ahead)), in_offset(how, p->in[0], i)));
+    if (how->keeps_terms)
+        __builtin_prefetch(beyond(g.out, 2 * p->out.step + out_offset(how, p, i)), 1);
+}
+
+/* Long terms leave time to fetch the output, and the rows of the next batch. Two arrays share the
+ * distance that one would have. */
+PREFETCHING_FN void prefetch_along(const totalling *how, const elt_panel *p, group g, int i) {
+    const ptrdiff_t offset = in_offset(how, p->in[0], i);
+    if (how->keeps_terms)
+        __builtin_prefetch(beyond(g.out, ELT_NEAR_BYTES / 2 + out_offset(how, p, i)), 1);
+    if (how->is_bf16 && i % 2) /* in the cache line of the one before */
         return;
+    if (has_long_terms(how)) {
+        __builtin_prefetch(beyond(hidden(beyond(g.x, p->ahead)), offset), 0, SECOND_LEVEL);
+        if (!how->keeps_terms)
+            __builtin_prefetch(beyond(g.out, ELT_NEAR_BYTES / 2 + offset), 1, SECOND_LEVEL);
+    } else if (how->kind == PRODUCTS) {
+        __builtin_prefetch(beyond(g.x, ELT_NEAR_BYTES / 2 + offset));
+        __builtin_prefetch(beyond(g.y, ELT_NEAR_BYTES / 2 + offset));
+    } else {
+        __builtin_prefetch(beyond(g.x, ELT_NEAR_BYTES + offset));
     }
-    if (how.prefetches || !how.precedes_writing)
-        __builtin_prefetch(beyond(x, how.prefetches ? p->ahead : NEAR_BYTES));
-    if (how.kind == PRODUCTS)
-        __builtin_prefetch(beyond(vector_of(p, p->in[1], g, i), NEAR_BYTES));
-    if (how.precedes_writing)
-        __builtin_prefetch(vector_of(p, p->out, g, i), 1);
-    if (how.keeps_terms)
-        __builtin_prefetch(beyond(vector_of(p, p->out, g, i), (ptrdiff_t)p->rows * p->out.step), 1,
-                           2);
 }
 
-/* `y` is the second input's. */
-LANE_FN void load_group(totalling how, const elt_panel *p, group g, vreal *x, vreal *y) {
+PREFETCHING_FN void prefetch(const totalling *how, const elt_panel *p, group g, int i) {
+    how->is_across ? prefetch_across(how, p, g, i) : prefetch_along(how, p, g, i);
+}
+
+/* ---- Elements that are added as they are ---- */
+
+LANE_FN vaddend addend_at(const char *at, extent e) {
+    if (!e.is_ragged && !e.is_bf16)
+        return load_addend((const real *)at);
+    const vreal x = load_lanes(at, e);
+    const bool has_filler = e.is_ragged && (e.is_bf16 || !LANES_EXTENDED);
+    return addend_of(has_filler ? v_keep(first_lanes(e.lanes), x) : x);
+}
+
+LANE_FN vsum with_addends(const totalling *how, vsum s, const elt_panel *p, group g) {
+    vaddend x[GROUP], y[GROUP];
     UNROLLED for (int i = 0; i < GROUP; i++) {
-        x[i] = y[i] = v_splat((real)0);
         if (i >= g.vectors)
             continue;
-        x[i] = load_some(vector_of(p, p->in[0], g, i), lanes_of(p, g, i));
-        if (how.kind == PRODUCTS)
-            y[i] = load_some(vector_of(p, p->in[1], g, i), lanes_of(p, g, i));
+        x[i] = addend_at(g.x + in_offset(how, p->in[0], i), extent_of(how, g, i));
+        if (how->kind == PRODUCTS)
+            y[i] = addend_at(g.y + in_offset(how, p->in[1], i), extent_of(how, g, i));
         prefetch(how, p, g, i);
     }
+    return how->kind == SUM ? sum_add(s, x, g.vectors) : sum_add_products(s, x, y, g.vectors);
 }
 
-LANE_FN vtotal with_kept(totalling how, vtotal t, const elt_panel *p, group g, vreal *x,
-                         const vreal *y) {
-    const vreal nothing = v_splat(how.kind == LARGEST ? -REAL_INFINITY : 0);
+/* ---- Terms ---- */
+
+/* Long terms keep the pipelines full only beside others, as many as fit the registers. */
+LANE_FN int groups_together(const totalling *how, int vectors) {
+    const int terms = REGISTERS == 1 && !how->is_across && vectors > 1 ? 2 * GROUP : GROUP;
+    return has_long_terms(how) ? terms / vectors : 1;
+}
+
+LANE_FN void make_terms(const totalling *how, const elt_panel *p, int groups, const group g[],
+                        const vfacts f[], vreal x[][GROUP]) {
+    if (adds_elements(how))
+        return;
+    IN_EACH_TERM {
+        x[k][i] = v_splat((real)0);
+        if (i >= g[k].vectors)
+            continue;
+        x[k][i] = load_lanes(g[k].x + in_offset(how, p->in[0], i), extent_of(how, g[k], i));
+        prefetch(how, p, g[k], i);
+    }
+    how->terms(groups, x, f);
+}
+
+/* `x` has the group's terms, if the kind has any. Across, the lanes that do not count are rows that
+ * do not exist, and may hold anything. */
+LANE_FN vtotal with_group(const totalling *how, vtotal t, const elt_panel *p, group g, vreal *x) {
+    if (adds_elements(how)) {
+        t.first = with_addends(how, t.first, p, g);
+        return t;
+    }
     UNROLLED for (int i = 0; i < GROUP; i++) {
-        if (how.keeps_terms && i < g.vectors)
-            store_some(vector_of(p, p->out, g, i), lanes_of(p, g, i), x[i]);
-        x[i] = i < g.vectors ? x[i] : nothing;
-        x[i] = is_ragged(p, g, i) ? v_select(first_lanes(g.lanes), x[i], nothing) : x[i];
+        const bool is_ragged = extent_of(how, g, i).is_ragged;
+        if (how->keeps_terms && i < g.vectors)
+            store_lanes(g.out + out_offset(how, p, i), (extent){false, is_ragged, g.lanes}, x[i]);
+        if (is_ragged && !how->is_across)
+            x[i] = v_select(first_lanes(g.lanes), x[i], how->kind == LARGEST ? -REAL_INFINITY : 0);
     }
-    return with_terms(how.kind, t, x, y);
+    return with_terms(how->kind, t, x, g.vectors);
 }
-
-LANE_FN vtotal with_group(totalling how, vtotal t, const elt_panel *p, vfacts f, group g) {
-    vreal x[1][GROUP], y[GROUP];
-    load_group(how, p, g, x[0], y);
-    how.terms(1, x, &f);
-    return with_kept(how, t, p, g, x[0], y);
-}
-
-/* A long term keeps the pipelines full only beside those of another group. The two totals may be
- * one. */
-LANE_FN void add_two_groups(totalling how, const elt_panel *p, const vfacts f[2], vtotal *t,
-                            group g, vtotal *other_t, group other_g) {
-    vreal x[2][GROUP], y[2][GROUP];
-    load_group(how, p, g, x[0], y[0]);
-    load_group(how, p, other_g, x[1], y[1]);
-    how.terms(2, x, f);
-    put_total(how.kind, t, with_kept(how, *t, p, g, x[0], y[0]));
-    put_total(how.kind, other_t, with_kept(how, *other_t, p, other_g, x[1], y[1]));
-}
-
-/* The same where the number of vectors is no constant. */
-LANE_FN vtotal with_ragged_group(totalling how, vtotal t, const elt_panel *p, vfacts f, group g) {
-    UNROLLED for (int vectors = 1; vectors < GROUP; vectors++) {
-        if (g.vectors == vectors)
-            return with_group(how, t, p, f, (group){g.line, g.place, vectors, true, g.lanes});
-    }
-    return with_group(how, t, p, f, (group){g.line, g.place, GROUP, true, g.lanes});
-}
-
-LANE_FN size_t at_most(size_t limit, size_t n) { return n < limit ? n : limit; }

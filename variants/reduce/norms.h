@@ -9,7 +9,7 @@
  * of two, the gain, moves from its factor to its weights. */
 #pragma once
 
-#include "reduce/results.h"
+#include "reduce/conclusions.h"
 
 enum { SCALE, CENTRE, FACTOR, OFFSET, GAIN };
 
@@ -33,7 +33,7 @@ static void start_unscaled(size_t rows, elt_facts *facts) {
 LANE_FN vreal deviation(vreal x, vfacts f) { return v_fms(x, f.at[SCALE], f.at[CENTRE]); }
 
 LANE_FN void deviations(int groups, vreal x[][GROUP], const vfacts f[]) {
-    IN_EACH_TERM x[g][i] = deviation(x[g][i], f[g]);
+    IN_EACH_TERM x[k][i] = deviation(x[k][i], f[k]);
 }
 
 /* 1 / sqrt(x), with one step of Newton's method for the low word and the two roundings. */

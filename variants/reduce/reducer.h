@@ -15,6 +15,7 @@ enum {
     ELT_PANEL_MULTIPLE = 64, /* of elements, in a panel that another goes on from */
     ELT_CARRIED_BYTES = 320, /* for each row, in whole ELT_TOTALS_ROWS */
     ELT_ALIGNED_ROW = 256,   /* from this length on, rows are written in aligned vectors */
+    ELT_NEAR_BYTES = 8192,   /* how far ahead a loop that is bound by memory asks for it */
     ELT_FACTS = 6,
     ELT_RESULT = 0 /* among them */
 };
@@ -44,8 +45,13 @@ typedef struct {
 typedef struct {
     size_t rows, n;
     bool is_across; /* a line has one element of each row, as in a reduction down columns */
+    bool is_bf16;   /* along rows: the elements and the results, but not weights or kept terms */
+    bool streams;   /* along rows: the results may be written past the cache */
     elt_lines in[ELT_MAX_INPUTS], out;
-    ptrdiff_t ahead; /* how many bytes further on the first input will be read next */
+
+    /* The bytes to memory that will be wanted later: from the first input in a pass, and from the
+     * output in writing. */
+    ptrdiff_t ahead;
     const elt_facts *facts;
 
     /* Unless the panel both begins and ends its totals, they wait in `carried`. So they do for any

@@ -2,9 +2,12 @@
  *
  * An ISA's "wide_lanes.h" gives, for 32-bit lanes:
  *
- *     vwide w_widen(vreal x, int half)           the first or second half of the lanes
- *     vreal v_narrow(vwide first, vwide second)  and back, to nearest
+ *     vwide w_widen(vreal x, int half)                the first or second half of the lanes
+ *     vwide w_load(const float *from)                 the same from memory, which spares a shuffle
+ *     vreal v_narrow(vwide first, vwide second)       and back, to nearest
  *     vwide w_add_product(vwide a, vwide b, vwide c)  a b + c, where the product is exact
+ *     vreal v_widen_bf16(vbits raw)                   from the first half of a register
+ *     vbits b_top_halves(vbits x)                     and back there, without rounding
  */
 #pragma once
 
@@ -19,30 +22,43 @@ LANE_FN vbits lane_numbers(void) {
     return numbers;
 }
 
-/* Exchanges the lanes whose numbers differ by `distance`, a constant power of two. */
-LANE_FN vreal v_exchanged(vreal x, int distance) {
-    vreal moved = x;
-    UNROLLED for (int i = 0; i < LANES; i++) moved[i] = x[i ^ distance];
-#ifndef __clang__ /* GCC would move those lanes one by one */
-    moved = __builtin_shuffle(x, lane_numbers() ^ (ubits)distance);
-#endif
+/* Two vectors hold partial totals in runs of 2 `distance` lanes, a constant power of two. This
+ * gives the lower or the upper `half` of all runs, those of `a` and of `b` in turns. */
+LANE_FN vreal halves_of_runs(vreal a, vreal b, int distance, int half) {
+#ifdef __clang__
+    vreal moved = a;
+    UNROLLED for (int i = 0; i < LANES; i++) moved[i] =
+        i & distance ? b[i - !half * distance] : a[i + half * distance];
     return moved;
+#else /* GCC would move those lanes one by one */
+    const vbits in_b = (lane_numbers() & (ubits)distance) / (ubits)distance;
+    return __builtin_shuffle(
+        a, b, lane_numbers() + in_b * (ubits)(LANES - distance) + (ubits)(half * distance));
+#endif
 }
 
-/* Two vectors hold partial totals in runs of 2 `distance` lanes. These give the lower and the upper
- * halves of all runs, those of `a` and of `b` in turns. */
 LANE_FN vreal lower_halves(vreal a, vreal b, int distance) {
-    return v_select(b_test(lane_numbers(), (ubits)distance), v_exchanged(b, distance), a);
+    return halves_of_runs(a, b, distance, 0);
 }
 
 LANE_FN vreal upper_halves(vreal a, vreal b, int distance) {
-    return v_select(b_test(lane_numbers(), (ubits)distance), b, v_exchanged(a, distance));
+    return halves_of_runs(a, b, distance, 1);
 }
 
-/* Of a group, in the lanes' own precision. */
-LANE_FN vreal rough_sum(const vreal *x) { return (x[0] + x[1]) + (x[2] + x[3]); }
-LANE_FN vreal rough_products(const vreal *a, const vreal *b) {
-    return v_fma(a[0], b[0], a[1] * b[1]) + v_fma(a[2], b[2], a[3] * b[3]);
+/* Of a group, in the lanes' own precision. Those past its `count` are zeros, and may be left out.
+ */
+LANE_FN vreal rough_sum(const vreal *x, int count) {
+    const vreal pair = count > 1 ? x[0] + x[1] : x[0];
+    return count > 2 ? pair + (count > 3 ? x[2] + x[3] : x[2]) : pair;
+}
+
+LANE_FN vreal rough_pair(const vreal *a, const vreal *b, int count) {
+    return count > 1 ? v_fma(a[1], b[1], a[0] * b[0]) : a[0] * b[0];
+}
+
+LANE_FN vreal rough_products(const vreal *a, const vreal *b, int count) {
+    const vreal pair = rough_pair(a, b, count);
+    return count > 2 ? pair + rough_pair(a + 2, b + 2, count - 2) : pair;
 }
 
 LANE_FN vdouble dw_add(vdouble a, vdouble b) {
@@ -76,27 +92,34 @@ typedef struct {
 
 LANE_FN vsum no_sum(void) { return (vsum){(vwide){0}, (vwide){0}}; }
 LANE_FN vsum sum_join(vsum a, vsum b) { return (vsum){a.first + b.first, a.second + b.second}; }
-LANE_FN vsum sum_add_one(vsum s, vreal x) {
-    return sum_join(s, (vsum){w_widen(x, 0), w_widen(x, 1)});
+
+/* A term as it joins a sum. */
+typedef vsum vaddend;
+LANE_FN vaddend addend_of(vreal x) { return (vaddend){w_widen(x, 0), w_widen(x, 1)}; }
+LANE_FN vaddend load_addend(const real *from) {
+    return (vaddend){w_load(from), w_load(from + LANES / 2)};
 }
 
-LANE_FN vwide four_terms(const vreal *x, int half) {
-    return w_add(w_add(w_widen(x[0], half), w_widen(x[1], half)),
-                 w_add(w_widen(x[2], half), w_widen(x[3], half)));
+LANE_FN vsum sum_add_one(vsum s, vreal x) { return sum_join(s, addend_of(x)); }
+LANE_FN vsum both_added(vsum a, vsum b) {
+    return (vsum){w_add(a.first, b.first), w_add(a.second, b.second)};
 }
 
-LANE_FN vsum sum_add(vsum s, const vreal *x) {
-    return (vsum){w_add(four_terms(x, 0), s.first), w_add(four_terms(x, 1), s.second)};
+LANE_FN vsum sum_add(vsum s, const vaddend *x, int count) {
+    const vsum pair = count > 1 ? both_added(x[0], x[1]) : x[0];
+    return both_added(
+        count > 2 ? both_added(pair, count > 3 ? both_added(x[2], x[3]) : x[2]) : pair, s);
 }
 
-LANE_FN vwide two_products(const vreal *a, const vreal *b, int half) {
-    return w_add_product(w_widen(a[0], half), w_widen(b[0], half),
-                         w_widen(a[1], half) * w_widen(b[1], half));
-}
-
-LANE_FN vsum sum_add_products(vsum s, const vreal *a, const vreal *b) {
-    return sum_join(s, (vsum){w_add(two_products(a, b, 0), two_products(a + 2, b + 2, 0)),
-                              w_add(two_products(a, b, 1), two_products(a + 2, b + 2, 1))});
+/* The products are exact, so one after another they lose no more than a sum does. */
+LANE_FN vsum sum_add_products(vsum s, const vaddend *a, const vaddend *b, int count) {
+    vsum group = {a[0].first * b[0].first, a[0].second * b[0].second};
+    UNROLLED for (int i = 1; i < GROUP; i++) {
+        if (i < count)
+            group = (vsum){w_add_product(a[i].first, b[i].first, group.first),
+                           w_add_product(a[i].second, b[i].second, group.second)};
+    }
+    return both_added(group, s);
 }
 
 /* Adds the upper half of each row's lanes to the lower. It takes two sums of as many rows as
@@ -140,10 +163,16 @@ LANE_FN vsum sum_add_one(vsum s, vreal x) {
     return dw_make(top.hi, s.lo + top.lo);
 }
 
-LANE_FN vsum sum_add(vsum s, const vreal *x) { return sum_add_one(s, rough_sum(x)); }
+typedef vreal vaddend;
+LANE_FN vaddend addend_of(vreal x) { return x; }
+LANE_FN vaddend load_addend(const real *from) { return v_load(from); }
 
-LANE_FN vsum sum_add_products(vsum s, const vreal *a, const vreal *b) {
-    return sum_add_one(s, rough_products(a, b));
+LANE_FN vsum sum_add(vsum s, const vaddend *x, int count) {
+    return sum_add_one(s, rough_sum(x, count));
+}
+
+LANE_FN vsum sum_add_products(vsum s, const vaddend *a, const vaddend *b, int count) {
+    return sum_add_one(s, rough_products(a, b, count));
 }
 
 LANE_FN vsum sum_fold(vsum a, vsum b, int distance) {

@@ -11,8 +11,7 @@ enum {
     STRANDS = 64 / sizeof(real),
     REGISTERS = STRANDS / LANES,      /* that hold a row's strands */
     STRIDE = GROUP * STRANDS,         /* the elements in one group of each strand */
-    NEAR_BYTES = 4096,                /* how far ahead a pass that is bound by memory asks for it */
-    PAIRS_GROUPS = REGISTERS == 1,    /* with more, two groups would not fit the registers */
+    MOST_GROUPS = 4,                  /* whose terms are made together */
     NARROW_ROWS = ELT_BATCH_ROWS / 8, /* on fewer, the facts of a wide line fit an elt_facts */
     FIRST_SUM = 0,                    /* among the words of elt_totals */
     SECOND_SUM = 2
@@ -39,25 +38,25 @@ LANE_FN vfacts load_facts(const elt_facts *facts, size_t row, bool is_across) {
 
 typedef enum {
     LARGEST,
-    SUM,
-    PRODUCTS,  /* of the terms and the second input */
+    SUM,       /* of the elements themselves */
+    PRODUCTS,  /* of the elements of two inputs */
     ROUGH_SUM, /* this and the next two add each group in the lanes' own precision */
     SQUARES,
     MOMENTS /* the squares, and then the sum */
 } total_kind;
 
-/* Turns the elements of one or two groups into terms, given the facts of each group. */
+/* Turns the elements of some groups into terms, given the facts of each group. */
 typedef void terming(int groups, vreal x[][GROUP], const vfacts f[]);
 
-#define IN_EACH_TERM \
-    UNROLLED for (int g = 0; g < groups; g++) UNROLLED for (int i = 0; i < GROUP; i++)
+/* Clang keeps arrays in registers only if it can unroll their loops before it knows the count. */
+#define IN_EACH_GROUP UNROLLED for (int k = 0; k < MOST_GROUPS; k++) if (k < groups)
+#define IN_EACH_TERM IN_EACH_GROUP UNROLLED for (int i = 0; i < GROUP; i++)
 
+/* A constant of each loop, which is compiled for it. */
 typedef struct {
     total_kind kind;
-    terming *terms;
-    bool keeps_terms;
-    bool prefetches;       /* the next batch, as it has time to spare */
-    bool precedes_writing; /* and so fetches the output */
+    terming *terms; /* NULL for SUM and PRODUCTS */
+    bool keeps_terms, is_across, is_bf16;
 } totalling;
 
 typedef struct {
@@ -92,6 +91,19 @@ LANE_FN vtotal joined(vtotal a, vtotal b) {
                     larger(b.largest, a.largest)};
 }
 
+/* Joins the upper half of `count` totals, `step` apart, to the lower until one is left. */
+LANE_FN vtotal all_joined(total_kind kind, const vtotal *totals, size_t step, size_t count) {
+    vtotal t[STRANDS];
+    t[0] = no_total();
+    put_total(kind, t, totals[0]);
+    UNROLLED for (size_t i = 0; i < count / 2; i++) t[i] =
+        joined(totals[i * step], totals[(i + count / 2) * step]);
+    UNROLLED for (size_t half = count / 4; half > 0; half /= 2) {
+        UNROLLED for (size_t i = 0; i < half; i++) t[i] = joined(t[i], t[i + half]);
+    }
+    return t[0];
+}
+
 LANE_FN vtotal load_totals(const elt_totals *totals, size_t row) {
     return (vtotal){sum_load(totals, FIRST_SUM, row), sum_load(totals, SECOND_SUM, row),
                     v_load(WORD_OF(totals, REALS, 0, row))};
@@ -106,18 +118,27 @@ LANE_FN void store_totals(total_kind kind, elt_totals *totals, size_t row, vtota
         sum_store(totals, SECOND_SUM, row, t.second);
 }
 
-/* `y` is the second input's group. */
-LANE_FN vtotal with_terms(total_kind kind, vtotal t, const vreal *x, const vreal *y) {
+/* A pair's maximum is NaN if its second term is, so one comparison finds a NaN in either. */
+LANE_FN vreal with_largest(vreal so_far, const vreal *x, int count) {
+    vreal most = count > 1 ? v_max(x[0], x[1]) : x[0];
+    vmask has_no_nan = v_le(x[0], most);
+    if (count > 2) {
+        const vreal pair = count > 3 ? v_max(x[2], x[3]) : x[2];
+        has_no_nan = m_and(has_no_nan, v_le(x[2], pair));
+        most = v_max(most, pair);
+    }
+    return v_select(has_no_nan, v_max(most, so_far), REAL_NAN);
+}
+
+/* For any kind but SUM and PRODUCTS. */
+LANE_FN vtotal with_terms(total_kind kind, vtotal t, const vreal *x, int count) {
     if (kind == LARGEST)
-        t.largest = larger(larger(larger(x[0], x[1]), larger(x[2], x[3])), t.largest);
-    else if (kind == SUM)
-        t.first = sum_add(t.first, x);
-    else if (kind == PRODUCTS)
-        t.first = sum_add_products(t.first, x, y);
+        t.largest = with_largest(t.largest, x, count);
     else
-        t.first = sum_add_one(t.first, kind == ROUGH_SUM ? rough_sum(x) : rough_products(x, x));
+        t.first = sum_add_one(t.first, kind == ROUGH_SUM ? rough_sum(x, count)
+                                                         : rough_products(x, x, count));
     if (kind == MOMENTS)
-        t.second = sum_add_one(t.second, rough_sum(x));
+        t.second = sum_add_one(t.second, rough_sum(x, count));
     return t;
 }
 

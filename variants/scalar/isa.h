@@ -81,3 +81,8 @@ LANE_FN vbits b_load_first(const void *from, size_t bytes) {
 }
 
 LANE_FN void b_store_first(void *to, size_t bytes, vbits x) { __builtin_memcpy(to, &x, bytes); }
+
+LANE_FN vbits b_load_part(const void *from, int bytes) { return b_load_first(from, bytes); }
+
+LANE_FN void b_stream(void *to, vbits x) { b_store(to, x); }
+LANE_FN void stream_fence(void) {}

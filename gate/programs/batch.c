@@ -9,6 +9,8 @@
 /* A copy that is so many times quicker than its original is doing other work. */
 #define IMPLAUSIBLE_GAIN 3
 
+#define UNEVEN 1.25 /* a ratio of CPU times */
+
 /* ---- What a side gave ---- */
 
 /* What a row gave in a later run, which may lack it. */
@@ -212,12 +214,15 @@ bool play_jointly(turns *t, batch *b) {
     for (size_t i = 0; i < l.count; i++) {
         if (has_run)
             take_in(t, b, l.order[i], &ran[i], ran[i].took.running_ns);
+        for (size_t other = 0; has_run && other < l.count; other++)
+            b->is_uneven |= ran[i].took.running_ns > UNEVEN * ran[other].took.running_ns;
         result_file_free(&ran[i].results);
     }
     bool ok = true;
     for (size_t i = 0; i < b->count; i++) {
         const bool counts = has_run && is_sound(b, i);
-        b->rows[i]->shuns_company = !counts || !b->rows[i]->only_computes;
+        b->rows[i]->strikes += counts ? !b->rows[i]->only_computes : STRIKES_OUT;
+        b->rows[i]->only_computes = true;
         ok &= counts;
     }
     if (ok)

@@ -12,8 +12,8 @@ typedef struct {
     double long_ns;     /* the least time of a long run; 0 if it needs none */
     double long_calls;  /* the fewest that HEAD has made in one */
     size_t generation;  /* of the copies that it last ran on */
-    bool only_computes; /* on all sides, in its last round */
-    bool shuns_company; /* a joint round has gone wrong, or has shown that it does more */
+    bool only_computes; /* on all sides, in its last round apart */
+    int strikes;        /* against it, in joint rounds */
     bool is_lost;       /* it cannot be timed, and has a finding that says why */
 } timed_row;
 
@@ -29,6 +29,10 @@ typedef struct {
     random_source random;
 } turns;
 
+/* A joint round that goes wrong ends a row's company. One in which it seems to do more than compute
+ * counts half, as the system may have written or waited on its behalf. */
+enum { STRIKES_OUT = 2 };
+
 enum { LARGEST_BATCH = 64 };
 
 typedef struct {
@@ -37,6 +41,7 @@ typedef struct {
     size_t count;
     run_plan plan;                        /* the caller sets its length and repetitions */
     double ns[LARGEST_BATCH][SIDE_COUNT]; /* NaN where a copy gave no time */
+    bool is_uneven; /* one side of a joint round ran on well after another had ended */
 } batch;
 
 /* The sides run one after another. It explains a failure with cli_error. */

@@ -28,7 +28,8 @@ size_t brief_batch_size(const turns *t) {
 }
 
 static bool is_sociable(const timed_row *r) {
-    return r->only_computes && !r->shuns_company && !r->is_lost && can_afford_company(r->pace);
+    return r->only_computes && r->strikes < STRIKES_OUT && !r->is_lost &&
+           can_afford_company(r->pace);
 }
 
 /* The least time of its next run, or 0 for brief repetitions. */
@@ -56,6 +57,7 @@ static bool may_join(const turns *t, const batch *b, const timed_row *r) {
 static bool play_once(turns *t, batch *b) {
     b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
     b->plan.repetitions = 1;
+    b->is_uneven = false;
     if (is_sociable(b->rows[0]) && play_jointly(t, b))
         return true;
     if (!b->plan.is_long) {
@@ -65,12 +67,15 @@ static bool play_once(turns *t, batch *b) {
     return play_apart(t, b);
 }
 
-/* A first long run that fell short of its calls may have missed a burst, and be the only one. */
+/* Two kinds of round get one more try. A first long one that fell short of its calls may have
+ * missed a burst. And where Google Benchmark gave one side a pass more, the sides met different
+ * noise; that favours neither. */
 static bool play(turns *t, batch *b) {
     if (!play_once(t, b))
         return false;
-    const bool fell_short = b->plan.is_long && b->rows[b->count - 1]->long_ns > b->plan.least_ns;
-    return !fell_short || !b->seen[0]->is_first || play_once(t, b);
+    const bool fell_short =
+        b->seen[0]->is_first && b->rows[b->count - 1]->long_ns > b->plan.least_ns;
+    return !(b->plan.is_long ? fell_short : b->is_uneven) || play_once(t, b);
 }
 
 static bool play_all(turns *t, observation *seen, size_t count, bool is_long, bool sociable_only) {

@@ -12,7 +12,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { VECTOR = 32, LINE = 64 };
-typedef char vector __attribute__((vector_size(VECTOR), aligned(1), may_alias));
+typedef uint64_t vector __attribute__((vector_size(VECTOR), aligned(1), may_alias));
 
 INLINE void copy_line(int64_t length, int64_t bytes, const char *restrict from, int64_t from_stride,
                       char *restrict to, int64_t to_stride) {
@@ -34,8 +34,10 @@ INLINE void fill_lines(int64_t length, int64_t lines, int64_t bytes, elt_grid fr
     const int64_t last = length * bytes - VECTOR;
     for (int64_t j = 0; j < lines; j++) {
         char *line = to.data + j * to.down * bytes;
-        vector copies;
-        copy_line(VECTOR / bytes, bytes, from.data + j * from.down * bytes, 0, (char *)&copies, 1);
+        uint64_t element = 0;
+        memcpy(&element, from.data + j * from.down * bytes, bytes);
+        const vector copies =
+            (vector){0} + element * (UINT64_MAX / (UINT64_MAX >> (64 - 8 * bytes)));
 #pragma GCC unroll 4
         for (int64_t at = 0; at < last; at += VECTOR)
             *(vector *)(line + at) = copies;
@@ -61,7 +63,7 @@ INLINE void copy_sized(int64_t length, int64_t lines, int64_t bytes, elt_grid fr
     const bool vectorises = bytes < ELT_MAX_ELEMENT_BYTES;
     if (from.pairings || to.pairings)
         copy_by_pairings(length, lines, bytes, from, to);
-    else if (to.along == 1 && from.along == 0 && length * bytes >= VECTOR)
+    else if (to.along == 1 && from.along == 0 && vectorises && length * bytes >= VECTOR)
         fill_lines(length, lines, bytes, from, to);
     else if (to.along == 1 && from.along == 0)
         copy_lines(length, lines, bytes, from, 0, to, 1);

@@ -16,6 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "measure/fence.h"
 #include "measure/shim.h"
 #include "support/list.h"
 #include "support/memory.h"
@@ -89,6 +90,17 @@ static schedule schedule_of(pid_t process) {
     return s;
 }
 
+/* By this process, and by those that it has reaped. */
+static double bytes_written(void) {
+    FILE *file = fopen("/proc/self/io", "re");
+    double bytes = NAN;
+    if (file) {
+        (void)!fscanf(file, "rchar: %*s wchar: %lf", &bytes);
+        fclose(file);
+    }
+    return bytes;
+}
+
 /* It is left for reap, which must read its schedule first. */
 static bool has_ended(pid_t program) {
     siginfo_t info = {0};
@@ -101,12 +113,13 @@ static double as_ns(struct timeval t) { return 1e9 * (double)t.tv_sec + 1e3 * (d
  * only to exit has none. */
 static footprint reap(pid_t program, double lasted_ns, int *status) {
     const schedule first = schedule_of(program);
+    const double written = bytes_written();
     struct rusage all = {0};
     wait4(program, status, 0, &all);
     return (footprint){first.running,
                        all.ru_nvcsw > 1 ? fmax(lasted_ns - first.running - first.waiting, 0) : 0,
                        fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0),
-                       1024. * (double)all.ru_maxrss, all.ru_oublock > 0};
+                       1024. * (double)all.ru_maxrss, bytes_written() - written};
 }
 
 /* Those that left the program's process group have become our children. False if none is known. */
@@ -153,11 +166,11 @@ typedef struct {
 
 /* Returns an errno, or 0. */
 static int start_all(const company *c, member *members) {
-    int cause = c->count > 1 && pin(0, c->programs->cpu) != 0 ? errno : 0;
+    int cause = c->count == 1 ? 0 : pin(0, c->programs->cpu) == 0 ? fence_in() : errno;
     for (size_t i = 0; i < c->count && !cause; i++) {
         const spawned *p = &c->programs[i];
         members[i].begun = shim_now();
-        cause = start(p->argv, p->environment, -1, p->errors, &members[i].pid);
+        cause = start(p->argv, p->environment, p->output, p->errors, &members[i].pid);
     }
     if (c->count == 1 && !cause)
         steer(members->pid, c->programs->cpu);

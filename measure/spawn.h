@@ -10,14 +10,14 @@ typedef struct {
     double asleep_ns;  /* in which that thread neither ran nor waited for a CPU */
     double others_ns;  /* the CPU time of its other threads and its children */
     double peak_bytes;
-    bool wrote_to_disk;
+    double written_bytes; /* to any descriptor; NaN if the kernel does not count them */
 } footprint;
 
 typedef struct {
     char *const *argv, *const *environment;
-    int errors;      /* a descriptor for its standard error; its input and output are /dev/null */
-    int cpu;         /* where it starts, though it may use any; or -1 */
-    double patience; /* the seconds without progress after which it counts as hung */
+    int output, errors; /* descriptors; its input is /dev/null, and so is an output of -1 */
+    int cpu;            /* where it starts, though it may use any; or -1 */
+    double patience;    /* the seconds without progress after which it counts as hung */
     /* Any number that changes as the program gets on. It is called in another process. */
     long (*progress)(const void *state);
     const void *state;
@@ -27,8 +27,8 @@ typedef struct {
 enum { MOST_SPAWNED = 3 };
 
 /* Several start in their order, and are held to the first one's CPU, where the scheduler gives them
- * turns. False unless all exited with 0. The failure's reason is in words that follow a program's
- * name, unless it hung. */
+ * turns; and they are fenced in (fence.h). False unless all exited with 0. The failure's reason is
+ * in words that follow a program's name, unless it hung. */
 bool spawn(spawned *programs, size_t count, isolation_failure *failure);
 
 /* One of many programs that need nothing of each other, such as compilers. */

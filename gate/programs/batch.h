@@ -30,7 +30,7 @@ typedef struct {
 } turns;
 
 /* A joint round that goes wrong ends a row's company. One in which it seems to do more than compute
- * counts half, as the system may have written or waited on its behalf. */
+ * counts half, as the system may have kept it waiting. */
 enum { STRIKES_OUT = 2 };
 
 enum { LARGEST_BATCH = 64 };

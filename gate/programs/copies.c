@@ -57,7 +57,8 @@ static void find_libraries(original *o) {
     if (!list)
         exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
     char *argv[] = {"/bin/sh", "-c", "exec ldd \"$0\" >&2", o->file, NULL};
-    spawn(&(spawned){argv, environ, fileno(list), -1, INFINITY, .progress = no_progress}, 1, NULL);
+    spawn(&(spawned){argv, environ, -1, fileno(list), -1, INFINITY, .progress = no_progress}, 1,
+          NULL);
     rewind(list);
     SCOPED char *line = NULL;
     for (size_t size = 0; getline(&line, &size, list) > 0;) {

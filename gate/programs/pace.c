@@ -39,7 +39,7 @@ double time_without_waiting(const benchmark_result *r, footprint took) {
 
 bool only_computed(const benchmark_result *r, footprint took) {
     return goes_by_cpu(r) && r->cpu_ns > 0 && r->calls > 0 && took.others_ns < STRAY_CPU_NS &&
-           took.asleep_ns < STRAY_SLEEP_NS + took.running_ns / 10 && !took.wrote_to_disk &&
+           took.asleep_ns < STRAY_SLEEP_NS + took.running_ns / 10 && took.written_bytes == 0 &&
            took.peak_bytes < MOST_JOINT_BYTES;
 }
 

@@ -18,7 +18,7 @@
 enum { PAGE = 4096 };
 
 typedef struct {
-    int results, log; /* in memory, so that nothing is left on a disk however the command ends */
+    int results, log, printed;
     char *results_path;
     text_list arguments, environment;
 } launch;
@@ -100,28 +100,39 @@ static text_list arguments_for(const program *p, run_plan plan, const char *resu
     return list;
 }
 
+static long size_of(int file) { return lseek(file, 0, SEEK_END); }
+
 /* The results are flushed after each benchmark. */
 static long progress(const void *state) {
     const launch *l = state;
     log_trim(l->log);
-    return lseek(l->results, 0, SEEK_END);
+    log_trim(l->printed);
+    return size_of(l->results);
+}
+
+/* So that nothing is left on a disk, however the command ends. */
+static int file_in_memory(void) {
+    const int file = memfd_create("elemtune", MFD_CLOEXEC);
+    if (file < 0 || fcntl(file, F_SETFL, O_APPEND) != 0)
+        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
+    return file;
 }
 
 static spawned prepare(const program *p, run_plan plan, launch *l) {
-    l->results = memfd_create("results", MFD_CLOEXEC);
-    l->log = memfd_create("log", MFD_CLOEXEC);
-    if (l->results < 0 || l->log < 0 || fcntl(l->log, F_SETFL, O_APPEND) != 0)
-        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
+    l->results = file_in_memory();
+    l->log = file_in_memory();
+    l->printed = file_in_memory();
     l->results_path = format_text("/proc/%d/fd/%d", getpid(), l->results);
     l->arguments = arguments_for(p, plan, l->results_path);
     l->environment = environment_for(plan);
-    return (spawned){l->arguments.at, l->environment.at, l->log,    plan.cpu,
-                     p->patience,     progress,          .state = l};
+    return (spawned){l->arguments.at, l->environment.at, l->printed, l->log,
+                     plan.cpu,        p->patience,       progress,   .state = l};
 }
 
 static void release(launch *l) {
     close(l->results);
     close(l->log);
+    close(l->printed);
     free(l->results_path);
     texts_release(&l->arguments);
     texts_release(&l->environment);
@@ -131,6 +142,8 @@ static void release(launch *l) {
 static const char *collect(const program *p, const spawned *process, program_outcome *ran) {
     const launch *l = process->state;
     ran->took = process->took;
+    ran->took.written_bytes -=
+        (double)(size_of(l->results) + size_of(l->log) + size_of(l->printed));
     if (progress(l) == 0)
         return "ran no benchmark of Google Benchmark's";
     return result_file_read(l->results_path, p->clock, &ran->results) == ELT_OK

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     result_file results;
-    footprint took;
+    footprint took; /* whose written bytes leave out the results, and what it printed */
 } program_outcome;
 
 /* The filter that selects just these names. Release it with free. */

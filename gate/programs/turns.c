@@ -1,11 +1,14 @@
 #include "gate/programs/turns.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "measure/shim.h"
 #include "support/memory.h"
 
-enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7 };
+enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7, TRIES_TO_AGREE = 3 };
+
+#define DISAGREEMENT 0.1 /* between rounds apart and joint ones, as a change */
 
 /* The sides of a round see the same machine only if their repetitions are over in about the first
  * of these times. Those that would take longer than the second are not worth repeating. */
@@ -54,17 +57,19 @@ static bool may_join(const turns *t, const batch *b, const timed_row *r) {
     return b->count < brief_batch_size(t) && ns < fmax(3 * t->start_up_ns, COSTLY_NS);
 }
 
+static bool play_briefly_apart(turns *t, batch *b) {
+    b->plan.least_ns = 0;
+    b->plan.repetitions = affordable_repetitions(t, b);
+    return play_apart(t, b);
+}
+
 static bool play_once(turns *t, batch *b) {
     b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
     b->plan.repetitions = 1;
     b->is_uneven = false;
     if (is_sociable(b->rows[0]) && play_jointly(t, b))
         return true;
-    if (!b->plan.is_long) {
-        b->plan.least_ns = 0;
-        b->plan.repetitions = affordable_repetitions(t, b);
-    }
-    return play_apart(t, b);
+    return b->plan.is_long ? play_apart(t, b) : play_briefly_apart(t, b);
 }
 
 /* Two kinds of round get one more try. A first long one that fell short of its calls may have
@@ -107,18 +112,50 @@ bool probe(turns *t, timed_row *r, double length) {
     return ok;
 }
 
+/* A side that spins until the clock reaches some time seems quicker in company, as that time passes
+ * while the others run. This gives the side that looks so, or CONTROL. */
+static size_t flattered_side(const observation *apart, const observation *joint) {
+    const double base = log(joint->base_ns / apart->base_ns);
+    const double head = base + joint->head - apart->head;
+    return head < fmin(base, 0) - DISAGREEMENT   ? HEAD
+           : base < fmin(head, 0) - DISAGREEMENT ? BASE
+                                                 : CONTROL;
+}
+
+/* Noise can look the same, but not time after time. */
+static bool check_company(turns *t, observation apart, observation *seen) {
+    batch b = {{&t->rows[seen->row]}, {seen}, .count = 1};
+    const size_t side = flattered_side(&apart, seen);
+    for (int tries = 1; side != CONTROL && flattered_side(&apart, seen) == side; tries++) {
+        if (!play_briefly_apart(t, &b))
+            return false;
+        apart = *seen;
+        if (tries == TRIES_TO_AGREE)
+            b.rows[0]->strikes = STRIKES_OUT;
+        else if (!play(t, &b))
+            return false;
+    }
+    return true;
+}
+
 /* A first round apart shows which rows can bear company. Those play it again. */
-bool observe_briefly(void *state, observation *seen, size_t count) {
-    turns *t = state;
-    if (!play_all(t, seen, count, false, false))
-        return false;
-    for (size_t i = 0; i < count && seen->is_first; i++) {
+static bool try_company(turns *t, observation *seen, size_t count) {
+    SCOPED observation *apart = memcpy(allocate(count, sizeof *seen), seen, count * sizeof *seen);
+    for (size_t i = 0; i < count; i++) {
         timed_row *r = &t->rows[seen[i].row];
         const double length = r->only_computes ? joint_probe_length(r->pace) : 0;
         if (length && !probe(t, r, length))
             return false;
     }
-    return !seen->is_first || play_all(t, seen, count, false, true);
+    bool ok = play_all(t, seen, count, false, true);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !seen[i].is_joint || check_company(t, apart[i], &seen[i]);
+    return ok;
+}
+
+bool observe_briefly(void *state, observation *seen, size_t count) {
+    return play_all(state, seen, count, false, false) &&
+           (!seen->is_first || try_company(state, seen, count));
 }
 
 bool observe_at_length(void *state, observation *seen, size_t count) {

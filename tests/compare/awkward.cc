@@ -3,10 +3,12 @@
 #include <benchmark/benchmark.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -112,7 +114,11 @@ auto *add(const std::string &name, double seconds = 1e-3) {
 
 void do_more_than_compute(const std::string &habit) {
     if (habit == "writing")
-        std::ofstream("written", std::ios::app) << std::string(100000, '.');
+        std::ofstream("written", std::ios::app) << '.';
+    if (habit == "updating") // as it must to map a file
+        close(open("written", O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    if (habit == "connecting")
+        close(socket(AF_UNIX, SOCK_STREAM, 0));
     if (habit == "sleeping")
         usleep(3000);
     if (habit == "threaded")
@@ -123,6 +129,8 @@ void do_more_than_compute(const std::string &habit) {
 
 // It goes by the real clocks, and leaves a file if it meets another copy of itself.
 void compute(benchmark::State &state, const std::string &habit) {
+    do_more_than_compute(habit);
+    std::puts("what it prints is no harm");
     static const int folder = open(".", O_RDONLY | O_CLOEXEC);
     if (flock(folder, LOCK_EX | LOCK_NB) != 0) {
         std::ofstream("met").flush();
@@ -131,13 +139,24 @@ void compute(benchmark::State &state, const std::string &habit) {
         if (habit == "exclusive")
             state.SkipWithError("the port is taken");
     }
-    do_more_than_compute(habit);
     const bool naps = has_fault(habit, "naps");
     for (size_t call = 1; state.KeepRunning(); call++) {
         for (int i = 0; i < 10000; i++)
             benchmark::DoNotOptimize(i);
         if (naps && call % 1000 == 0)
             usleep(15000);
+    }
+}
+
+// HEAD spins until twice the time of its work has passed, which in company it has already.
+void poll(benchmark::State &state) {
+    const auto wait = std::chrono::milliseconds(has_fault("polling", "is slow") ? 10 : 0);
+    while (state.KeepRunning()) {
+        const auto until = std::chrono::steady_clock::now() + wait;
+        for (const auto done = std::clock() + CLOCKS_PER_SEC / 200; std::clock() < done;)
+            continue;
+        while (std::chrono::steady_clock::now() < until)
+            continue;
     }
 }
 
@@ -154,6 +173,8 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         if (std::string(argv[i]) == "--load-slowly")
             usleep(20000);
+        else if (std::string(argv[i]) == "polling")
+            benchmark::RegisterBenchmark("polling", poll);
         else if (argv[i][0] == '+')
             benchmark::RegisterBenchmark(argv[i] + 1, compute, argv[i] + 1);
         else

@@ -52,14 +52,13 @@ for name in computing exclusive fragile; do
     habit 0 '' $name
     [ -e met ] || fail "the sides of '$name' never ran at once"
 done
-on_disk=writing
-case $(stat -f -c %T .) in tmpfs | ramfs) on_disk= ;; esac
-for name in threaded sleeping hungry $on_disk; do
+for name in threaded sleeping hungry writing updating connecting; do
     habit 0 '' $name
     [ ! -e met ] || fail "the sides of '$name' ran at once"
 done
 rm -f met
 run 1 'computing naps' --budget 4 --threshold 100 -- +computing --benchmark_filter=^computing
+run 1 'polling is slow' --budget 2 --threshold 30 -- polling --benchmark_filter=polling
 
 # Unlucky files do not count, and copies find what lies around their originals.
 mkdir -p old/bin old/lib old/share links elsewhere temporary

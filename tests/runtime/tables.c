@@ -1,5 +1,6 @@
 /* How a table's text is read, and which variants it may choose. */
 #include <ctype.h>
+#include <sched.h>
 #include <stdlib.h>
 
 #include "runtime/registry/rules.h"
@@ -178,6 +179,8 @@ static void a_pin_outranks_the_table(void **state) {
 
 static void a_band_may_keep_the_default(void **state) {
     (void)state;
+    cpu_set_t cpus;
+    assert_int_equal(sched_getaffinity(0, sizeof cpus, &cpus), 0);
     for (size_t n = 1; n < 1 << 30; n *= 3) {
         assert_ok(load_text(table_with("")));
         const char *untuned = explain(ELT_OP_SIN, ELT_F32, n).variant;
@@ -188,7 +191,7 @@ static void a_band_may_keep_the_default(void **state) {
         assert_ok(elt_set_threads(1));
         assert_string_equal(kept.variant, untuned);
         assert_string_equal(kept.source, "table");
-        assert_int_equal(kept.threads, n < 1000 ? 1 : 2);
+        assert_int_equal(kept.threads, n < 1000 || CPU_COUNT(&cpus) == 1 ? 1 : 2);
     }
 }
 

@@ -62,7 +62,7 @@ static const void *make_params(const bench_arrays *w, elt_params_copy *storage) 
 }
 
 static elt_status reserve(bench_arrays *w, size_t bytes) {
-    if (bytes <= w->memory_bytes)
+    if (w->memory && bytes <= w->memory_bytes)
         return ELT_OK;
     arrays_free(w);
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

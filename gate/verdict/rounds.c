@@ -9,6 +9,8 @@
 /* The most chance that any unchanged row is called slower. */
 #define EXPERIMENT_RISK 0.01
 
+#define LARGE_SLOWDOWN 3 /* thresholds */
+
 enum {
     REQUIRED_ROUNDS = 3,
     FEWEST_TO_CLEAR = 5,
@@ -162,19 +164,19 @@ static size_t required_rounds(const experiment *e, const row *r) {
                : REQUIRED_ROUNDS;
 }
 
-/* Optional rounds are costly, so there a suspect must be past its scout, and clearer. Other joint
- * rounds soon settle any. */
+/* Joint rounds soon settle any suspect. Optional ones are costly and few, so there the slowdown
+ * must be large, and one wild round must not end the matter. */
 static bool is_clear_suspect(const experiment *e, size_t index) {
     const row *r = &e->rows[index];
     const evidence *seen = &r->evidence;
+    const double change = seen->change.change;
     if (seen->rounds >= MOST_WHEN_LATE || experiment_read(e, index).judged == JUDGED_SLOWER)
         return false;
-    const size_t caution = 1 + e->o.is_optional;
-    const double doubt =
-        r->is_joint && !e->o.is_optional ? 0 : estimate_margin(seen->change, SHOWN_RISK);
-    return seen->change.change - doubt > e->threshold ||
-           (seen->rounds >= caution &&
-            stats_quantile(seen->head, seen->rounds, 0.2) > (double)caution * e->threshold);
+    if (change - estimate_margin(seen->change, SHOWN_RISK) > e->threshold)
+        return true;
+    if (e->o.is_optional)
+        return (r->is_joint || seen->rounds > 1) && change > LARGE_SLOWDOWN * e->threshold;
+    return (r->is_joint ? change : stats_quantile(seen->head, seen->rounds, 0.2)) > e->threshold;
 }
 
 static bool is_owed_a_round(const experiment *e, size_t index, bool is_late) {

@@ -3,6 +3,7 @@
 
 #include "gate/output/output.h"
 #include "gate/results/unpaired.h"
+#include "support/json.h"
 #include "support/memory.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -33,7 +34,10 @@ static void compare_with_itself(const result_file *file) {
     compare_results(file, file, &(unpaired_options){.filter.wanted = any_name}, &c);
     comparison_finish(&c);
     require(c.finding_count == file->count);
-    require(comparison_count(&c, OUTCOME_SAME) + comparison_count(&c, OUTCOME_SKIPPED) ==
+    /* Without a date they may be two noisy runs that happen to agree. */
+    const size_t unsure =
+        *json_text_at(file->context, "date") ? 0 : comparison_count(&c, OUTCOME_UNSURE);
+    require(comparison_count(&c, OUTCOME_SAME) + comparison_count(&c, OUTCOME_SKIPPED) + unsure ==
             file->count);
     check_reports(&c);
     comparison_free(&c);

@@ -62,7 +62,7 @@ static const void *make_params(const bench_arrays *w, elt_params_copy *storage) 
 }
 
 static elt_status reserve(bench_arrays *w, size_t bytes) {
-    if (w->memory && bytes <= w->memory_bytes)
+    if (bytes <= w->memory_bytes)
         return ELT_OK;
     arrays_free(w);
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -95,12 +95,13 @@ elt_status arrays_prepare(bench_arrays *w, elt_op op, elt_dtype dtype, size_t ca
     const elt_signature s = elt_signature_of(op, dtype);
     *w = (bench_arrays){op, dtype, s, capacity, .memory = w->memory, w->memory_bytes};
     w->x.params = make_params(w, w->memory);
-    char *next = (char *)w->memory + PAGE;
+    char *const memory = w->memory;
+    size_t next = PAGE;
     for (uint32_t i = 0; i < s.outputs; next += array_span(results, s.out_bytes[i++]))
-        w->x.out[i] = next;
+        w->x.out[i] = memory + next;
     for (uint32_t i = 0; i < s.inputs; next += array_span(capacity, s.in_bytes[i++])) {
-        fill_input(op, i, s.in[i], capacity, next);
-        w->x.in[i] = next;
+        fill_input(op, i, s.in[i], capacity, memory + next);
+        w->x.in[i] = memory + next;
     }
     return ELT_OK;
 }

@@ -21,9 +21,6 @@
 
 extern "C" const char *awkward_part_path();
 
-// The leak checker starts a thread at exit, so no benchmark would seem to only compute.
-extern "C" int __lsan_is_turned_off() { return 1; } // NOLINT(bugprone-reserved-identifier)
-
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 namespace {
 

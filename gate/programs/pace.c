@@ -7,6 +7,7 @@
 
 #define COSTLIEST_JOINT_NS 0.5e9
 #define MOST_JOINT_BYTES 0x1p28
+#define DISAGREEMENT 0.1 /* between rounds apart and joint ones, as a change */
 
 /* What starting a process may add to a benchmark that only computes. */
 #define STRAY_CPU_NS 50e3
@@ -50,4 +51,12 @@ bool can_afford_company(pace p) {
 double joint_probe_length(pace p) {
     const double length = fmin(safe_length(p, COSTLIEST_JOINT_NS), JOINT_NS / 2);
     return !can_afford_company(p) && length > 2 * brief_length(p) ? length : 0;
+}
+
+size_t flattered_side(const observation *apart, const observation *joint) {
+    const double base = log(joint->base_ns / apart->base_ns);
+    const double head = base + joint->head - apart->head;
+    return head < fmin(base, 0) - DISAGREEMENT   ? HEAD
+           : base < fmin(head, 0) - DISAGREEMENT ? BASE
+                                                 : CONTROL;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gate/results/result_file.h"
+#include "gate/verdict/evidence.h"
 #include "measure/spawn.h"
 
 /* Google Benchmark aims at AIM times a repetition's least time. With the shorter passes that lead
@@ -38,3 +39,7 @@ bool only_computed(const benchmark_result *r, footprint took);
 /* Whether a joint run is cheap enough; and the least time of a probe that might show so, or 0. */
 bool can_afford_company(pace p);
 double joint_probe_length(pace p);
+
+/* A side that spins until the clock reaches some time seems quicker in company, as that time passes
+ * while the others run. This gives the side that looks so, or CONTROL. */
+size_t flattered_side(const observation *apart, const observation *joint);

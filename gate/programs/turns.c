@@ -8,8 +8,6 @@
 
 enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7, TRIES_TO_AGREE = 3 };
 
-#define DISAGREEMENT 0.1 /* between rounds apart and joint ones, as a change */
-
 /* The sides of a round see the same machine only if their repetitions are over in about the first
  * of these times. Those that would take longer than the second are not worth repeating. */
 #define BRIEF_NS 4e6
@@ -110,16 +108,6 @@ bool probe(turns *t, timed_row *r, double length) {
     r->pace.stretch = stretch_of(length, fmax(shim_now() - start - t->start_up_ns, 1));
     result_file_free(&ran.results);
     return ok;
-}
-
-/* A side that spins until the clock reaches some time seems quicker in company, as that time passes
- * while the others run. This gives the side that looks so, or CONTROL. */
-static size_t flattered_side(const observation *apart, const observation *joint) {
-    const double base = log(joint->base_ns / apart->base_ns);
-    const double head = base + joint->head - apart->head;
-    return head < fmin(base, 0) - DISAGREEMENT   ? HEAD
-           : base < fmin(head, 0) - DISAGREEMENT ? BASE
-                                                 : CONTROL;
 }
 
 /* Noise can look the same, but not time after time. */

@@ -148,9 +148,9 @@ void compute(benchmark::State &state, const std::string &habit) {
     }
 }
 
-// HEAD spins until twice the time of its work has passed, which in company it has already.
+// HEAD spins until a deadline, which in company costs it only half of the CPU time.
 void poll(benchmark::State &state) {
-    const auto wait = std::chrono::milliseconds(has_fault("polling", "is slow") ? 10 : 0);
+    const auto wait = std::chrono::milliseconds(has_fault("polling", "is slow") ? 40 : 0);
     while (state.KeepRunning()) {
         const auto until = std::chrono::steady_clock::now() + wait;
         for (const auto done = std::clock() + CLOCKS_PER_SEC / 200; std::clock() < done;)

@@ -207,6 +207,15 @@ static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {
     assert_true(time_without_waiting(&r, (footprint){0}) == 200);
 }
 
+static void only_a_side_that_alone_gains_from_company_is_flattered(void **state) {
+    (void)state;
+    const observation spinning = {.base_ns = 100, .head = log(2)}, equal = {.base_ns = 100};
+    assert_int_equal(flattered_side(&spinning, &equal), HEAD);
+    assert_int_equal(flattered_side(&(observation){.base_ns = 200, .head = -log(2)}, &equal), BASE);
+    assert_int_equal(flattered_side(&equal, &(observation){.base_ns = 60}), CONTROL);
+    assert_int_equal(flattered_side(&equal, &spinning), CONTROL); /* as with bursts */
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_sides_pass_and_early_if_it_is_calm),
@@ -220,6 +229,7 @@ int main(void) {
         cmocka_unit_test(a_biased_control_makes_a_slowdown_unsure),
         cmocka_unit_test(a_speed_up_is_no_finding),
         cmocka_unit_test(a_failed_observation_ends_the_experiment),
+        cmocka_unit_test(only_a_side_that_alone_gains_from_company_is_flattered),
         cmocka_unit_test(long_runs_fit_their_time),
         cmocka_unit_test(sleep_counts_and_waiting_for_a_cpu_does_not)};
     return cmocka_run_group_tests(tests, NULL, NULL);

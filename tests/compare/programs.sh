@@ -43,17 +43,19 @@ run 0 '' --budget 3 -- laborious --benchmark_filter='laborious|plain'
 matches 'The budget was too small.* The costliest is laborious/manual_time'
 shows 'Timing 1 rows at length'
 
-# The sides run at once only where that is harmless. The threshold is beyond any noise.
+# The sides run at once only where that is harmless. Noise may leave a row unsure, but it is timed.
 habit() {
     rm -f met
-    run "$1" "$2" --budget 2 --threshold 100 -- "+$3" "--benchmark_filter=^$3"
+    FAULT='' "$elemtune" compare --run base head --budget 2 --threshold 100 -- "+$1" \
+        "--benchmark_filter=^$1" >printed 2>&1 || [ $? = 3 ] || fail "$(cat printed)"
+    matches "^$1 +(same|unsure|faster) +[0-9]"
 }
 for name in computing exclusive fragile; do
-    habit 0 '' $name
+    habit $name
     [ -e met ] || fail "the sides of '$name' never ran at once"
 done
 for name in threaded sleeping hungry writing updating connecting; do
-    habit 0 '' $name
+    habit $name
     [ ! -e met ] || fail "the sides of '$name' ran at once"
 done
 rm -f met

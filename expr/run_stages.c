@@ -148,7 +148,7 @@ typedef struct {
 
 static panel_job job_for(const run *r, const elt_value *v) {
     panel_job job = {v->program, 0};
-    for (uint64_t reads = v->reads; reads; reads &= reads - 1) {
+    for (uint64_t reads = v->program ? v->reads : 0; reads; reads &= reads - 1) {
         const elt_span span = span_of(&r->variables[__builtin_ctzll(reads)]->dl_tensor);
         job.bytes += (size_t)span.high - (size_t)span.low;
     }

@@ -4,12 +4,12 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "gate/programs/mirror.h"
+#include "gate/programs/program_log.h"
 #include "gate/verdict/evidence.h"
 #include "measure/spawn.h"
 #include "support/file.h"
@@ -53,9 +53,9 @@ static long no_progress(const void *state) { return state != NULL; }
 
 /* ldd writes "NAME => PATH (0xADDRESS)" for each; and none for a script or a static program. */
 static void find_libraries(original *o) {
-    FILE *list = fdopen(memfd_create("libraries", MFD_CLOEXEC), "r");
+    FILE *list = fdopen(log_open(), "r");
     if (!list)
-        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
+        exit(cli_error("out of memory"));
     char *argv[] = {"/bin/sh", "-c", "exec ldd \"$0\" >&2", o->file, NULL};
     spawn(&(spawned){argv, environ, -1, fileno(list), -1, INFINITY, .progress = no_progress}, 1,
           NULL);

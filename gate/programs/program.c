@@ -1,11 +1,8 @@
 #include "gate/programs/program.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "gate/programs/program_log.h"
@@ -100,28 +97,18 @@ static text_list arguments_for(const program *p, run_plan plan, const char *resu
     return list;
 }
 
-static long size_of(int file) { return lseek(file, 0, SEEK_END); }
-
 /* The results are flushed after each benchmark. */
 static long progress(const void *state) {
     const launch *l = state;
     log_trim(l->log);
     log_trim(l->printed);
-    return size_of(l->results);
-}
-
-/* So that nothing is left on a disk, however the command ends. */
-static int file_in_memory(void) {
-    const int file = memfd_create("elemtune", MFD_CLOEXEC);
-    if (file < 0 || fcntl(file, F_SETFL, O_APPEND) != 0)
-        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
-    return file;
+    return (long)log_size(l->results);
 }
 
 static spawned prepare(const program *p, run_plan plan, launch *l) {
-    l->results = file_in_memory();
-    l->log = file_in_memory();
-    l->printed = file_in_memory();
+    l->results = log_open();
+    l->log = log_open();
+    l->printed = log_open();
     l->results_path = format_text("/proc/%d/fd/%d", getpid(), l->results);
     l->arguments = arguments_for(p, plan, l->results_path);
     l->environment = environment_for(plan);
@@ -143,7 +130,7 @@ static const char *collect(const program *p, const spawned *process, program_out
     const launch *l = process->state;
     ran->took = process->took;
     ran->took.written_bytes -=
-        (double)(size_of(l->results) + size_of(l->log) + size_of(l->printed));
+        (double)(log_size(l->results) + log_size(l->log) + log_size(l->printed));
     if (progress(l) == 0)
         return "ran no benchmark of Google Benchmark's";
     return result_file_read(l->results_path, p->clock, &ran->results) == ELT_OK

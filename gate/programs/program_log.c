@@ -1,10 +1,14 @@
 #include "gate/programs/program_log.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "support/memory.h"
+#include "support/messages.h"
 
 enum { LONGEST_LOG = 4 << 20, LONGEST_WORDS = 300 };
 
@@ -12,13 +16,20 @@ enum { LONGEST_LOG = 4 << 20, LONGEST_WORDS = 300 };
 static const char any_mark[] = "-- LOG(", started[] = "-- LOG(2): Running ", count_mark[] = " for ",
                   ended[] = "-- LOG(2): Ran in ";
 
-static size_t size_of(int log) {
+int log_open(void) {
+    const int file = memfd_create("elemtune", MFD_CLOEXEC);
+    if (file < 0 || fcntl(file, F_SETFL, O_APPEND) != 0)
+        exit(cli_error("cannot make a file in memory: %s", strerror(errno)));
+    return file;
+}
+
+size_t log_size(int log) {
     const off_t size = lseek(log, 0, SEEK_END);
     return size > 0 ? (size_t)size : 0;
 }
 
 static char *read_log(int log) {
-    const size_t size = size_of(log);
+    const size_t size = log_size(log);
     char *text = allocate(size + 1, 1);
     for (ssize_t i = pread(log, text, size, 0); i-- > 0;)
         if (!text[i])
@@ -59,7 +70,7 @@ char *log_last_words(int log) {
 }
 
 void log_trim(int log) {
-    if (size_of(log) < LONGEST_LOG)
+    if (log_size(log) < LONGEST_LOG)
         return;
     SCOPED char *text = read_log(log);
     const char *line = find_last(text, started);

@@ -2,7 +2,14 @@
  */
 #pragma once
 
+#include <stddef.h>
+
 #define LOG_FLAG "--v=2"
+
+/* A file for what a program writes. It is in memory, so that nothing is left on a disk however the
+ * command ends. */
+int log_open(void);
+size_t log_size(int log);
 
 /* `log` is a descriptor of a file that is appended to. Release the results with free. */
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -22,8 +23,7 @@
 #include "support/memory.h"
 #include "support/messages.h"
 
-/* Programs that share a CPU take turns more often if their keeper keeps waking on it. */
-enum { TICK_MS = 50, JOINT_TICK_MS = 1 };
+enum { TICK_MS = 50, TURN_US = 1000 };
 
 /* Returns an errno, or 0. */
 static int start(char *const *argv, char *const *environment, int output, int errors,
@@ -69,8 +69,8 @@ static void steer(pid_t program, int cpu) {
 }
 
 /* False if a signal asks the keeper to end. */
-static bool tick(const sigset_t *awaited, long ms) {
-    const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, ms * 1000000});
+static bool tick(const sigset_t *awaited) {
+    const int caught = sigtimedwait(awaited, NULL, &(struct timespec){0, TICK_MS * 1000000L});
     return caught <= 0 || caught == SIGCHLD;
 }
 
@@ -156,23 +156,38 @@ static void end_group(pid_t program) {
 typedef struct {
     spawned programs[MOST_SPAWNED];
     size_t count;
+    bool is_together;
 } company;
 
 typedef struct {
     pid_t pid; /* 0 unless it is running */
     double begun;
-    int status;
 } member;
+
+/* Programs that share a CPU take turns more often if a thread keeps waking on it. */
+static _Noreturn void *keep_waking(void *unused) {
+    (void)unused;
+    for (;;)
+        usleep(TURN_US);
+}
+
+/* What the keeper starts from now on is held to that CPU. Returns an errno, or 0. */
+static int settle_on(int cpu) {
+    pthread_t waker;
+    return pin(0, cpu) == 0 ? pthread_create(&waker, NULL, keep_waking, NULL) : errno;
+}
 
 /* Returns an errno, or 0. */
 static int start_all(const company *c, member *members) {
-    int cause = c->count == 1 ? 0 : pin(0, c->programs->cpu) == 0 ? fence_in() : errno;
+    int cause = c->is_together ? fence_in() : 0;
     for (size_t i = 0; i < c->count && !cause; i++) {
         const spawned *p = &c->programs[i];
+        if (c->is_together && (i == 0 || p->cpu != p[-1].cpu) && (cause = settle_on(p->cpu)))
+            break;
         members[i].begun = shim_now();
         cause = start(p->argv, p->environment, p->output, p->errors, &members[i].pid);
     }
-    if (c->count == 1 && !cause)
+    if (!c->is_together && !cause)
         steer(members->pid, c->programs->cpu);
     return cause;
 }
@@ -183,7 +198,7 @@ static bool await(company *c, member *members, const sigset_t *awaited) {
     long seen = 0;
     for (size_t left = c->count; left > 0;) {
         const double waited = schedule_of(getpid()).waiting;
-        if (!tick(awaited, c->count > 1 ? JOINT_TICK_MS : TICK_MS))
+        if (!tick(awaited))
             return false;
         long progress = 0;
         for (size_t i = 0; i < c->count; i++) {
@@ -192,7 +207,7 @@ static bool await(company *c, member *members, const sigset_t *awaited) {
             if (!m->pid || !has_ended(m->pid))
                 continue;
             const double now = shim_now(), late = schedule_of(getpid()).waiting - waited;
-            c->programs[i].took = reap(m->pid, now - m->begun - late, &m->status);
+            c->programs[i].took = reap(m->pid, now - m->begun - late, &c->programs[i].status);
             end_group(m->pid);
             m->pid = 0;
             left--;
@@ -219,21 +234,27 @@ static void keep(void *job) {
         isolation_fail("cannot be run: %s", strerror(cause));
     if (!ended)
         isolation_fail("was interrupted");
-    FOR_EACH (const member, m, members, c->count) {
-        if (WIFSIGNALED(m->status))
-            isolation_fail("crashed (%s)", strsignal(WTERMSIG(m->status)));
-        if (m->status != 0)
-            isolation_fail("exited with %d", WEXITSTATUS(m->status));
-    }
+    const int status = c->is_together ? 0 : c->programs->status;
+    if (WIFSIGNALED(status))
+        isolation_fail("crashed (%s)", strsignal(WTERMSIG(status)));
+    if (status != 0)
+        isolation_fail("exited with %d", WEXITSTATUS(status));
 }
 
-bool spawn(spawned *programs, size_t count, isolation_failure *failure) {
+static bool run(spawned *programs, company c, isolation_failure *failure) {
     const isolation_limits limits = {INFINITY, programs->patience};
-    company c = {.count = count};
-    memcpy(c.programs, programs, count * sizeof *programs);
+    memcpy(c.programs, programs, c.count * sizeof *programs);
     const bool ok = isolate(keep, &c, sizeof c, limits, failure) == ISOLATION_DONE;
-    memcpy(programs, c.programs, count * sizeof *programs);
+    memcpy(programs, c.programs, c.count * sizeof *programs);
     return ok;
+}
+
+bool spawn(spawned *program, isolation_failure *failure) {
+    return run(program, (company){.count = 1}, failure);
+}
+
+bool spawn_together(spawned *programs, size_t count) {
+    return run(programs, (company){.count = count, .is_together = true}, NULL);
 }
 
 /* ---- Batches ---- */
@@ -291,7 +312,7 @@ static void keep_batch(void *job) {
                 cause = fill(s, &b->programs[started++]);
             running += s->program != NULL;
         }
-    } while (running > 0 && tick(&awaited, TICK_MS));
+    } while (running > 0 && tick(&awaited));
     FOR_EACH (slot, s, slots, b->at_once)
         if (s->program)
             end_group(s->pid);

@@ -22,14 +22,18 @@ typedef struct {
     long (*progress)(const void *state);
     const void *state;
     footprint took; /* comes back */
+    int status;     /* and so does this, as from waitpid */
 } spawned;
 
-enum { MOST_SPAWNED = 3 };
+/* False unless it exited with 0. The failure's reason is in words that follow the program's name,
+ * unless it hung. */
+bool spawn(spawned *program, isolation_failure *failure);
 
-/* Several start in their order, and are held to the first one's CPU, where the scheduler gives them
- * turns; and they are fenced in (fence.h). False unless all exited with 0. The failure's reason is
- * in words that follow a program's name, unless it hung. */
-bool spawn(spawned *programs, size_t count, isolation_failure *failure);
+enum { MOST_SPAWNED = 12 };
+
+/* They start in their order, and are fenced in (fence.h). Each is held to its CPU, and those that
+ * share one take short turns on it. False if one hung or could not start. */
+bool spawn_together(spawned *programs, size_t count);
 
 /* One of many programs that need nothing of each other, such as compilers. */
 typedef struct {

@@ -3,19 +3,24 @@
 #include <math.h>
 #include <sched.h>
 
+#include "measure/machine/machine.h"
 #include "measure/shim.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 /* A copy that is so many times quicker than its original is doing other work. */
 #define IMPLAUSIBLE_GAIN 3
 
+#define CLOCK_READING_NS 5e3 /* at most, in each repetition */
+
+#define LANES_ON_TRIAL_NS 1e9
 #define UNEVEN 1.25 /* a ratio of CPU times */
 
 /* ---- What a side gave ---- */
 
 /* What a row gave in a later run, which may lack it. */
 static benchmark_result find_again(const timed_row *r, const result_file *results) {
-    const benchmark_result *found = result_file_find(results, r->pair.base);
+    const benchmark_result *found = results->count ? result_file_find(results, r->pair.base) : NULL;
     return found ? *found
                  : (benchmark_result){r->pair.base->name, r->pair.base->twin, r->pair.base->twins,
                                       .skipped = "it was not found again under its name"};
@@ -61,8 +66,11 @@ static void take_in(const turns *t, batch *b, size_t side, const program_outcome
 
 static bool lacks_time(const double *ns) { return isnan(ns[BASE] + ns[HEAD] + ns[CONTROL]); }
 
-/* Waiting for a CPU must not make an original look slow. */
-static double least_time(const benchmark_result *r) { return fmin(r->least_ns, governing_time(r)); }
+/* Waiting for a CPU must not make an original look slow. It can also end a repetition after one
+ * call, whose time is then mostly that of reading the clocks. */
+static double least_time(const benchmark_result *r) {
+    return fmin(r->least_ns, governing_time(r)) - CLOCK_READING_NS / r->calls;
+}
 
 static bool is_implausible(const double *ns, result_pair originals) {
     return least_time(originals.base) > IMPLAUSIBLE_GAIN * ns[BASE] ||
@@ -120,38 +128,51 @@ static bool consult_originals(const turns *t, const batch *b) {
 /* ---- Rounds ---- */
 
 /* Rows may share copies, but no row meets the same ones twice. */
-static void expire_used_copies(turns *t, const batch *b) {
+static void expire_used_copies(turns *t, batch *const *batches, size_t count) {
     bool is_used = false;
-    for (size_t i = 0; i < b->count; i++)
-        is_used |= b->rows[i]->generation == t->generation;
+    for (size_t k = 0; k < count; k++)
+        for (size_t i = 0; i < batches[k]->count; i++)
+            is_used |= batches[k]->rows[i]->generation == t->generation;
     t->generation += is_used;
-    for (size_t i = 0; i < b->count; i++)
-        b->rows[i]->generation = t->generation;
     if (is_used)
         copies_expire(t->copies);
 }
 
 typedef struct {
     size_t count, order[SIDE_COUNT]; /* the arrays below are in that order too */
-    const program *programs[SIDE_COUNT];
-    run_plan plans[SIDE_COUNT];
-    double start;
+    const program **programs;
+    run_plan *plans;
+    program_outcome *ran;
 } lineup;
+
+/* What runs in one round, of one batch or of several. */
+typedef struct {
+    const program *programs[MOST_SPAWNED];
+    run_plan plans[MOST_SPAWNED];
+    program_outcome ran[MOST_SPAWNED];
+    size_t count;
+    lineup lineups[MOST_LANES];
+} field;
 
 /* All sides start on one CPU: those of a virtual machine can differ in speed by half. Call
  * dismiss afterwards, even if it fails. */
-static bool line_up(turns *t, batch *b, lineup *l) {
-    *l = (lineup){CONTROL, {BASE, HEAD, CONTROL}, .start = shim_now()};
+static bool line_up(turns *t, batch *b, int cpu, field *f, lineup *l) {
+    *l = (lineup){CONTROL,
+                  {BASE, HEAD, CONTROL},
+                  &f->programs[f->count],
+                  &f->plans[f->count],
+                  &f->ran[f->count]};
     const char *names[LARGEST_BATCH];
     for (size_t i = 0; i < b->count; i++) {
         names[i] = b->rows[i]->pair.base->name;
         b->rows[i]->only_computes = true;
+        b->rows[i]->generation = t->generation;
         b->ns[i][CONTROL] = 0;
         l->count = b->seen[i]->wants_control ? SIDE_COUNT : l->count;
     }
-    expire_used_copies(t, b);
+    f->count += l->count;
     b->plan.filter = program_filter(names, b->count);
-    b->plan.cpu = sched_getcpu();
+    b->plan.cpu = cpu;
     random_shuffle(&t->random, l->order, l->count);
     for (size_t i = 0; i < l->count; i++) {
         run_plan *plan = &l->plans[i];
@@ -168,35 +189,37 @@ static void dismiss(batch *b, lineup *l) {
     for (size_t i = 0; i < l->count; i++) {
         free(l->plans[i].path);
         free(l->plans[i].library_path);
+        result_file_free(&l->ran[i].results);
     }
     free(b->plan.filter);
 }
 
-static void report(const batch *b, const lineup *l, bool is_joint) {
+static void report(const batch *b, const lineup *l, double lasted_ns) {
     for (size_t i = 0; i < b->count; i++) {
         const double *ns = b->ns[i];
         observation *seen = b->seen[i];
-        seen->is_joint = is_joint;
+        seen->is_joint = b->is_played;
         seen->base_ns = ns[BASE];
         seen->head = b->rows[i]->is_lost || lacks_time(ns) ? NAN : log(ns[HEAD] / ns[BASE]);
         seen->control = l->count > CONTROL ? log(ns[CONTROL] / ns[BASE]) : NAN;
-        seen->cost_ns = (shim_now() - l->start) / (double)b->count;
+        seen->cost_ns = lasted_ns / (double)b->count;
     }
 }
 
 bool play_apart(turns *t, batch *b) {
-    lineup l;
-    bool ok = line_up(t, b, &l);
-    for (size_t i = 0; ok && i < l.count; i++) {
-        const double start = shim_now();
-        program_outcome ran;
-        if ((ok = program_run(l.programs[i], l.plans[i], &ran)))
-            take_in(t, b, l.order[i], &ran, shim_now() - start);
-        result_file_free(&ran.results);
+    const double start = shim_now();
+    field f = {0};
+    lineup *l = f.lineups;
+    expire_used_copies(t, &b, 1);
+    bool ok = line_up(t, b, sched_getcpu(), &f, l);
+    for (size_t i = 0; ok && i < l->count; i++) {
+        const double begun = shim_now();
+        if ((ok = program_run(l->programs[i], l->plans[i], &l->ran[i])))
+            take_in(t, b, l->order[i], &l->ran[i], shim_now() - begun);
     }
     if ((ok = ok && consult_originals(t, b)))
-        report(b, &l, false);
-    dismiss(b, &l);
+        report(b, l, shim_now() - start);
+    dismiss(b, l);
     return ok;
 }
 
@@ -206,27 +229,61 @@ static bool is_sound(const batch *b, size_t i) {
     return !lacks_time(b->ns[i]) && (b->plan.is_long || p.calls * p.call_ns > JOINT_NS / 2);
 }
 
-bool play_jointly(turns *t, batch *b) {
-    lineup l;
-    program_outcome ran[SIDE_COUNT] = {0};
-    const bool has_run =
-        line_up(t, b, &l) && program_run_together(l.programs, l.plans, l.count, ran);
-    for (size_t i = 0; i < l.count; i++) {
-        if (has_run)
-            take_in(t, b, l.order[i], &ran[i], ran[i].took.running_ns);
-        for (size_t other = 0; has_run && other < l.count; other++)
-            b->is_uneven |= ran[i].took.running_ns > UNEVEN * ran[other].took.running_ns;
-        result_file_free(&ran[i].results);
+static void take_in_jointly(const turns *t, batch *b, const lineup *l) {
+    for (size_t i = 0; i < l->count; i++) {
+        const double running_ns = l->ran[i].took.running_ns;
+        take_in(t, b, l->order[i], &l->ran[i], running_ns);
+        for (size_t other = 0; other < l->count; other++)
+            b->is_uneven |= running_ns > UNEVEN * l->ran[other].took.running_ns;
     }
-    bool ok = true;
+    b->is_played = true;
     for (size_t i = 0; i < b->count; i++) {
-        const bool counts = has_run && is_sound(b, i);
+        const bool counts = is_sound(b, i);
         b->rows[i]->strikes += counts ? !b->rows[i]->only_computes : STRIKES_OUT;
         b->rows[i]->only_computes = true;
-        ok &= counts;
+        b->is_played &= counts;
     }
-    if (ok)
-        report(b, &l, true);
-    dismiss(b, &l);
-    return ok;
+}
+
+static double cpu_time(const lineup *l) {
+    double ns = 0;
+    for (size_t i = 0; i < l->count; i++)
+        ns += l->ran[i].took.running_ns;
+    return ns;
+}
+
+/* All lanes wait for the slowest, so where other programs hold a core, one lane may be quicker. */
+static void weigh_lanes(turns *t, double cpu_ns, double real_ns) {
+    t->joint_cpu_ns += cpu_ns;
+    t->joint_real_ns += real_ns;
+    if (t->joint_real_ns > fmax(t->joint_cpu_ns, LANES_ON_TRIAL_NS))
+        t->lanes = 1;
+}
+
+/* Each batch is charged what it would have taken alone. */
+void play_jointly(turns *t, batch *const *batches, size_t count) {
+    const double start = shim_now();
+    int cpus[MOST_LANES] = {0};
+    field f = {0};
+    bool is_ready = machine_spread(this_machine(), sched_getcpu(), cpus, count) == count;
+    expire_used_copies(t, batches, count);
+    for (size_t k = 0; k < count; k++)
+        is_ready &= line_up(t, batches[k], cpus[k], &f, &f.lineups[k]);
+    if (is_ready)
+        program_run_together(f.programs, f.plans, f.count, f.ran);
+    const double lasted_ns = shim_now() - start;
+    double longest_ns = 1, all_ns = 0;
+    FOR_EACH (const lineup, l, f.lineups, count) {
+        longest_ns = fmax(longest_ns, cpu_time(l));
+        all_ns += cpu_time(l);
+    }
+    if (count == t->lanes)
+        weigh_lanes(t, all_ns, lasted_ns);
+    for (size_t k = 0; k < count; k++) {
+        lineup *l = &f.lineups[k];
+        take_in_jointly(t, batches[k], l);
+        if (batches[k]->is_played)
+            report(batches[k], l, lasted_ns * cpu_time(l) / longest_ns);
+        dismiss(batches[k], l);
+    }
 }

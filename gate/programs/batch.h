@@ -25,6 +25,8 @@ typedef struct {
     comparison *c;
     double start_up_ns;
     double turn_ns; /* what the budget allows a row in one brief process */
+    size_t lanes;   /* the joint rounds that can run at once, each on a core of its own */
+    double joint_cpu_ns, joint_real_ns; /* of those that filled all lanes */
     size_t generation;
     random_source random;
 } turns;
@@ -33,7 +35,7 @@ typedef struct {
  * counts half, as the system may have kept it waiting. */
 enum { STRIKES_OUT = 2 };
 
-enum { LARGEST_BATCH = 64 };
+enum { LARGEST_BATCH = 64, MOST_LANES = MOST_SPAWNED / SIDE_COUNT };
 
 typedef struct {
     timed_row *rows[LARGEST_BATCH];
@@ -41,12 +43,14 @@ typedef struct {
     size_t count;
     run_plan plan;                        /* the caller sets its length and repetitions */
     double ns[LARGEST_BATCH][SIDE_COUNT]; /* NaN where a copy gave no time */
+    bool is_played;                       /* jointly */
     bool is_uneven; /* one side of a joint round ran on well after another had ended */
+    bool is_on_second_try;
 } batch;
 
 /* The sides run one after another. It explains a failure with cli_error. */
 bool play_apart(turns *t, batch *b);
 
-/* The sides run at once, in slices of one CPU, and so meet the same noise. If that goes wrong, it
- * gives false, and the round must be played apart. */
-bool play_jointly(turns *t, batch *b);
+/* The sides of each batch run at once, in slices of one CPU, and so meet the same noise. There is
+ * room for `lanes` batches. One where that goes wrong is not played, and must be played apart. */
+void play_jointly(turns *t, batch *const *batches, size_t count);

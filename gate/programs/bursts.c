@@ -36,7 +36,7 @@ void plan_long_runs(const pace *paces, size_t count, double allowed_ns, double l
         total = 0;
         for (size_t i = 0; i < count; i++) {
             lengths[i] = length_of(paces[i], shortest, cap, longest_ns);
-            total += 2 * COST_OF_RUN * lengths[i];
+            total += 2 * COST_OF_RUN * lengths[i] / fmax(paces[i].cpus, 1);
         }
         cap *= 0.95;
     } while (total > 0 && total > allowed_ns);

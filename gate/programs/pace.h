@@ -19,6 +19,7 @@ typedef struct {
     double calls;         /* in a repetition */
     double repetition_ns; /* of a brief one, with its set-up and whatever else is not timed */
     double stretch; /* the time that passed for each timed one in a probe or a joint run; or 0 */
+    double cpus;    /* that its long runs, and those beside them, will have; or 0 for one */
 } pace;
 
 /* The time of a call on the clock by which Google Benchmark ends a repetition. */

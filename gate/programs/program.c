@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "gate/programs/program_log.h"
+#include "gate/verdict/evidence.h"
 #include "measure/shim.h"
 #include "support/escape.h"
 #include "support/memory.h"
@@ -154,37 +155,37 @@ bool program_run(const program *p, run_plan plan, program_outcome *ran) {
     spawned process = prepare(p, plan, &l);
     isolation_failure end;
     SCOPED char *hung = format_text("hung for more than the --timeout of %g s", p->patience);
-    const char *failure = spawn(&process, 1, &end) ? collect(p, &process, ran)
-                          : end.hung               ? hung
-                                                   : end.reason;
+    const char *failure = spawn(&process, &end) ? collect(p, &process, ran)
+                          : end.hung            ? hung
+                                                : end.reason;
     if (failure)
         explain(p, failure, plan.filter, &l);
     release(&l);
     return !failure;
 }
 
-bool program_run_together(const program *const *programs, const run_plan *plans, size_t count,
+void program_run_together(const program *const *programs, const run_plan *plans, size_t count,
                           program_outcome *ran) {
     launch launches[MOST_SPAWNED];
     spawned processes[MOST_SPAWNED];
     for (size_t i = 0; i < count; i++) {
         processes[i] = prepare(programs[i], plans[i], &launches[i]);
-        processes[i].patience *= (double)count;
+        processes[i].patience *= SIDE_COUNT;
     }
-    bool ok = spawn(processes, count, NULL);
+    const bool have_ended = spawn_together(processes, count);
     for (size_t i = 0; i < count; i++) {
         ran[i] = (program_outcome){0};
-        ok = ok && !collect(programs[i], &processes[i], &ran[i]);
+        if (have_ended && processes[i].status == 0)
+            collect(programs[i], &processes[i], &ran[i]);
         release(&launches[i]);
     }
-    return ok;
 }
 
 double program_start_time(const program *p) {
     launch l;
     spawned process = prepare(p, (run_plan){.filter = "^$", .repetitions = 1, .cpu = -1}, &l);
     const double start = shim_now();
-    spawn(&process, 1, NULL); /* it may complain that nothing matches */
+    spawn(&process, NULL); /* it may complain that nothing matches */
     const double ns = shim_now() - start;
     release(&l);
     return ns;

@@ -35,9 +35,9 @@ char *program_filter(const char *const *names, size_t count);
 /* Runs benchmarks in a fresh process. Explains a failure with cli_error. */
 bool program_run(const program *p, run_plan plan, program_outcome *ran);
 
-/* The same for several, side by side on one CPU. A failure is not explained, as they may have been
- * in each other's way. */
-bool program_run_together(const program *const *programs, const run_plan *plans, size_t count,
+/* The same for several at once, as by spawn_together. One that fails has no results, and is not
+ * explained, as they may have been in each other's way. */
+void program_run_together(const program *const *programs, const run_plan *plans, size_t count,
                           program_outcome *ran);
 
 /* The nanoseconds that it takes to start and run nothing. */

@@ -1,9 +1,11 @@
 #include "gate/programs/programs.h"
 
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 
 #include "gate/programs/turns.h"
+#include "measure/machine/machine.h"
 #include "measure/shim.h"
 #include "measure/stats.h"
 #include "support/list.h"
@@ -60,8 +62,10 @@ static void choose_long_rows(contest *k) {
     turns *t = &k->turns;
     SCOPED pace *paces = allocate(k->count, sizeof *paces);
     SCOPED double *lengths = allocate(k->count, sizeof *lengths);
-    for (size_t i = 0; i < k->count; i++)
+    for (size_t i = 0; i < k->count; i++) {
         paces[i] = t->rows[i].pace;
+        paces[i].cpus = cpus_for(t, &t->rows[i]);
+    }
     const double left = moment(k, FIRST_LONG_ROUND_ENDS) - shim_now();
     plan_long_runs(paces, k->count, fmin(FIRST_LONG_ROUND * k->budget_ns, left), longest_process(k),
                    lengths);
@@ -88,9 +92,10 @@ static bool begin_briefly(contest *k) {
     t->start_up_ns =
         fmin(program_start_time(t->programs[BASE]), program_start_time(t->programs[HEAD]));
     t->turn_ns = FIRST_BRIEF_ROUNDS * k->budget_ns / (2. * FIRST_BRIEF_COUNT * (double)k->count);
-    const observer o = {observe_briefly, shim_now, t, .together = brief_batch_size(t)};
+    t->lanes = machine_spread(this_machine(), sched_getcpu(), (int[MOST_LANES]){0}, MOST_LANES);
+    const observer o = {observe_briefly, shim_now, t, .together = t->lanes * brief_batch_size(t)};
     k->brief = experiment_new(o, k->count, t->c->threshold);
-    fprintf(stderr, "Timing %zu rows\n", k->count);
+    fprintf(stderr, "Timing %zu rows, up to %zu at once\n", k->count, t->lanes);
     return experiment_run(k->brief, moment(k, FIRST_BRIEF_ROUNDS), 0);
 }
 
@@ -104,8 +109,8 @@ static bool begin_at_length(contest *k) {
     turns *t = &k->turns;
     choose_long_rows(k);
     const double usual_ns = k->long_count ? t->long_rows[k->long_count / 2]->long_ns : INFINITY;
-    const observer o = {observe_at_length, shim_now, t, 1 + (size_t)(t->start_up_ns / usual_ns),
-                        .is_optional = true};
+    const size_t together = t->lanes * (1 + (size_t)(t->start_up_ns / usual_ns));
+    const observer o = {observe_at_length, shim_now, t, together, .is_optional = true};
     k->at_length = experiment_new(o, k->long_count, t->c->threshold);
     fprintf(stderr, "Timing %zu rows at length\n", k->long_count);
     return experiment_run(k->at_length, moment(k, FIRST_LONG_ROUND_ENDS), INFINITY) &&

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "measure/shim.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7, TRIES_TO_AGREE = 3 };
@@ -33,6 +34,11 @@ static bool is_sociable(const timed_row *r) {
            can_afford_company(r->pace);
 }
 
+/* Measured, as a quota or other programs may hold some of the cores. */
+double cpus_for(const turns *t, const timed_row *r) {
+    return is_sociable(r) ? t->joint_cpu_ns / fmax(t->joint_real_ns, 1) : 0;
+}
+
 /* The least time of its next run, or 0 for brief repetitions. */
 static double length_of(const timed_row *r, bool is_long) {
     return is_long ? r->long_ns : is_sociable(r) ? JOINT_NS : 0;
@@ -56,46 +62,84 @@ static bool may_join(const turns *t, const batch *b, const timed_row *r) {
 }
 
 static bool play_briefly_apart(turns *t, batch *b) {
+    b->is_played = false;
     b->plan.least_ns = 0;
     b->plan.repetitions = affordable_repetitions(t, b);
     return play_apart(t, b);
 }
 
-static bool play_once(turns *t, batch *b) {
-    b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
-    b->plan.repetitions = 1;
-    b->is_uneven = false;
-    if (is_sociable(b->rows[0]) && play_jointly(t, b))
-        return true;
-    return b->plan.is_long ? play_apart(t, b) : play_briefly_apart(t, b);
-}
+/* Batches that wait for a joint round, one for each lane. */
+typedef struct {
+    batch batches[MOST_LANES];
+    size_t count;
+} wave;
 
 /* Two kinds of round get one more try. A first long one that fell short of its calls may have
  * missed a burst. And where Google Benchmark gave one side a pass more, the sides met different
  * noise; that favours neither. */
-static bool play(turns *t, batch *b) {
-    if (!play_once(t, b))
-        return false;
+static bool deserves_second_try(const batch *b) {
     const bool fell_short =
         b->seen[0]->is_first && b->rows[b->count - 1]->long_ns > b->plan.least_ns;
-    return !(b->plan.is_long ? fell_short : b->is_uneven) || play_once(t, b);
+    return !b->is_on_second_try && (b->plan.is_long ? fell_short : b->is_uneven);
+}
+
+/* Those that get a second try stay in it. */
+static bool play_wave(turns *t, wave *w) {
+    batch *sociable[MOST_LANES];
+    size_t joint = 0, kept = 0;
+    FOR_EACH (batch, b, w->batches, w->count) {
+        b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
+        b->plan.repetitions = 1;
+        b->is_played = b->is_uneven = false;
+        if (is_sociable(b->rows[0]))
+            sociable[joint++] = b;
+    }
+    if (joint)
+        play_jointly(t, sociable, joint);
+    FOR_EACH (batch, b, w->batches, w->count) {
+        if (!b->is_played && !(b->plan.is_long ? play_apart(t, b) : play_briefly_apart(t, b)))
+            return false;
+        if (deserves_second_try(b)) {
+            b->is_on_second_try = true;
+            w->batches[kept++] = *b;
+        }
+    }
+    w->count = kept;
+    return true;
+}
+
+static bool drain(turns *t, wave *w, size_t most_left) {
+    while (w->count > most_left)
+        if (!play_wave(t, w))
+            return false;
+    return true;
+}
+
+static bool play(turns *t, const batch *b) { return drain(t, &(wave){{*b}, 1}, 0); }
+
+static bool submit(turns *t, wave *w, const batch *b) {
+    if (!is_sociable(b->rows[0]))
+        return play(t, b);
+    w->batches[w->count++] = *b;
+    return drain(t, w, t->lanes - 1);
 }
 
 static bool play_all(turns *t, observation *seen, size_t count, bool is_long, bool sociable_only) {
+    wave w = {.count = 0};
     batch b = {.plan.is_long = is_long};
     for (size_t i = 0; i < count; i++) {
         timed_row *r = is_long ? t->long_rows[seen[i].row] : &t->rows[seen[i].row];
         if (sociable_only && !is_sociable(r))
             continue;
         if (!may_join(t, &b, r)) {
-            if (!play(t, &b))
+            if (!submit(t, &w, &b))
                 return false;
             b.count = 0;
         }
         b.rows[b.count] = r;
         b.seen[b.count++] = &seen[i];
     }
-    return !b.count || play(t, &b);
+    return (!b.count || submit(t, &w, &b)) && drain(t, &w, 0);
 }
 
 bool probe(turns *t, timed_row *r, double length) {

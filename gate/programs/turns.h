@@ -8,6 +8,9 @@
 /* How many rows share a brief process. */
 size_t brief_batch_size(const turns *t);
 
+/* The CPUs' worth that rows like it get between them. */
+double cpus_for(const turns *t, const timed_row *r);
+
 /* Learns the row's stretch from one run of HEAD. It explains a failure with cli_error. */
 bool probe(turns *t, timed_row *r, double length);
 

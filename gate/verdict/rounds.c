@@ -204,7 +204,7 @@ static bool observe(const experiment *e, observation *seen, size_t count) {
     for (size_t i = 0; i < count; i++)
         rest -= seen[i].cost_ns;
     for (size_t i = 0; i < count; i++)
-        e->rows[seen[i].row].cost_ns = fmax(seen[i].cost_ns + rest / (double)count, 1);
+        e->rows[seen[i].row].cost_ns = fmax(seen[i].cost_ns + fmax(rest, 0) / (double)count, 1);
     return true;
 }
 

@@ -47,8 +47,8 @@ static int count_close_cores(const machine *m, hwloc_obj_t cpu) {
 }
 
 /* Gains change where threads spill onto slower cores or another node, and early on. */
-static void choose_thread_counts(machine *m, int close_cores, double quota) {
-    const double limit = fmin(floor(quota), ELT_MAX_THREADS);
+static void choose_thread_counts(machine *m, int close_cores) {
+    const double limit = fmin(floor(m->cpu_quota), ELT_MAX_THREADS);
     const double close = fmin(close_cores, limit);
     const double steps[MAX_THREAD_COUNTS] = {round(sqrt(close)), close, fmin(m->cores, limit)};
     int32_t *next = m->thread_counts, last = 1;
@@ -68,14 +68,15 @@ void machine_describe(machine *m, hwloc_topology_t topology, cgroup_limits limit
     *m = (machine){.topology = topology,
                    .cpus = hwloc_bitmap_weight(all),
                    .cores = count_cores(topology, all),
-                   .numa_nodes = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE)};
+                   .numa_nodes = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_NUMANODE),
+                   .cpu_quota = limits.cpus};
     find_fastest(m);
     hwloc_obj_t cpu = hwloc_get_obj_inside_cpuset_by_type(topology, m->fastest, HWLOC_OBJ_PU, 0);
     const double installed = (double)hwloc_get_root_obj(topology)->total_memory;
     m->cache_bytes = last_level_cache(cpu);
     m->memory_bytes = fmin(installed > 0 ? installed : 0x1p40, limits.memory_bytes);
     m->largest_bytes = beyond_caches(m->cache_bytes, m->memory_bytes);
-    choose_thread_counts(m, count_close_cores(m, cpu), limits.cpus);
+    choose_thread_counts(m, count_close_cores(m, cpu));
 }
 
 void machine_free(machine *m) {
@@ -124,4 +125,21 @@ void machine_pin(const machine *m, bool pinned) {
     /* Where binding is refused, measuring is only noisier. */
     hwloc_set_cpubind(m->topology, cpus, HWLOC_CPUBIND_THREAD);
     hwloc_bitmap_free(cpus);
+}
+
+size_t machine_spread(const machine *m, int first, int *cpus, size_t most) {
+    hwloc_bitmap_t left = hwloc_bitmap_dup(hwloc_topology_get_topology_cpuset(m->topology));
+    size_t count = 0;
+    for (int cpu = first; cpu >= 0 && count < most;) {
+        cpus[count++] = cpu;
+        hwloc_obj_t thread = hwloc_get_pu_obj_by_os_index(m->topology, (unsigned)cpu);
+        if (!thread || (double)count + 1 > m->cpu_quota)
+            break;
+        hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(m->topology, HWLOC_OBJ_CORE, thread);
+        hwloc_bitmap_andnot(left, left, (core ? core : thread)->cpuset);
+        const int next = hwloc_bitmap_next(left, cpu);
+        cpu = next < 0 ? hwloc_bitmap_first(left) : next;
+    }
+    hwloc_bitmap_free(left);
+    return count;
 }

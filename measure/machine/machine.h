@@ -13,6 +13,7 @@ typedef struct {
     hwloc_topology_t topology; /* within our affinity */
     hwloc_bitmap_t fastest;    /* the CPUs of the fastest kind, where measuring happens */
     int cpus, cores, numa_nodes, core_kinds;
+    double cpu_quota;     /* may be infinite */
     double memory_bytes;  /* that we may use */
     size_t cache_bytes;   /* the last level, as one of those CPUs sees it */
     size_t largest_bytes; /* of all of a call's arrays, for them to lie beyond the caches */
@@ -30,6 +31,10 @@ void machine_free(machine *m);
 
 /* Holds the calling thread on one of the fastest CPUs, or lets it and its future threads roam. */
 void machine_pin(const machine *m, bool pinned);
+
+/* Fills in CPUs on which measurements can run side by side, from `first` on, and gives their
+ * number. No two are threads of one core, as those would change each other's bottlenecks. */
+size_t machine_spread(const machine *m, int first, int *cpus, size_t most);
 
 /* For a table's "machine". */
 json_t *machine_json(const machine *m);

@@ -17,6 +17,7 @@
 #include <limits>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 extern "C" const char *awkward_part_path();
@@ -160,6 +161,27 @@ void poll(benchmark::State &state) {
     }
 }
 
+// Each locks the byte of its letter, and leaves a file if a later letter's is locked too.
+void seek_neighbour(benchmark::State &state, char letter) {
+    const int folder = open(".", O_RDONLY | O_CLOEXEC);
+    struct flock own = {F_RDLCK, SEEK_SET, letter, 1, 0},
+                 later = {F_WRLCK, SEEK_SET, letter + 1, 0, 0};
+    fcntl(folder, F_SETLK, &own);
+    while (state.KeepRunning())
+        benchmark::ClobberMemory();
+    if (fcntl(folder, F_GETLK, &later) == 0 && later.l_type != F_UNLCK)
+        std::ofstream("neighbours").flush();
+    close(folder);
+}
+
+// Its original loses the CPU in the first call, so that Google Benchmark makes no second.
+void stumble(benchmark::State &state) {
+    static bool is_due = lists_a_plain_file();
+    while (state.KeepRunning())
+        if (std::exchange(is_due, false))
+            usleep(5000);
+}
+
 class Fixture : public benchmark::Fixture {};
 
 BENCHMARK_DEFINE_F(Fixture, method)(benchmark::State &state) { report_time(state, "method", 1e-3); }
@@ -175,6 +197,10 @@ int main(int argc, char **argv) {
             usleep(20000);
         else if (std::string(argv[i]) == "polling")
             benchmark::RegisterBenchmark("polling", poll);
+        else if (std::string(argv[i]) == "stumbling")
+            benchmark::RegisterBenchmark("stumbling", stumble);
+        else if (argv[i][0] == '@')
+            benchmark::RegisterBenchmark(argv[i] + 1, seek_neighbour, argv[i][1]);
         else if (argv[i][0] == '+')
             benchmark::RegisterBenchmark(argv[i] + 1, compute, argv[i] + 1);
         else

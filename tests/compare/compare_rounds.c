@@ -177,8 +177,9 @@ static void a_failed_observation_ends_the_experiment(void **state) {
 
 static void long_runs_fit_their_time(void **state) {
     (void)state;
-    const pace cheap = {10, 4e4, 1e6, 0}, usual = {1e5, 4, 1e6, 0}, costly = {1e8, 1, 1e8, 0};
-    const pace mostly_paused = {10, 4e4, 4e8, 0}, long_already = {10, 1e8, 1e9, 0};
+    const pace cheap = {10, 4e4, 1e6, 0, 1}, usual = {1e5, 4, 1e6, 0, 1},
+               costly = {1e8, 1, 1e8, 0, 1};
+    const pace mostly_paused = {10, 4e4, 4e8, 0, 1}, long_already = {10, 1e8, 1e9, 0, 1};
     double lengths[5];
     plan_long_runs((pace[]){cheap, usual, costly, mostly_paused, long_already}, 5, 6e9, 6e9,
                    lengths);
@@ -186,7 +187,14 @@ static void long_runs_fit_their_time(void **state) {
     assert_true(lengths[2] > 3e8 && lengths[0] + lengths[1] + lengths[2] < 3e9 / 1.65);
     assert_true(lengths[3] < 6e9 / 1000 && lengths[4] == 0);
 
-    pace set_up = {1e6, 1, 30e6, 0};
+    pace twins[] = {{1e6, 1, 1e6, 0, 1}, {1e6, 1, 1e6, 0, 1}};
+    plan_long_runs(twins, 2, 2e9, 6e9, lengths);
+    assert_true(lengths[0] < 400e6);
+    twins[0].cpus = twins[1].cpus = 2;
+    plan_long_runs(twins, 2, 2e9, 6e9, lengths);
+    assert_true(lengths[0] > 400e6 && lengths[1] > 400e6);
+
+    pace set_up = {1e6, 1, 30e6, 0, 1};
     assert_true(probe_length(usual, 6e9) == 0);
     const double probed = probe_length(set_up, 6e9);
     assert_true(probed > 1e7);

@@ -59,8 +59,20 @@ for name in threaded sleeping hungry writing updating connecting; do
     [ ! -e met ] || fail "the sides of '$name' ran at once"
 done
 rm -f met
-run 1 'computing naps' --budget 4 --threshold 100 -- +computing --benchmark_filter=^computing
+run 1 'computing naps' --budget 4 --threshold 100 -- +computing +fragile '--benchmark_filter=^computing|^fragile'
+matches '^computing +slower'
+matches '^fragile +(same|unsure|faster) +[0-9]'
 run 1 'polling is slow' --budget 2 --threshold 30 -- polling --benchmark_filter=polling
+
+# Different benchmarks run at once if there are cores for them, and never on one.
+neighbours() {
+    rm -f neighbours
+    FAULT='' "$@" "$elemtune" compare --run base head --budget 3 --threshold 100 -- @a @b @c @d \
+        '--benchmark_filter=^.$' >printed 2>&1 || [ $? = 3 ] || fail "$(cat printed)"
+    [ -e neighbours ]
+}
+neighbours env || shows 'up to 1 at once'
+! neighbours taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" || fail "two shared a core"
 
 # Unlucky files do not count, and copies find what lies around their originals.
 mkdir -p old/bin old/lib old/share links elsewhere temporary
@@ -77,6 +89,9 @@ matches '^needy/manual_time +same .* \+0\.0%'
 compare 3 --run old/bin/program new/bin/program --budget 1 -- listing homesick --benchmark_filter='listing|homesick'
 matches '^listing/manual_time +unsure .* a copy of the program is far quicker'
 matches '^homesick/manual_time +unsure .* a copy of the program gave no time'
+"$elemtune" compare --run old/bin/program new/bin/program --budget 1 --threshold 100 -- stumbling \
+    --benchmark_filter=stumbling >printed 2>&1 || [ $? = 3 ] || fail "$(cat printed)"
+matches '^stumbling +(same|unsure|faster) +[0-9]'
 mv new/lib/* elsewhere
 compare 0 --run old/bin/program new/bin/program --budget 1 -- needy --benchmark_filter=needy
 matches '^needy/manual_time +same .* \+0\.0%'

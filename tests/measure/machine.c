@@ -69,6 +69,23 @@ static void limits_bound_threads_and_arrays(void **state) {
     machine_free(&m);
 }
 
+static void measurements_spread_over_whole_cores(void **state) {
+    (void)state;
+    machine m;
+    int cpus[4];
+    machine_describe(&m, synthetic("core:3 pu:2"), unlimited);
+    assert_int_equal(machine_spread(&m, 3, cpus, 4), 3);
+    assert_memory_equal(cpus, ((int[]){3, 4, 0}), 3 * sizeof *cpus);
+    assert_int_equal(machine_spread(&m, 3, cpus, 2), 2);
+    machine_free(&m);
+    machine_describe(&m, synthetic(two_sockets), (cgroup_limits){2.5, INFINITY});
+    assert_int_equal(machine_spread(&m, 0, cpus, 4), 2);
+    machine_free(&m);
+    machine_describe(&m, synthetic(two_sockets), (cgroup_limits){0.5, INFINITY});
+    assert_int_equal(machine_spread(&m, 0, cpus, 4), 1);
+    machine_free(&m);
+}
+
 static void put(const char *folder, const char *name, const char *text) {
     char *path = format_text("%s/%s", folder, name);
     assert_true(file_make_folder(folder) && file_replace_text(path, text));
@@ -153,6 +170,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(two_sockets_step_at_the_node),
                                        cmocka_unit_test(a_hybrid_measures_on_its_fast_cores),
                                        cmocka_unit_test(limits_bound_threads_and_arrays),
+                                       cmocka_unit_test(measurements_spread_over_whole_cores),
                                        cmocka_unit_test(the_tightest_cgroup_counts),
                                        cmocka_unit_test(pinning_stays_within_affinity),
                                        cmocka_unit_test(our_own_load_does_not_count),

@@ -90,17 +90,6 @@ static schedule schedule_of(pid_t process) {
     return s;
 }
 
-/* By this process, and by those that it has reaped. */
-static double bytes_written(void) {
-    FILE *file = fopen("/proc/self/io", "re");
-    double bytes = NAN;
-    if (file) {
-        (void)!fscanf(file, "rchar: %*s wchar: %lf", &bytes);
-        fclose(file);
-    }
-    return bytes;
-}
-
 /* It is left for reap, which must read its schedule first. */
 static bool has_ended(pid_t program) {
     siginfo_t info = {0};
@@ -110,16 +99,16 @@ static bool has_ended(pid_t program) {
 static double as_ns(struct timeval t) { return 1e9 * (double)t.tv_sec + 1e3 * (double)t.tv_usec; }
 
 /* Time that a virtual machine's host takes would pass for sleep. So a program that gave up its CPU
- * only to exit has none. */
-static footprint reap(pid_t program, double lasted_ns, int *status) {
+ * only to exit, and for the fence to pass its results, has none. */
+static footprint reap(pid_t program, double lasted_ns, bool is_fenced, int *status) {
     const schedule first = schedule_of(program);
-    const double written = bytes_written();
     struct rusage all = {0};
     wait4(program, status, 0, &all);
-    return (footprint){first.running,
-                       all.ru_nvcsw > 1 ? fmax(lasted_ns - first.running - first.waiting, 0) : 0,
-                       fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0),
-                       1024. * (double)all.ru_maxrss, bytes_written() - written};
+    return (footprint){
+        first.running,
+        all.ru_nvcsw > 1 + is_fenced ? fmax(lasted_ns - first.running - first.waiting, 0) : 0,
+        fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0),
+        1024. * (double)all.ru_maxrss};
 }
 
 /* Those that left the program's process group have become our children. False if none is known. */
@@ -207,7 +196,8 @@ static bool await(company *c, member *members, const sigset_t *awaited) {
             if (!m->pid || !has_ended(m->pid))
                 continue;
             const double now = shim_now(), late = schedule_of(getpid()).waiting - waited;
-            c->programs[i].took = reap(m->pid, now - m->begun - late, &c->programs[i].status);
+            c->programs[i].took =
+                reap(m->pid, now - m->begun - late, c->is_together, &c->programs[i].status);
             end_group(m->pid);
             m->pid = 0;
             left--;
@@ -253,8 +243,8 @@ bool spawn(spawned *program, isolation_failure *failure) {
     return run(program, (company){.count = 1}, failure);
 }
 
-bool spawn_together(spawned *programs, size_t count) {
-    return run(programs, (company){.count = count, .is_together = true}, NULL);
+bool spawn_together(spawned *programs, size_t count, isolation_failure *failure) {
+    return run(programs, (company){.count = count, .is_together = true}, failure);
 }
 
 /* ---- Batches ---- */

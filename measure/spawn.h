@@ -10,7 +10,6 @@ typedef struct {
     double asleep_ns;  /* in which that thread neither ran nor waited for a CPU */
     double others_ns;  /* the CPU time of its other threads and its children */
     double peak_bytes;
-    double written_bytes; /* to any descriptor; NaN if the kernel does not count them */
 } footprint;
 
 typedef struct {
@@ -33,7 +32,7 @@ enum { MOST_SPAWNED = 12 };
 
 /* They start in their order, and are fenced in (fence.h). Each is held to its CPU, and those that
  * share one take short turns on it. False if one hung or could not start. */
-bool spawn_together(spawned *programs, size_t count);
+bool spawn_together(spawned *programs, size_t count, isolation_failure *failure);
 
 /* One of many programs that need nothing of each other, such as compilers. */
 typedef struct {

@@ -52,7 +52,10 @@ static void take_in(const turns *t, batch *b, size_t side, const program_outcome
         r->only_computes &= found.ns.count && only_computed(&found, ran->took);
         if (!found.ns.count)
             continue;
-        b->ns[i][side] = is_brief ? found.least_ns : time_without_waiting(&found, ran->took);
+        b->ns[i][side] = is_brief       ? found.least_ns
+                         : b->is_played ? found.cpu_ns
+                                        : time_without_waiting(&found, ran->took);
+        r->is_patient |= is_brief && was_cut_short(&found, ran->took);
         if (side == HEAD && b->plan.is_long) {
             r->long_calls = b->seen[i]->is_first ? found.calls : fmin(r->long_calls, found.calls);
             r->long_ns = corrected_length(r->long_ns, found.calls);
@@ -82,9 +85,17 @@ static bool is_odd(const batch *b, size_t i) {
            (b->seen[i]->is_first && !b->plan.is_long && is_implausible(b->ns[i], b->rows[i]->pair));
 }
 
-/* `now` is what the originals give when they are run as the copies were. A benchmark that cannot
- * bear long runs in BASE either keeps the verdict of its brief ones. */
+/* `now` is what the originals give when they are run as the copies were. */
+static void judge_fault(const turns *t, const batch *b, size_t i, result_pair now) {
+    if (now.head->failed && now.base->ns.count && !b->rows[i]->is_lost) {
+        b->rows[i]->is_lost = true;
+        report_untimed(now, t->c);
+    }
+}
+
+/* A benchmark that cannot bear long runs in BASE either keeps the verdict of its brief ones. */
 static void judge_odd_row(const turns *t, const batch *b, size_t i, result_pair now) {
+    judge_fault(t, b, i, now);
     const benchmark_result *untimed = now.head->ns.count ? now.base : now.head;
     timed_row *r = b->rows[i];
     const bool is_explained = lacks_time(b->ns[i]) ? b->plan.is_long && !now.base->ns.count
@@ -92,20 +103,18 @@ static void judge_odd_row(const turns *t, const batch *b, size_t i, result_pair 
     if (is_explained || r->is_lost)
         return;
     r->is_lost = true;
-    if (now.head->failed && now.base->ns.count)
-        report_untimed(now, t->c);
-    else if (!untimed->ns.count)
-        report_timed(r->pair, JUDGED_UNSURE,
-                     format_text("it gives no time on its own: %s", untimed->skipped), t->c);
-    else
-        report_timed(r->pair, JUDGED_UNSURE,
-                     format_text("a copy of the program %s, so it may depend on its folder",
-                                 lacks_time(b->ns[i]) ? "gave no time" : "is far quicker"),
-                     t->c);
+    report_timed(r->pair, JUDGED_UNSURE,
+                 !untimed->ns.count
+                     ? format_text("it gives no time on its own: %s", untimed->skipped)
+                     : format_text("a copy of the program %s, so it may depend on its folder",
+                                   lacks_time(b->ns[i]) ? "gave no time" : "is far quicker"),
+                 t->c);
 }
 
-/* The cause may be the copying, the filter or the length of the run, and none is HEAD's fault. */
-static bool consult_originals(const turns *t, const batch *b) {
+/* The cause may be the copying, the filter, the length of the run or the company, and none of those
+ * is HEAD's fault. */
+static bool consult_originals(const turns *t, const batch *b,
+                              void judge(const turns *, const batch *, size_t, result_pair)) {
     bool is_needed = false;
     for (size_t i = 0; i < b->count; i++)
         is_needed |= is_odd(b, i);
@@ -118,7 +127,7 @@ static bool consult_originals(const turns *t, const batch *b) {
         const benchmark_result now[] = {find_again(b->rows[i], &base.results),
                                         find_again(b->rows[i], &head.results)};
         if (is_odd(b, i))
-            judge_odd_row(t, b, i, (result_pair){&now[BASE], &now[HEAD]});
+            judge(t, b, i, (result_pair){&now[BASE], &now[HEAD]});
     }
     result_file_free(&base.results);
     result_file_free(&head.results);
@@ -217,7 +226,7 @@ bool play_apart(turns *t, batch *b) {
         if ((ok = program_run(l->programs[i], l->plans[i], &l->ran[i])))
             take_in(t, b, l->order[i], &l->ran[i], shim_now() - begun);
     }
-    if ((ok = ok && consult_originals(t, b)))
+    if ((ok = ok && consult_originals(t, b, judge_odd_row)))
         report(b, l, shim_now() - start);
     dismiss(b, l);
     return ok;
@@ -230,19 +239,28 @@ static bool is_sound(const batch *b, size_t i) {
 }
 
 static void take_in_jointly(const turns *t, batch *b, const lineup *l) {
-    for (size_t i = 0; i < l->count; i++) {
-        const double running_ns = l->ran[i].took.running_ns;
-        take_in(t, b, l->order[i], &l->ran[i], running_ns);
-        for (size_t other = 0; other < l->count; other++)
-            b->is_uneven |= running_ns > UNEVEN * l->ran[other].took.running_ns;
+    bool are_alike = b->is_played = true;
+    FOR_EACH (const program_outcome, ran, l->ran, l->count) {
+        take_in(t, b, l->order[ran - l->ran], ran, ran->took.running_ns);
+        FOR_EACH (const program_outcome, other, l->ran, l->count) {
+            b->is_uneven |= ran->took.running_ns > UNEVEN * other->took.running_ns;
+            are_alike &= are_alike_in_company(ran->took, other->took);
+        }
     }
-    b->is_played = true;
     for (size_t i = 0; i < b->count; i++) {
-        const bool counts = is_sound(b, i);
-        b->rows[i]->strikes += counts ? !b->rows[i]->only_computes : STRIKES_OUT;
-        b->rows[i]->only_computes = true;
-        b->is_played &= counts;
+        timed_row *r = b->rows[i];
+        r->strikes += is_sound(b, i) ? !(r->only_computes && are_alike) : STRIKES_OUT;
+        r->only_computes = true;
+        b->is_played &= is_sound(b, i) && are_alike;
     }
+}
+
+/* The brief round that takes a failed one's place would not get as far as its crash or error. */
+static bool look_for_fault(const turns *t, const batch *b, const lineup *l) {
+    bool was_barred = false;
+    FOR_EACH (const program_outcome, ran, l->ran, l->count)
+        was_barred |= ran->was_barred;
+    return b->is_played || b->plan.is_long || was_barred || consult_originals(t, b, judge_fault);
 }
 
 static double cpu_time(const lineup *l) {
@@ -261,7 +279,7 @@ static void weigh_lanes(turns *t, double cpu_ns, double real_ns) {
 }
 
 /* Each batch is charged what it would have taken alone. */
-void play_jointly(turns *t, batch *const *batches, size_t count) {
+bool play_jointly(turns *t, batch *const *batches, size_t count) {
     const double start = shim_now();
     int cpus[MOST_LANES] = {0};
     field f = {0};
@@ -279,11 +297,14 @@ void play_jointly(turns *t, batch *const *batches, size_t count) {
     }
     if (count == t->lanes)
         weigh_lanes(t, all_ns, lasted_ns);
+    bool ok = true;
     for (size_t k = 0; k < count; k++) {
         lineup *l = &f.lineups[k];
         take_in_jointly(t, batches[k], l);
+        ok = ok && (!is_ready || look_for_fault(t, batches[k], l));
         if (batches[k]->is_played)
             report(batches[k], l, lasted_ns * cpu_time(l) / longest_ns);
         dismiss(batches[k], l);
     }
+    return ok;
 }

@@ -13,6 +13,7 @@ typedef struct {
     double long_calls;  /* the fewest that HEAD has made in one */
     size_t generation;  /* of the copies that it last ran on */
     bool only_computes; /* on all sides, in its last round apart */
+    bool is_patient;    /* since a brief run of it was cut short */
     int strikes;        /* against it, in joint rounds */
     bool is_lost;       /* it cannot be timed, and has a finding that says why */
 } timed_row;
@@ -52,5 +53,6 @@ typedef struct {
 bool play_apart(turns *t, batch *b);
 
 /* The sides of each batch run at once, in slices of one CPU, and so meet the same noise. There is
- * room for `lanes` batches. One where that goes wrong is not played, and must be played apart. */
-void play_jointly(turns *t, batch *const *batches, size_t count);
+ * room for `lanes` batches. One where that goes wrong is not played, and must be played apart. It
+ * fails, and says why, if an original crashes or hangs in a run of that length. */
+bool play_jointly(turns *t, batch *const *batches, size_t count);

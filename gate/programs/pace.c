@@ -7,7 +7,12 @@
 
 #define COSTLIEST_JOINT_NS 0.5e9
 #define MOST_JOINT_BYTES 0x1p28
-#define DISAGREEMENT 0.1 /* between rounds apart and joint ones, as a change */
+#define NEGLIGIBLE 0.015 /* as a change */
+
+/* Rounds apart and joint ones may disagree by that much, or by a spin that is too short to lose its
+ * turn on the CPU. */
+#define DISAGREEMENT 0.1
+#define SHORT_SPIN_NS 0.2e6
 
 /* What starting a process may add to a benchmark that only computes. */
 #define STRAY_CPU_NS 50e3
@@ -38,10 +43,18 @@ double time_without_waiting(const benchmark_result *r, footprint took) {
     return fmin(r->ns.mean, r->cpu_ns + (took.asleep_ns + took.others_ns) / r->calls);
 }
 
+bool was_cut_short(const benchmark_result *r, footprint took) {
+    return r->calls > 0 && time_without_waiting(r, took) * r->calls < BRIEF_REPETITION_NS / 4;
+}
+
 bool only_computed(const benchmark_result *r, footprint took) {
     return goes_by_cpu(r) && r->cpu_ns > 0 && r->calls > 0 && took.others_ns < STRAY_CPU_NS &&
-           took.asleep_ns < STRAY_SLEEP_NS + took.running_ns / 10 && took.written_bytes == 0 &&
+           took.asleep_ns < STRAY_SLEEP_NS + took.running_ns / 10 &&
            took.peak_bytes < MOST_JOINT_BYTES;
+}
+
+bool are_alike_in_company(footprint a, footprint b) {
+    return fabs(a.asleep_ns + a.others_ns - b.asleep_ns - b.others_ns) < NEGLIGIBLE * JOINT_NS;
 }
 
 bool can_afford_company(pace p) {
@@ -56,7 +69,6 @@ double joint_probe_length(pace p) {
 size_t flattered_side(const observation *apart, const observation *joint) {
     const double base = log(joint->base_ns / apart->base_ns);
     const double head = base + joint->head - apart->head;
-    return head < fmin(base, 0) - DISAGREEMENT   ? HEAD
-           : base < fmin(head, 0) - DISAGREEMENT ? BASE
-                                                 : CONTROL;
+    const double leeway = fmax(fmin(SHORT_SPIN_NS / apart->base_ns, DISAGREEMENT), NEGLIGIBLE);
+    return head < fmin(base, 0) - leeway ? HEAD : base < fmin(head, 0) - leeway ? BASE : CONTROL;
 }

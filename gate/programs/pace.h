@@ -28,6 +28,9 @@ double governing_time(const benchmark_result *r);
 /* The time of a call, less what others kept the program from running. */
 double time_without_waiting(const benchmark_result *r, footprint took);
 
+/* Whether waiting for a CPU left a brief repetition too few calls to time. */
+bool was_cut_short(const benchmark_result *r, footprint took);
+
 double brief_length(pace p);
 double stretch_of(double length, double lasted_ns);
 
@@ -36,6 +39,10 @@ double safe_length(pace p, double longest_ns);
 
 /* Whether it needed just one CPU and little memory, so that copies of it can run at once. */
 bool only_computed(const benchmark_result *r, footprint took);
+
+/* A joint round compares CPU time alone, as it cannot tell sleep that was timed from sleep that was
+ * not. So the sides must have about as much of that, and of work in other threads. */
+bool are_alike_in_company(footprint a, footprint b);
 
 /* Whether a joint run is cheap enough; and the least time of a probe that might show so, or 0. */
 bool can_afford_company(pace p);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "gate/programs/program_log.h"
@@ -88,11 +89,12 @@ static text_list arguments_for(const program *p, run_plan plan, const char *resu
     texts_add(&list, "--benchmark_out_format=json");
     texts_add(&list, "--benchmark_enable_random_interleaving=false");
     texts_add(&list, LOG_FLAG);
+    const double brief_ns = plan.is_patient ? PATIENT_REPETITION_NS : BRIEF_REPETITION_NS;
     if (plan.filter)
         texts_add(&list, "--benchmark_filter=%s", plan.filter);
     if (plan.is_long || !user_gave(p, "--benchmark_min_time=")) /* 1.7 refuses a unit */
         texts_add(&list, "--benchmark_min_time=%f",
-                  1e-9 * fmax(plan.least_ns, BRIEF_REPETITION_NS));
+                  1e-9 * (plan.least_ns ? plan.least_ns : brief_ns));
     if (plan.is_long || !user_gave(p, "--benchmark_repetitions="))
         texts_add(&list, "--benchmark_repetitions=%zu", plan.repetitions);
     return list;
@@ -130,8 +132,6 @@ static void release(launch *l) {
 static const char *collect(const program *p, const spawned *process, program_outcome *ran) {
     const launch *l = process->state;
     ran->took = process->took;
-    ran->took.written_bytes -=
-        (double)(log_size(l->results) + log_size(l->log) + log_size(l->printed));
     if (progress(l) == 0)
         return "ran no benchmark of Google Benchmark's";
     return result_file_read(l->results_path, p->clock, &ran->results) == ELT_OK
@@ -172,10 +172,13 @@ void program_run_together(const program *const *programs, const run_plan *plans,
         processes[i] = prepare(programs[i], plans[i], &launches[i]);
         processes[i].patience *= SIDE_COUNT;
     }
-    const bool have_ended = spawn_together(processes, count);
+    isolation_failure end;
+    const bool have_ended = spawn_together(processes, count, &end);
     for (size_t i = 0; i < count; i++) {
-        ran[i] = (program_outcome){0};
-        if (have_ended && processes[i].status == 0)
+        const int status = processes[i].status;
+        const bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+        ran[i] = (program_outcome){.was_barred = have_ended ? was_killed : !end.hung};
+        if (have_ended && status == 0)
             collect(programs[i], &processes[i], &ran[i]);
         release(&launches[i]);
     }

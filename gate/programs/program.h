@@ -14,19 +14,25 @@ typedef struct {
 /* Short enough that most repetitions are not interrupted. */
 #define BRIEF_REPETITION_NS 0.3e6
 
+/* Google Benchmark ends a repetition after five times its least time, even if that went on waiting
+ * for a CPU. This one outlasts a few of the scheduler's slices. */
+#define PATIENT_REPETITION_NS 3e6
+
 typedef struct {
     char *path, *library_path; /* of a copy to run in the program's place, or NULL */
     char *filter;              /* NULL for those that the user's arguments select */
     size_t repetitions;
     double least_ns;  /* of a repetition; 0 for brief ones */
     bool is_long;     /* otherwise the user's arguments may change both */
+    bool is_patient;  /* if it is brief */
     int cpu;          /* as for spawn */
     uint64_t padding; /* random bits, which move the stack and the heap */
 } run_plan;
 
 typedef struct {
     result_file results;
-    footprint took; /* whose written bytes leave out the results, and what it printed */
+    footprint took;
+    bool was_barred; /* by the fence, or for want of one */
 } program_outcome;
 
 /* The filter that selects just these names. Release it with free. */

@@ -61,10 +61,26 @@ static bool may_join(const turns *t, const batch *b, const timed_row *r) {
     return b->count < brief_batch_size(t) && ns < fmax(3 * t->start_up_ns, COSTLY_NS);
 }
 
+static bool needs_patience(const batch *b) {
+    bool is_needed = false;
+    for (size_t i = 0; i < b->count; i++)
+        is_needed |= b->rows[i]->is_patient;
+    return is_needed;
+}
+
+/* A round that was cut short is played again, and what it taught is forgotten. */
 static bool play_briefly_apart(turns *t, batch *b) {
     b->is_played = false;
     b->plan.least_ns = 0;
     b->plan.repetitions = affordable_repetitions(t, b);
+    b->plan.is_patient = needs_patience(b);
+    if (!play_apart(t, b))
+        return false;
+    if (b->plan.is_patient == needs_patience(b))
+        return true;
+    for (size_t i = 0; i < b->count; i++)
+        b->rows[i]->pace.call_ns = 0;
+    b->plan.is_patient = true;
     return play_apart(t, b);
 }
 
@@ -94,8 +110,8 @@ static bool play_wave(turns *t, wave *w) {
         if (is_sociable(b->rows[0]))
             sociable[joint++] = b;
     }
-    if (joint)
-        play_jointly(t, sociable, joint);
+    if (joint && !play_jointly(t, sociable, joint))
+        return false;
     FOR_EACH (batch, b, w->batches, w->count) {
         if (!b->is_played && !(b->plan.is_long ? play_apart(t, b) : play_briefly_apart(t, b)))
             return false;

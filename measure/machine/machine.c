@@ -130,15 +130,13 @@ void machine_pin(const machine *m, bool pinned) {
 size_t machine_spread(const machine *m, int first, int *cpus, size_t most) {
     hwloc_bitmap_t left = hwloc_bitmap_dup(hwloc_topology_get_topology_cpuset(m->topology));
     size_t count = 0;
-    for (int cpu = first; cpu >= 0 && count < most;) {
-        cpus[count++] = cpu;
+    most = (size_t)fmin((double)most, fmax(m->cpu_quota, 1));
+    for (int cpu = first - 1; count < most && !hwloc_bitmap_iszero(left);) {
+        const int next = cpu < 0 ? -1 : hwloc_bitmap_next(left, cpu);
+        cpus[count++] = cpu = next < 0 ? hwloc_bitmap_first(left) : next;
         hwloc_obj_t thread = hwloc_get_pu_obj_by_os_index(m->topology, (unsigned)cpu);
-        if (!thread || (double)count + 1 > m->cpu_quota)
-            break;
         hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(m->topology, HWLOC_OBJ_CORE, thread);
         hwloc_bitmap_andnot(left, left, (core ? core : thread)->cpuset);
-        const int next = hwloc_bitmap_next(left, cpu);
-        cpu = next < 0 ? hwloc_bitmap_first(left) : next;
     }
     hwloc_bitmap_free(left);
     return count;

@@ -113,7 +113,16 @@ auto *add(const std::string &name, double seconds = 1e-3) {
     return benchmark::RegisterBenchmark(name.c_str(), report_time, name, seconds)->UseManualTime();
 }
 
+// Tests open descriptor 9 for this, since a joint run may not make a file.
+void tell(const std::string &word) { dprintf(9, "%s\n", word.c_str()); }
+
 void do_more_than_compute(const std::string &habit) {
+    if (habit == "discarding")
+        std::ofstream("/dev/null") << '.';
+    if (habit == "nesting" && mkdir("nest", 0700) == 0) { // which must not be left behind
+        close(socket(AF_UNIX, SOCK_STREAM, 0));
+        rmdir("nest");
+    }
     if (habit == "writing")
         std::ofstream("written", std::ios::app) << '.';
     if (habit == "updating") // as it must to map a file
@@ -128,24 +137,35 @@ void do_more_than_compute(const std::string &habit) {
         static const std::vector<char> hoard(size_t{270} << 20, 1);
 }
 
-// It goes by the real clocks, and leaves a file if it meets another copy of itself.
+// It goes by the real clocks, and tells if it meets another copy of itself.
 void compute(benchmark::State &state, const std::string &habit) {
     do_more_than_compute(habit);
     std::puts("what it prints is no harm");
     static const int folder = open(".", O_RDONLY | O_CLOEXEC);
-    if (flock(folder, LOCK_EX | LOCK_NB) != 0) {
-        std::ofstream("met").flush();
+    const bool has_company = flock(folder, LOCK_EX | LOCK_NB) != 0;
+    if (has_company && habit != "saving") {
+        tell("met");
         if (habit == "fragile")
             std::abort();
         if (habit == "exclusive")
             state.SkipWithError("the port is taken");
     }
-    const bool naps = has_fault(habit, "naps");
+    const bool naps = has_fault(habit, "naps"), saves = habit == "saving";
+    const bool crashes = has_fault(habit, "crashes"), fails = has_fault(habit, "fails");
     for (size_t call = 1; state.KeepRunning(); call++) {
         for (int i = 0; i < 10000; i++)
             benchmark::DoNotOptimize(i);
         if (naps && call % 1000 == 0)
             usleep(15000);
+        if (saves && call == 2000) {
+            std::ofstream saved("saved");
+            if (has_company)
+                tell("met");
+        }
+        if (crashes && call == 2000)
+            std::abort();
+        if (fails && call == 2000)
+            state.SkipWithError("worn out");
     }
 }
 
@@ -161,7 +181,7 @@ void poll(benchmark::State &state) {
     }
 }
 
-// Each locks the byte of its letter, and leaves a file if a later letter's is locked too.
+// Each locks the byte of its letter, and tells if a later letter's is locked too.
 void seek_neighbour(benchmark::State &state, char letter) {
     const int folder = open(".", O_RDONLY | O_CLOEXEC);
     struct flock own = {F_RDLCK, SEEK_SET, letter, 1, 0},
@@ -170,7 +190,7 @@ void seek_neighbour(benchmark::State &state, char letter) {
     while (state.KeepRunning())
         benchmark::ClobberMemory();
     if (fcntl(folder, F_GETLK, &later) == 0 && later.l_type != F_UNLCK)
-        std::ofstream("neighbours").flush();
+        tell("neighbours");
     close(folder);
 }
 

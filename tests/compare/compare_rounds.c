@@ -215,6 +215,21 @@ static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {
     assert_true(time_without_waiting(&r, (footprint){0}) == 200);
 }
 
+static void a_wait_in_the_first_call_cuts_a_repetition_short(void **state) {
+    (void)state;
+    const benchmark_result r = {.name = "add", .ns.mean = 3e6, .cpu_ns = 2e3, .calls = 1};
+    assert_true(was_cut_short(&r, (footprint){0}));
+    assert_false(was_cut_short(&r, (footprint){.asleep_ns = 3e6}));
+}
+
+static void sides_that_sleep_differently_are_not_compared_jointly(void **state) {
+    (void)state;
+    const footprint dozing = {.running_ns = 30e6, .asleep_ns = 1.5e6};
+    assert_true(are_alike_in_company(dozing, (footprint){.running_ns = 40e6, .asleep_ns = 1.6e6}));
+    assert_false(are_alike_in_company(dozing, (footprint){.running_ns = 30e6}));
+    assert_false(are_alike_in_company((footprint){0}, (footprint){.others_ns = 1e6}));
+}
+
 static void only_a_side_that_alone_gains_from_company_is_flattered(void **state) {
     (void)state;
     const observation spinning = {.base_ns = 100, .head = log(2)}, equal = {.base_ns = 100};
@@ -222,6 +237,11 @@ static void only_a_side_that_alone_gains_from_company_is_flattered(void **state)
     assert_int_equal(flattered_side(&(observation){.base_ns = 200, .head = -log(2)}, &equal), BASE);
     assert_int_equal(flattered_side(&equal, &(observation){.base_ns = 60}), CONTROL);
     assert_int_equal(flattered_side(&equal, &spinning), CONTROL); /* as with bursts */
+    const observation costly = {.base_ns = 22e6, .head = 0.07},
+                      cheap = {.base_ns = 100, .head = 0.07};
+    assert_int_equal(flattered_side(&costly, &(observation){.base_ns = 22e6, .head = 0.035}), HEAD);
+    assert_int_equal(flattered_side(&cheap, &(observation){.base_ns = 100, .head = 0.035}),
+                     CONTROL);
 }
 
 int main(void) {
@@ -238,6 +258,8 @@ int main(void) {
         cmocka_unit_test(a_speed_up_is_no_finding),
         cmocka_unit_test(a_failed_observation_ends_the_experiment),
         cmocka_unit_test(only_a_side_that_alone_gains_from_company_is_flattered),
+        cmocka_unit_test(a_wait_in_the_first_call_cuts_a_repetition_short),
+        cmocka_unit_test(sides_that_sleep_differently_are_not_compared_jointly),
         cmocka_unit_test(long_runs_fit_their_time),
         cmocka_unit_test(sleep_counts_and_waiting_for_a_cpu_does_not)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,20 +45,26 @@ shows 'Timing 1 rows at length'
 
 # The sides run at once only where that is harmless. Noise may leave a row unsure, but it is timed.
 habit() {
-    rm -f met
     FAULT='' "$elemtune" compare --run base head --budget 2 --threshold 100 -- "+$1" \
-        "--benchmark_filter=^$1" >printed 2>&1 || [ $? = 3 ] || fail "$(cat printed)"
+        "--benchmark_filter=^$1" >printed 2>&1 9>told || [ $? = 3 ] || fail "$(cat printed)"
     matches "^$1 +(same|unsure|faster) +[0-9]"
 }
-for name in computing exclusive fragile; do
+for name in computing discarding exclusive fragile; do
     habit $name
-    [ -e met ] || fail "the sides of '$name' never ran at once"
+    [ -s told ] || fail "the sides of '$name' never ran at once"
 done
-for name in threaded sleeping hungry writing updating connecting; do
+for name in threaded sleeping hungry writing saving updating connecting nesting; do
     habit $name
-    [ ! -e met ] || fail "the sides of '$name' ran at once"
+    [ ! -s told ] || fail "the sides of '$name' ran at once"
 done
-rm -f met
+[ ! -e nest ] || fail "a side was stopped halfway"
+
+# A fault counts though only a joint run gets as far, and there is no time for a long one.
+run 2 'computing crashes' --budget 0.01 -- +computing --benchmark_filter=^computing
+matches 'head crashed \(Aborted\) in computing'
+run 1 'computing fails' --budget 0.01 -- +computing --benchmark_filter=^computing
+matches '^computing +error +in head: worn out'
+
 run 1 'computing naps' --budget 4 --threshold 100 -- +computing +fragile '--benchmark_filter=^computing|^fragile'
 matches '^computing +slower'
 matches '^fragile +(same|unsure|faster) +[0-9]'
@@ -66,10 +72,9 @@ run 1 'polling is slow' --budget 2 --threshold 30 -- polling --benchmark_filter=
 
 # Different benchmarks run at once if there are cores for them, and never on one.
 neighbours() {
-    rm -f neighbours
     FAULT='' "$@" "$elemtune" compare --run base head --budget 3 --threshold 100 -- @a @b @c @d \
-        '--benchmark_filter=^.$' >printed 2>&1 || [ $? = 3 ] || fail "$(cat printed)"
-    [ -e neighbours ]
+        '--benchmark_filter=^.$' >printed 2>&1 9>told || [ $? = 3 ] || fail "$(cat printed)"
+    [ -s told ]
 }
 neighbours env || shows 'up to 1 at once'
 ! neighbours taskset -c "$(taskset -cp $$ | grep -o '[0-9]*$')" || fail "two shared a core"

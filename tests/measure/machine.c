@@ -76,7 +76,7 @@ static void measurements_spread_over_whole_cores(void **state) {
     machine_describe(&m, synthetic("core:3 pu:2"), unlimited);
     assert_int_equal(machine_spread(&m, 3, cpus, 4), 3);
     assert_memory_equal(cpus, ((int[]){3, 4, 0}), 3 * sizeof *cpus);
-    assert_int_equal(machine_spread(&m, 3, cpus, 2), 2);
+    assert_int_equal(machine_spread(&m, -1, cpus, 2), 2);
     machine_free(&m);
     machine_describe(&m, synthetic(two_sockets), (cgroup_limits){2.5, INFINITY});
     assert_int_equal(machine_spread(&m, 0, cpus, 4), 2);

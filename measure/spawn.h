@@ -16,12 +16,12 @@ typedef struct {
     char *const *argv, *const *environment;
     int output, errors; /* descriptors; its input is /dev/null, and so is an output of -1 */
     int cpu;            /* where it starts, though it may use any; or -1 */
+    int status;         /* comes back, as from waitpid */
     double patience;    /* the seconds without progress after which it counts as hung */
     /* Any number that changes as the program gets on. It is called in another process. */
     long (*progress)(const void *state);
     const void *state;
     footprint took; /* comes back */
-    int status;     /* and so does this, as from waitpid */
 } spawned;
 
 /* False unless it exited with 0. The failure's reason is in words that follow the program's name,

@@ -57,7 +57,9 @@ static void find_libraries(original *o) {
     if (!list)
         exit(cli_error("out of memory"));
     char *argv[] = {"/bin/sh", "-c", "exec ldd \"$0\" >&2", o->file, NULL};
-    spawn(&(spawned){argv, environ, -1, fileno(list), -1, INFINITY, .progress = no_progress}, NULL);
+    spawn(&(spawned){argv, environ, -1, fileno(list), -1, .patience = INFINITY,
+                     .progress = no_progress},
+          NULL);
     rewind(list);
     SCOPED char *line = NULL;
     for (size_t size = 0; getline(&line, &size, list) > 0;) {

@@ -115,8 +115,8 @@ static spawned prepare(const program *p, run_plan plan, launch *l) {
     l->results_path = format_text("/proc/%d/fd/%d", getpid(), l->results);
     l->arguments = arguments_for(p, plan, l->results_path);
     l->environment = environment_for(plan);
-    return (spawned){l->arguments.at, l->environment.at, l->printed, l->log,
-                     plan.cpu,        p->patience,       progress,   .state = l};
+    return (spawned){l->arguments.at, l->environment.at,       l->printed, l->log,
+                     plan.cpu,        .patience = p->patience, progress,   .state = l};
 }
 
 static void release(launch *l) {

@@ -131,7 +131,11 @@ static bool drain(turns *t, wave *w, size_t most_left) {
     return true;
 }
 
-static bool play(turns *t, const batch *b) { return drain(t, &(wave){{*b}, 1}, 0); }
+static bool play(turns *t, const batch *b) {
+    wave alone = {.count = 1};
+    alone.batches[0] = *b;
+    return drain(t, &alone, 0);
+}
 
 static bool submit(turns *t, wave *w, const batch *b) {
     if (!is_sociable(b->rows[0]))

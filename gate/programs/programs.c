@@ -19,7 +19,6 @@
 #define LEFT_AFTER_OWED_ROUNDS 0.5
 #define LONGEST_PROCESS 0.1
 #define LONG_SUSPECTS_END 0.90
-#define NEARLY_ALL 0.96
 #define ALL 0.98
 
 enum { FIRST_BRIEF_COUNT = 4 };
@@ -28,6 +27,8 @@ enum { FIRST_BRIEF_COUNT = 4 };
 #define CLEAR_SUSPECT 3
 #define LIKELY_SUSPECT 0.25
 #define POSSIBLE_SUSPECT 0.08
+
+#define COST_OF_LENGTH 10 /* a long round must be so many times as urgent as a brief one */
 
 typedef struct {
     turns turns;
@@ -130,21 +131,29 @@ static reading *read_all(const contest *k) {
 }
 
 /* Once the gate has surely failed, only likely slowdowns are worth the wait. */
-static bool go_on(const contest *k, experiment *e, double share) {
+static bool go_on(const contest *k, experiment *e, double least) {
     const double threshold = k->turns.c->threshold;
     SCOPED reading *readings = read_all(k);
     bool has_failed = false;
     for (size_t i = 0; i < k->count; i++)
         has_failed |= is_surely_slower(&readings[i], &readings[k->count + i], threshold);
-    return experiment_run(e, moment(k, share), has_failed ? LIKELY_SUSPECT * threshold : 0);
+    return experiment_run(e, moment(k, ALL), fmax(least, has_failed * LIKELY_SUSPECT) * threshold);
+}
+
+/* The two experiments take turns, with ever less urgent rows. */
+static bool use_up_budget(const contest *k) {
+    static const double urgencies[] = {POSSIBLE_SUSPECT, 0.01, 0.001, 0};
+    FOR_EACH (const double, least, urgencies, sizeof urgencies / sizeof *urgencies)
+        if (!go_on(k, k->brief, *least) || !go_on(k, k->at_length, COST_OF_LENGTH * *least))
+            return false;
+    return true;
 }
 
 static bool run_contest(contest *k, double whole_budget_ns) {
     if (!begin_briefly(k))
         return false;
     grant_overtime(k, whole_budget_ns);
-    return probe_rows(k) && follow_suspects(k) && begin_at_length(k) &&
-           go_on(k, k->brief, NEARLY_ALL) && go_on(k, k->at_length, ALL) && go_on(k, k->brief, ALL);
+    return probe_rows(k) && follow_suspects(k) && begin_at_length(k) && use_up_budget(k);
 }
 
 static char *describe_overruling(const reading *brief) {

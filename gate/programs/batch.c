@@ -3,28 +3,16 @@
 #include <math.h>
 #include <sched.h>
 
+#include "gate/programs/originals.h"
 #include "measure/machine/machine.h"
 #include "measure/shim.h"
 #include "support/list.h"
 #include "support/memory.h"
 
-/* A copy that is so many times quicker than its original is doing other work. */
-#define IMPLAUSIBLE_GAIN 3
-
-#define CLOCK_READING_NS 5e3 /* at most, in each repetition */
-
 #define LANES_ON_TRIAL_NS 1e9
 #define UNEVEN 1.25 /* a ratio of CPU times */
 
 /* ---- What a side gave ---- */
-
-/* What a row gave in a later run, which may lack it. */
-static benchmark_result find_again(const timed_row *r, const result_file *results) {
-    const benchmark_result *found = results->count ? result_file_find(results, r->pair.base) : NULL;
-    return found ? *found
-                 : (benchmark_result){r->pair.base->name, r->pair.base->twin, r->pair.base->twins,
-                                      .skipped = "it was not found again under its name"};
-}
 
 static void learn_pace(timed_row *r, const benchmark_result *found, double repetition_ns) {
     pace *p = &r->pace;
@@ -63,75 +51,6 @@ static void take_in(const turns *t, batch *b, size_t side, const program_outcome
             (is_brief ? learn_pace : learn_joint_pace)(r, &found, each_ns);
         }
     }
-}
-
-/* ---- Copies that do not behave as their originals did ---- */
-
-static bool lacks_time(const double *ns) { return isnan(ns[BASE] + ns[HEAD] + ns[CONTROL]); }
-
-/* Waiting for a CPU must not make an original look slow. It can also end a repetition after one
- * call, whose time is then mostly that of reading the clocks. */
-static double least_time(const benchmark_result *r) {
-    return fmin(r->least_ns, governing_time(r)) - CLOCK_READING_NS / r->calls;
-}
-
-static bool is_implausible(const double *ns, result_pair originals) {
-    return least_time(originals.base) > IMPLAUSIBLE_GAIN * ns[BASE] ||
-           least_time(originals.head) > IMPLAUSIBLE_GAIN * ns[HEAD];
-}
-
-static bool is_odd(const batch *b, size_t i) {
-    return lacks_time(b->ns[i]) ||
-           (b->seen[i]->is_first && !b->plan.is_long && is_implausible(b->ns[i], b->rows[i]->pair));
-}
-
-/* `now` is what the originals give when they are run as the copies were. */
-static void judge_fault(const turns *t, const batch *b, size_t i, result_pair now) {
-    if (now.head->failed && now.base->ns.count && !b->rows[i]->is_lost) {
-        b->rows[i]->is_lost = true;
-        report_untimed(now, t->c);
-    }
-}
-
-/* A benchmark that cannot bear long runs in BASE either keeps the verdict of its brief ones. */
-static void judge_odd_row(const turns *t, const batch *b, size_t i, result_pair now) {
-    judge_fault(t, b, i, now);
-    const benchmark_result *untimed = now.head->ns.count ? now.base : now.head;
-    timed_row *r = b->rows[i];
-    const bool is_explained = lacks_time(b->ns[i]) ? b->plan.is_long && !now.base->ns.count
-                                                   : !is_implausible(b->ns[i], now);
-    if (is_explained || r->is_lost)
-        return;
-    r->is_lost = true;
-    report_timed(r->pair, JUDGED_UNSURE,
-                 !untimed->ns.count
-                     ? format_text("it gives no time on its own: %s", untimed->skipped)
-                     : format_text("a copy of the program %s, so it may depend on its folder",
-                                   lacks_time(b->ns[i]) ? "gave no time" : "is far quicker"),
-                 t->c);
-}
-
-/* The cause may be the copying, the filter, the length of the run or the company, and none of those
- * is HEAD's fault. */
-static bool consult_originals(const turns *t, const batch *b,
-                              void judge(const turns *, const batch *, size_t, result_pair)) {
-    bool is_needed = false;
-    for (size_t i = 0; i < b->count; i++)
-        is_needed |= is_odd(b, i);
-    if (!is_needed)
-        return true;
-    program_outcome base = {0}, head = {0};
-    const bool ok = program_run(t->programs[BASE], b->plan, &base) &&
-                    program_run(t->programs[HEAD], b->plan, &head);
-    for (size_t i = 0; ok && i < b->count; i++) {
-        const benchmark_result now[] = {find_again(b->rows[i], &base.results),
-                                        find_again(b->rows[i], &head.results)};
-        if (is_odd(b, i))
-            judge(t, b, i, (result_pair){&now[BASE], &now[HEAD]});
-    }
-    result_file_free(&base.results);
-    result_file_free(&head.results);
-    return ok;
 }
 
 /* ---- Rounds ---- */
@@ -226,7 +145,7 @@ bool play_apart(turns *t, batch *b) {
         if ((ok = program_run(l->programs[i], l->plans[i], &l->ran[i])))
             take_in(t, b, l->order[i], &l->ran[i], shim_now() - begun);
     }
-    if ((ok = ok && consult_originals(t, b, judge_odd_row)))
+    if ((ok = ok && consult_originals(t, b)))
         report(b, l, shim_now() - start);
     dismiss(b, l);
     return ok;
@@ -256,11 +175,11 @@ static void take_in_jointly(const turns *t, batch *b, const lineup *l) {
 }
 
 /* The brief round that takes a failed one's place would not get as far as its crash or error. */
-static bool look_for_fault(const turns *t, const batch *b, const lineup *l) {
+static bool follow_up_failure(const turns *t, const batch *b, const lineup *l) {
     bool was_barred = false;
     FOR_EACH (const program_outcome, ran, l->ran, l->count)
         was_barred |= ran->was_barred;
-    return b->is_played || b->plan.is_long || was_barred || consult_originals(t, b, judge_fault);
+    return b->is_played || b->plan.is_long || was_barred || seek_fault_in_originals(t, b);
 }
 
 static double cpu_time(const lineup *l) {
@@ -301,7 +220,7 @@ bool play_jointly(turns *t, batch *const *batches, size_t count) {
     for (size_t k = 0; k < count; k++) {
         lineup *l = &f.lineups[k];
         take_in_jointly(t, batches[k], l);
-        ok = ok && (!is_ready || look_for_fault(t, batches[k], l));
+        ok = ok && (!is_ready || follow_up_failure(t, batches[k], l));
         if (batches[k]->is_played)
             report(batches[k], l, lasted_ns * cpu_time(l) / longest_ns);
         dismiss(batches[k], l);

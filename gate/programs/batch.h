@@ -32,8 +32,8 @@ typedef struct {
     random_source random;
 } turns;
 
-/* A joint round that goes wrong ends a row's company. One in which it seems to do more than compute
- * counts half, as the system may have kept it waiting. */
+/* A joint round that goes wrong ends a row's company. One in which it seems to do more than
+ * compute, or its sides slept differently, counts half, as the system may have kept it waiting. */
 enum { STRIKES_OUT = 2 };
 
 enum { LARGEST_BATCH = 64, MOST_LANES = MOST_SPAWNED / SIDE_COUNT };

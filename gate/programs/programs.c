@@ -105,6 +105,15 @@ static bool follow_suspects(const contest *k) {
                           POSSIBLE_SUSPECT * k->turns.c->threshold);
 }
 
+/* Costly rounds must not go on proving what the brief ones have. */
+static void concede_slower_rows(const contest *k) {
+    const turns *t = &k->turns;
+    for (size_t i = 0; i < k->long_count; i++) {
+        const reading brief = experiment_read(k->brief, (size_t)(t->long_rows[i] - t->rows));
+        experiment_concede(k->at_length, i, brief.judged == JUDGED_SLOWER);
+    }
+}
+
 /* Only clear suspects get more than one round for now. */
 static bool begin_at_length(contest *k) {
     turns *t = &k->turns;
@@ -113,6 +122,7 @@ static bool begin_at_length(contest *k) {
     const size_t together = t->lanes * (1 + (size_t)(t->start_up_ns / usual_ns));
     const observer o = {observe_at_length, shim_now, t, together, .is_optional = true};
     k->at_length = experiment_new(o, k->long_count, t->c->threshold);
+    concede_slower_rows(k);
     fprintf(stderr, "Timing %zu rows at length\n", k->long_count);
     return experiment_run(k->at_length, moment(k, FIRST_LONG_ROUND_ENDS), INFINITY) &&
            experiment_run(k->at_length, moment(k, LONG_SUSPECTS_END),
@@ -133,6 +143,7 @@ static reading *read_all(const contest *k) {
 /* Once the gate has surely failed, only likely slowdowns are worth the wait. */
 static bool go_on(const contest *k, experiment *e, double least) {
     const double threshold = k->turns.c->threshold;
+    concede_slower_rows(k);
     SCOPED reading *readings = read_all(k);
     bool has_failed = false;
     for (size_t i = 0; i < k->count; i++)

@@ -25,6 +25,7 @@ typedef struct {
     double cost_ns;         /* of its last round */
     double urgency;         /* 0 once it is decided */
     bool is_lost, is_joint; /* in its last round */
+    bool is_conceded;
 } row;
 
 struct experiment {
@@ -208,6 +209,18 @@ static bool observe(const experiment *e, observation *seen, size_t count) {
     return true;
 }
 
+static void update_urgency(const experiment *e, size_t index) {
+    row *r = &e->rows[index];
+    const reading read = experiment_read(e, index);
+    const bool is_moot = r->is_conceded && read.head.change > e->threshold;
+    r->urgency = is_moot ? 0 : urgency_of(&read, e->threshold);
+}
+
+void experiment_concede(experiment *e, size_t index, bool is_slower) {
+    e->rows[index].is_conceded = is_slower;
+    update_urgency(e, index);
+}
+
 static void take_in(const experiment *e, size_t count) {
     FOR_EACH (const observation, seen, e->seen, count) {
         row *r = &e->rows[seen->row];
@@ -215,8 +228,7 @@ static void take_in(const experiment *e, size_t count) {
         r->is_joint = seen->is_joint;
         if (!r->is_lost)
             evidence_add(&r->evidence, seen, e->usual[r->is_joint], e->threshold);
-        const reading read = experiment_read(e, seen->row);
-        r->urgency = urgency_of(&read, e->threshold);
+        update_urgency(e, seen->row);
     }
 }
 

@@ -26,6 +26,9 @@ void experiment_free(experiment *e);
  * expected to pass the threshold. False if an observation failed. */
 bool experiment_run(experiment *e, double deadline, double least);
 
+/* A row that another experiment has found slower gets more rounds only while this one disagrees. */
+void experiment_concede(experiment *e, size_t index, bool is_slower);
+
 typedef struct {
     size_t rounds; /* if there were none, or the row was lost, the rest is not set */
     double base_ns;

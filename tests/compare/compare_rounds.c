@@ -14,7 +14,7 @@ typedef struct {
     double slowdown, bias; /* of the odd row's head, and of its control */
     double rounds;         /* that the budget has for each row; 30 if it is 0 */
     size_t steps, failing_step;
-    bool is_optional, is_joint;
+    bool is_optional, is_joint, is_conceded;
 } machine;
 
 static random_source source = {1};
@@ -47,6 +47,7 @@ static bool run(machine m) {
     clock_ns = 0;
     experiment *e = experiment_new(
         (observer){observe, now, &m, m.is_optional ? 1 : 4, m.is_optional}, ROWS, log1p(0.03));
+    experiment_concede(e, ODD_ROW, m.is_conceded);
     const bool ok = experiment_run(e, 1e9, 0);
     for (size_t row = 0; row < ROWS; row++)
         readings[row] = experiment_read(e, row);
@@ -154,6 +155,15 @@ static void an_optional_experiment_keeps_to_its_time(void **state) {
     assert_in_range(run_many(m).caught, RUNS * 9 / 10, RUNS);
 }
 
+static void a_conceded_row_gets_rounds_only_to_clear_it(void **state) {
+    (void)state;
+    assert_true(
+        run((machine){.noise = 0.002, .slowdown = 0.2, .is_optional = true, .is_conceded = true}));
+    assert_int_equal(readings[ODD_ROW].rounds, 1);
+    assert_true(run((machine){.noise = 0.002, .is_optional = true, .is_conceded = true}));
+    assert_true(readings[ODD_ROW].is_cleared);
+}
+
 static void a_biased_control_makes_a_slowdown_unsure(void **state) {
     (void)state;
     assert_true(run((machine){.noise = 0.002, .slowdown = 0.06, .bias = 0.06}));
@@ -254,6 +264,7 @@ int main(void) {
         cmocka_unit_test(a_clear_suspect_is_judged_even_without_time),
         cmocka_unit_test(one_joint_round_will_do_and_a_clear_suspect_gets_more),
         cmocka_unit_test(an_optional_experiment_keeps_to_its_time),
+        cmocka_unit_test(a_conceded_row_gets_rounds_only_to_clear_it),
         cmocka_unit_test(a_biased_control_makes_a_slowdown_unsure),
         cmocka_unit_test(a_speed_up_is_no_finding),
         cmocka_unit_test(a_failed_observation_ends_the_experiment),

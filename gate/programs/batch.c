@@ -40,9 +40,9 @@ static void take_in(const turns *t, batch *b, size_t side, const program_outcome
         r->only_computes &= found.ns.count && only_computed(&found, ran->took);
         if (!found.ns.count)
             continue;
-        b->ns[i][side] = is_brief       ? found.least_ns
-                         : b->is_played ? found.cpu_ns
-                                        : time_without_waiting(&found, ran->took);
+        b->ns[i][side] = is_brief      ? found.least_ns
+                         : b->is_joint ? found.cpu_ns
+                                       : time_without_waiting(&found, ran->took);
         r->is_patient |= is_brief && was_cut_short(&found, ran->took);
         if (side == HEAD && b->plan.is_long) {
             r->long_calls = b->seen[i]->is_first ? found.calls : fmin(r->long_calls, found.calls);
@@ -126,7 +126,7 @@ static void report(const batch *b, const lineup *l, double lasted_ns) {
     for (size_t i = 0; i < b->count; i++) {
         const double *ns = b->ns[i];
         observation *seen = b->seen[i];
-        seen->is_joint = b->is_played;
+        seen->is_joint = b->is_joint;
         seen->base_ns = ns[BASE];
         seen->head = b->rows[i]->is_lost || lacks_time(ns) ? NAN : log(ns[HEAD] / ns[BASE]);
         seen->control = l->count > CONTROL ? log(ns[CONTROL] / ns[BASE]) : NAN;
@@ -158,7 +158,7 @@ static bool is_sound(const batch *b, size_t i) {
 }
 
 static void take_in_jointly(const turns *t, batch *b, const lineup *l) {
-    bool are_alike = b->is_played = true;
+    bool are_alike = b->is_joint = true;
     FOR_EACH (const program_outcome, ran, l->ran, l->count) {
         take_in(t, b, l->order[ran - l->ran], ran, ran->took.running_ns);
         FOR_EACH (const program_outcome, other, l->ran, l->count) {
@@ -170,7 +170,7 @@ static void take_in_jointly(const turns *t, batch *b, const lineup *l) {
         timed_row *r = b->rows[i];
         r->strikes += is_sound(b, i) ? !(r->only_computes && are_alike) : STRIKES_OUT;
         r->only_computes = true;
-        b->is_played &= is_sound(b, i) && are_alike;
+        b->is_joint &= is_sound(b, i) && are_alike;
     }
 }
 
@@ -179,7 +179,7 @@ static bool follow_up_failure(const turns *t, const batch *b, const lineup *l) {
     bool was_barred = false;
     FOR_EACH (const program_outcome, ran, l->ran, l->count)
         was_barred |= ran->was_barred;
-    return b->is_played || b->plan.is_long || was_barred || seek_fault_in_originals(t, b);
+    return b->is_joint || b->plan.is_long || was_barred || seek_fault_in_originals(t, b);
 }
 
 static double cpu_time(const lineup *l) {
@@ -221,7 +221,7 @@ bool play_jointly(turns *t, batch *const *batches, size_t count) {
         lineup *l = &f.lineups[k];
         take_in_jointly(t, batches[k], l);
         ok = ok && (!is_ready || follow_up_failure(t, batches[k], l));
-        if (batches[k]->is_played)
+        if (batches[k]->is_joint)
             report(batches[k], l, lasted_ns * cpu_time(l) / longest_ns);
         dismiss(batches[k], l);
     }

@@ -44,7 +44,7 @@ typedef struct {
     size_t count;
     run_plan plan;                        /* the caller sets its length and repetitions */
     double ns[LARGEST_BATCH][SIDE_COUNT]; /* NaN where a copy gave no time */
-    bool is_played;                       /* jointly */
+    bool is_joint;                        /* it has had a joint round that counts */
     bool is_uneven; /* one side of a joint round ran on well after another had ended */
     bool is_on_second_try;
 } batch;
@@ -53,6 +53,6 @@ typedef struct {
 bool play_apart(turns *t, batch *b);
 
 /* The sides of each batch run at once, in slices of one CPU, and so meet the same noise. There is
- * room for `lanes` batches. One where that goes wrong is not played, and must be played apart. It
- * fails, and says why, if an original crashes or hangs in a run of that length. */
+ * room for `lanes` batches. One where that goes wrong is not `is_joint`, and must be played apart.
+ * It fails, and says why, if an original crashes or hangs in a run of that length. */
 bool play_jointly(turns *t, batch *const *batches, size_t count);

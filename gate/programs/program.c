@@ -89,9 +89,9 @@ static text_list arguments_for(const program *p, run_plan plan, const char *resu
     texts_add(&list, "--benchmark_out_format=json");
     texts_add(&list, "--benchmark_enable_random_interleaving=false");
     texts_add(&list, LOG_FLAG);
-    const double brief_ns = plan.is_patient ? PATIENT_REPETITION_NS : BRIEF_REPETITION_NS;
     if (plan.filter)
         texts_add(&list, "--benchmark_filter=%s", plan.filter);
+    const double brief_ns = plan.is_patient ? PATIENT_REPETITION_NS : BRIEF_REPETITION_NS;
     if (plan.is_long || !user_gave(p, "--benchmark_min_time=")) /* 1.7 refuses a unit */
         texts_add(&list, "--benchmark_min_time=%f",
                   1e-9 * (plan.least_ns ? plan.least_ns : brief_ns));

@@ -70,7 +70,7 @@ static bool needs_patience(const batch *b) {
 
 /* A round that was cut short is played again, and what it taught is forgotten. */
 static bool play_briefly_apart(turns *t, batch *b) {
-    b->is_played = false;
+    b->is_joint = false;
     b->plan.least_ns = 0;
     b->plan.repetitions = affordable_repetitions(t, b);
     b->plan.is_patient = needs_patience(b);
@@ -106,14 +106,14 @@ static bool play_wave(turns *t, wave *w) {
     FOR_EACH (batch, b, w->batches, w->count) {
         b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
         b->plan.repetitions = 1;
-        b->is_played = b->is_uneven = false;
+        b->is_joint = b->is_uneven = false;
         if (is_sociable(b->rows[0]))
             sociable[joint++] = b;
     }
     if (joint && !play_jointly(t, sociable, joint))
         return false;
     FOR_EACH (batch, b, w->batches, w->count) {
-        if (!b->is_played && !(b->plan.is_long ? play_apart(t, b) : play_briefly_apart(t, b)))
+        if (!b->is_joint && !(b->plan.is_long ? play_apart(t, b) : play_briefly_apart(t, b)))
             return false;
         if (deserves_second_try(b)) {
             b->is_on_second_try = true;

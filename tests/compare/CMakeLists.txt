@@ -28,7 +28,7 @@ add_library(awkward_part SHARED awkward_part.cc)
 add_executable(awkward awkward.cc)
 add_library(slowdown MODULE slowdown.cc)
 target_link_libraries(awkward PRIVATE awkward_part benchmark::benchmark)
-# The sanitizers write to pipes and start threads, so no benchmark would seem to only compute.
+# The sanitizers start threads, so no benchmark would seem to only compute.
 foreach(target awkward awkward_part)
   target_compile_options(${target} PRIVATE -fno-sanitize=all)
   target_link_options(${target} PRIVATE -fno-sanitize=all)

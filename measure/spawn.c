@@ -108,7 +108,7 @@ static footprint reap(pid_t program, double lasted_ns, bool is_fenced, int *stat
         first.running,
         all.ru_nvcsw > 1 + is_fenced ? fmax(lasted_ns - first.running - first.waiting, 0) : 0,
         fmax(as_ns(all.ru_utime) + as_ns(all.ru_stime) - first.running, 0),
-        1024. * (double)all.ru_maxrss};
+        1024. * (double)all.ru_maxrss, first.waiting};
 }
 
 /* Those that left the program's process group have become our children. False if none is known. */

@@ -4,12 +4,13 @@
 
 #include "measure/isolate.h"
 
-/* What a program took of the machine. The rest of the real time that passed went to others. */
+/* What a program took of the machine. */
 typedef struct {
     double running_ns; /* of its first thread */
     double asleep_ns;  /* in which that thread neither ran nor waited for a CPU */
     double others_ns;  /* the CPU time of its other threads and its children */
     double peak_bytes;
+    double waiting_ns; /* of its first thread, for a CPU */
 } footprint;
 
 typedef struct {

@@ -3,19 +3,21 @@
 
 #include "gate/programs/bursts.h"
 #include "gate/programs/copies.h"
+#include "gate/programs/joint_record.h"
 #include "gate/programs/program.h"
 #include "gate/results/matching.h"
 
 typedef struct {
     result_pair pair;
     pace pace;
-    double long_ns;     /* the least time of a long run; 0 if it needs none */
-    double long_calls;  /* the fewest that HEAD has made in one */
-    size_t generation;  /* of the copies that it last ran on */
-    bool only_computes; /* on all sides, in its last round apart */
-    bool is_patient;    /* since a brief run of it was cut short */
-    int strikes;        /* against it, in joint rounds */
-    bool is_lost;       /* it cannot be timed, and has a finding that says why */
+    double long_ns;        /* the least time of a long run; 0 if it needs none */
+    double long_calls;     /* the fewest that HEAD has made in one */
+    size_t generation;     /* of the copies that it last ran on */
+    bool only_computes;    /* on all sides, in its last round apart */
+    bool is_patient;       /* since a brief run of it was cut short */
+    int strikes;           /* against it, in joint rounds */
+    joint_record joint[2]; /* of its brief rounds, and of its long ones */
+    bool is_lost;          /* it cannot be timed, and has a finding that says why */
 } timed_row;
 
 typedef struct {

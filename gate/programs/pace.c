@@ -7,12 +7,6 @@
 
 #define COSTLIEST_JOINT_NS 0.5e9
 #define MOST_JOINT_BYTES 0x1p28
-#define NEGLIGIBLE 0.015 /* as a change */
-
-/* Rounds apart and joint ones may disagree by that much, or by a spin that is too short to lose its
- * turn on the CPU. */
-#define DISAGREEMENT 0.1
-#define SHORT_SPIN_NS 0.2e6
 
 /* What starting a process may add to a benchmark that only computes. */
 #define STRAY_CPU_NS 50e3
@@ -36,11 +30,14 @@ double safe_length(pace p, double longest_ns) {
 }
 
 /* A long run cannot dodge the other users of its CPU. But the real time that is a program's own is
- * at most its CPU time and its sleep. */
+ * at most its CPU time and its sleep. Some of that sleep may be untimed, so the waiting is taken
+ * off too, in the proportion of the work that was timed. */
 double time_without_waiting(const benchmark_result *r, footprint took) {
     if (keeps_own_time(r) || !(r->cpu_ns > 0 && r->calls > 0))
         return r->ns.mean;
-    return fmin(r->ns.mean, r->cpu_ns + (took.asleep_ns + took.others_ns) / r->calls);
+    const double waited = took.waiting_ns * r->cpu_ns / fmax(took.running_ns, r->cpu_ns * r->calls);
+    const double most = fmin(r->ns.mean, r->cpu_ns + (took.asleep_ns + took.others_ns) / r->calls);
+    return fmin(fmax(r->ns.mean - waited, r->cpu_ns), most);
 }
 
 bool was_cut_short(const benchmark_result *r, footprint took) {
@@ -64,11 +61,4 @@ bool can_afford_company(pace p) {
 double joint_probe_length(pace p) {
     const double length = fmin(safe_length(p, COSTLIEST_JOINT_NS), JOINT_NS / 2);
     return !can_afford_company(p) && length > 2 * brief_length(p) ? length : 0;
-}
-
-size_t flattered_side(const observation *apart, const observation *joint) {
-    const double base = log(joint->base_ns / apart->base_ns);
-    const double head = base + joint->head - apart->head;
-    const double leeway = fmax(fmin(SHORT_SPIN_NS / apart->base_ns, DISAGREEMENT), NEGLIGIBLE);
-    return head < fmin(base, 0) - leeway ? HEAD : base < fmin(head, 0) - leeway ? BASE : CONTROL;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "gate/results/result_file.h"
-#include "gate/verdict/evidence.h"
 #include "measure/spawn.h"
 
 /* Google Benchmark aims at AIM times a repetition's least time. With the shorter passes that lead
@@ -12,6 +11,8 @@
 #define COST_OF_RUN 1.65
 
 #define JOINT_NS 20e6 /* the least time of a joint run: many of the scheduler's slices */
+
+#define NEGLIGIBLE 0.015 /* as a change */
 
 /* The times are the least of any round apart, or those of the last joint one. */
 typedef struct {
@@ -47,7 +48,3 @@ bool are_alike_in_company(footprint a, footprint b);
 /* Whether a joint run is cheap enough; and the least time of a probe that might show so, or 0. */
 bool can_afford_company(pace p);
 double joint_probe_length(pace p);
-
-/* A side that spins until the clock reaches some time seems quicker in company, as that time passes
- * while the others run. This gives the side that looks so, or CONTROL. */
-size_t flattered_side(const observation *apart, const observation *joint);

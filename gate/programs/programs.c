@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <stdio.h>
 
-#include "gate/programs/turns.h"
+#include "gate/programs/company.h"
 #include "measure/machine/machine.h"
 #include "measure/shim.h"
 #include "measure/stats.h"

@@ -1,13 +1,12 @@
 #include "gate/programs/turns.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "measure/shim.h"
 #include "support/list.h"
 #include "support/memory.h"
 
-enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7, TRIES_TO_AGREE = 3 };
+enum { FEWEST_REPETITIONS = 3, MOST_REPETITIONS = 7 };
 
 /* The sides of a round see the same machine only if their repetitions are over in about the first
  * of these times. Those that would take longer than the second are not worth repeating. */
@@ -29,19 +28,21 @@ size_t brief_batch_size(const turns *t) {
     return (size_t)fmin(1 + 3 * t->start_up_ns / fmin(t->turn_ns, COSTLY_NS), LARGEST_BATCH);
 }
 
-static bool is_sociable(const timed_row *r) {
-    return r->only_computes && r->strikes < STRIKES_OUT && !r->is_lost &&
-           can_afford_company(r->pace);
+static bool is_sociable(const timed_row *r, bool is_long) {
+    return r->only_computes && r->strikes < STRIKES_OUT && !r->joint[is_long].is_closed &&
+           !r->is_lost && can_afford_company(r->pace);
 }
+
+static bool is_sociable_batch(const batch *b) { return is_sociable(b->rows[0], b->plan.is_long); }
 
 /* Measured, as a quota or other programs may hold some of the cores. */
 double cpus_for(const turns *t, const timed_row *r) {
-    return is_sociable(r) ? t->joint_cpu_ns / fmax(t->joint_real_ns, 1) : 0;
+    return is_sociable(r, true) ? t->joint_cpu_ns / fmax(t->joint_real_ns, 1) : 0;
 }
 
 /* The least time of its next run, or 0 for brief repetitions. */
 static double length_of(const timed_row *r, bool is_long) {
-    return is_long ? r->long_ns : is_sociable(r) ? JOINT_NS : 0;
+    return is_long ? r->long_ns : is_sociable(r, false) ? JOINT_NS : 0;
 }
 
 /* A process has one length for all of its rows. They share the blame for its time, so a costly one
@@ -49,7 +50,7 @@ static double length_of(const timed_row *r, bool is_long) {
 static bool may_join(const turns *t, const batch *b, const timed_row *r) {
     if (!b->count)
         return true;
-    if (b->count == LARGEST_BATCH || is_sociable(r) != is_sociable(b->rows[0]))
+    if (b->count == LARGEST_BATCH || is_sociable(r, b->plan.is_long) != is_sociable_batch(b))
         return false;
     const double length = length_of(r, b->plan.is_long);
     if (length)
@@ -107,7 +108,7 @@ static bool play_wave(turns *t, wave *w) {
         b->plan.least_ns = length_of(b->rows[b->count - 1], b->plan.is_long);
         b->plan.repetitions = 1;
         b->is_joint = b->is_uneven = false;
-        if (is_sociable(b->rows[0]))
+        if (is_sociable_batch(b))
             sociable[joint++] = b;
     }
     if (joint && !play_jointly(t, sociable, joint))
@@ -138,18 +139,22 @@ static bool play(turns *t, const batch *b) {
 }
 
 static bool submit(turns *t, wave *w, const batch *b) {
-    if (!is_sociable(b->rows[0]))
+    if (!is_sociable_batch(b))
         return play(t, b);
     w->batches[w->count++] = *b;
     return drain(t, w, t->lanes - 1);
+}
+
+timed_row *row_of(const turns *t, const observation *seen, bool is_long) {
+    return is_long ? t->long_rows[seen->row] : &t->rows[seen->row];
 }
 
 static bool play_all(turns *t, observation *seen, size_t count, bool is_long, bool sociable_only) {
     wave w = {.count = 0};
     batch b = {.plan.is_long = is_long};
     for (size_t i = 0; i < count; i++) {
-        timed_row *r = is_long ? t->long_rows[seen[i].row] : &t->rows[seen[i].row];
-        if (sociable_only && !is_sociable(r))
+        timed_row *r = row_of(t, &seen[i], is_long);
+        if (sociable_only && !is_sociable(r, is_long))
             continue;
         if (!may_join(t, &b, r)) {
             if (!submit(t, &w, &b))
@@ -162,6 +167,18 @@ static bool play_all(turns *t, observation *seen, size_t count, bool is_long, bo
     return (!b.count || submit(t, &w, &b)) && drain(t, &w, 0);
 }
 
+bool play_rows(turns *t, observation *seen, size_t count, bool is_long) {
+    return play_all(t, seen, count, is_long, false);
+}
+
+bool play_sociable_rows(turns *t, observation *seen, size_t count) {
+    return play_all(t, seen, count, false, true);
+}
+
+bool play_row_apart(turns *t, observation *seen) {
+    return play_briefly_apart(t, &(batch){{row_of(t, seen, false)}, {seen}, .count = 1});
+}
+
 bool probe(turns *t, timed_row *r, double length) {
     SCOPED char *filter = program_filter(&r->pair.base->name, 1);
     const run_plan plan = {
@@ -172,44 +189,4 @@ bool probe(turns *t, timed_row *r, double length) {
     r->pace.stretch = stretch_of(length, fmax(shim_now() - start - t->start_up_ns, 1));
     result_file_free(&ran.results);
     return ok;
-}
-
-/* Noise can look the same, but not time after time. */
-static bool check_company(turns *t, observation apart, observation *seen) {
-    batch b = {{&t->rows[seen->row]}, {seen}, .count = 1};
-    const size_t side = flattered_side(&apart, seen);
-    for (int tries = 1; side != CONTROL && flattered_side(&apart, seen) == side; tries++) {
-        if (!play_briefly_apart(t, &b))
-            return false;
-        apart = *seen;
-        if (tries == TRIES_TO_AGREE)
-            b.rows[0]->strikes = STRIKES_OUT;
-        else if (!play(t, &b))
-            return false;
-    }
-    return true;
-}
-
-/* A first round apart shows which rows can bear company. Those play it again. */
-static bool try_company(turns *t, observation *seen, size_t count) {
-    SCOPED observation *apart = memcpy(allocate(count, sizeof *seen), seen, count * sizeof *seen);
-    for (size_t i = 0; i < count; i++) {
-        timed_row *r = &t->rows[seen[i].row];
-        const double length = r->only_computes ? joint_probe_length(r->pace) : 0;
-        if (length && !probe(t, r, length))
-            return false;
-    }
-    bool ok = play_all(t, seen, count, false, true);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = !seen[i].is_joint || check_company(t, apart[i], &seen[i]);
-    return ok;
-}
-
-bool observe_briefly(void *state, observation *seen, size_t count) {
-    return play_all(state, seen, count, false, false) &&
-           (!seen->is_first || try_company(state, seen, count));
-}
-
-bool observe_at_length(void *state, observation *seen, size_t count) {
-    return play_all(state, seen, count, true, false);
 }

@@ -1,6 +1,5 @@
-/* Times benchmarks of two programs in random turns. These are the observers of two experiments:
- * brief runs, apart or joint, whose many rounds show a small steady slowdown; and long runs, which
- * count cost that comes in bursts. */
+/* Times benchmarks of two programs in random turns: it sorts rows into batches, and those that can
+ * bear company into waves of joint rounds. */
 #pragma once
 
 #include "gate/programs/batch.h"
@@ -8,12 +7,19 @@
 /* How many rows share a brief process. */
 size_t brief_batch_size(const turns *t);
 
-/* The CPUs' worth that rows like it get between them. */
+/* The CPUs' worth that the long runs of rows like it get between them. */
 double cpus_for(const turns *t, const timed_row *r);
 
-/* Learns the row's stretch from one run of HEAD. It explains a failure with cli_error. */
+timed_row *row_of(const turns *t, const observation *seen, bool is_long);
+
+/* The rest explain a failure with cli_error. */
+
+/* Learns the row's stretch from one run of HEAD. */
 bool probe(turns *t, timed_row *r, double length);
 
-/* The state is a `turns`. They explain a failure with cli_error. */
-bool observe_briefly(void *state, observation *seen, size_t count);
-bool observe_at_length(void *state, observation *seen, size_t count);
+/* One round of each, joint where that can be. */
+bool play_rows(turns *t, observation *seen, size_t count, bool is_long);
+
+/* These rounds are brief. The first leaves out the rows that cannot bear company. */
+bool play_sociable_rows(turns *t, observation *seen, size_t count);
+bool play_row_apart(turns *t, observation *seen);

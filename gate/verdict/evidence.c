@@ -4,11 +4,26 @@
 
 #include "measure/stats.h"
 #include "support/list.h"
+#include "support/memory.h"
 
-enum { ROUNDS_WITH_SCOUT = 3, FEWEST_TO_TRIM = 5, ROUNDS_ON_THEIR_OWN = 8 };
+enum {
+    ROUNDS_WITH_SCOUT = 3,
+    FEWEST_TO_TRIM = 5,
+    ROUNDS_ON_THEIR_OWN = 8,
+    WORTH_OF_USUAL_NOISE = 4 /* degrees of freedom */
+};
 
 /* The bold one nearly doubles in each calm round. The other survives wild rounds. */
 static const struct { double capital, stake; } gamblers[GAMBLERS] = {{0.75, 0.95}, {0.25, 0.5}};
+
+double scatter_of(const observation *all, size_t count, bool is_joint, size_t fewest) {
+    SCOPED double *changes = allocate(count, sizeof *changes);
+    size_t timed = 0;
+    FOR_EACH (const observation, seen, all, count)
+        if (!isnan(seen->head) && seen->is_joint == is_joint)
+            changes[timed++] = seen->head;
+    return timed < fewest ? 0 : robust_deviation(changes, timed);
+}
 
 static void append(double **values, size_t count, double value) {
     *values = make_room(*values, count, sizeof value);
@@ -33,14 +48,16 @@ static void bet(evidence *e, double change, double threshold) {
 }
 
 /* A few rounds can agree by chance. */
-static estimate steadied(estimate own, estimate usual, size_t rounds) {
-    const size_t freedom = own.freedom + usual.freedom;
+static estimate steadied(estimate own, double usual, size_t rounds) {
+    const size_t freedom = own.freedom + WORTH_OF_USUAL_NOISE;
     const double squares = (double)own.freedom * own.error * own.error +
-                           (double)usual.freedom * usual.error * usual.error / (double)rounds;
-    return freedom ? (estimate){own.change, sqrt(squares / (double)freedom), freedom} : own;
+                           WORTH_OF_USUAL_NOISE * usual * usual / (double)rounds;
+    return (estimate){own.change, sqrt(squares / (double)freedom), freedom};
 }
 
-void evidence_add(evidence *e, const observation *seen, estimate usual, double threshold) {
+void evidence_add(evidence *e, const observation *seen, double usual, double threshold) {
+    if (seen->starts_afresh) /* the gamblers keep their losses, or chance would get a second try */
+        e->rounds = e->control_rounds = 0;
     if (e->rounds)
         bet(e, seen->head, threshold);
     if (!isnan(seen->control))
@@ -52,7 +69,7 @@ void evidence_add(evidence *e, const observation *seen, estimate usual, double t
     e->change = estimate_paired(changes, counted);
     if (counted < FEWEST_TO_TRIM) /* or one wild round could end all interest in the row */
         e->change.change = stats_median(changes, counted);
-    if (counted < ROUNDS_ON_THEIR_OWN)
+    if (counted < ROUNDS_ON_THEIR_OWN && usual)
         e->change = steadied(e->change, usual, counted);
 }
 

@@ -17,12 +17,17 @@ typedef struct {
     size_t row;
     bool is_first, wants_control;
     /* The observer sets the rest. */
-    bool is_joint; /* the sides ran at once, which leaves far less noise */
+    bool is_joint;      /* the sides ran at once, which leaves far less noise */
+    bool starts_afresh; /* the row's earlier rounds are not to be trusted */
+    double kin_noise;   /* the deviation of such a round in rows like it, or 0 */
     double base_ns;
     double head;    /* a change from the base; NaN if the row can no longer be timed */
     double control; /* the same; NaN if it was not run */
     double cost_ns; /* as far as it is known */
 } observation;
+
+/* The robust deviation of the changes in one kind of round; 0 if there are under `fewest`. */
+double scatter_of(const observation *all, size_t count, bool is_joint, size_t fewest);
 
 enum { GAMBLERS = 2 };
 
@@ -34,8 +39,8 @@ typedef struct {
     estimate change;
 } evidence;
 
-/* `usual` is the estimate that one round of any row gives; it steadies that of a few rounds. */
-void evidence_add(evidence *e, const observation *seen, estimate usual, double threshold);
+/* `usual` is the deviation to expect of one round, or 0; it steadies the estimate of a few. */
+void evidence_add(evidence *e, const observation *seen, double usual, double threshold);
 void evidence_free(evidence *e);
 
 /* The K above: at most one unchanged row in so many ever looks this surely slower. */

@@ -32,7 +32,7 @@ struct experiment {
     observer o;
     double threshold;
     double allowed_ns; /* the most in one call of experiment_run */
-    estimate usual[2]; /* of rounds apart, and of joint ones */
+    double usual[2];   /* the noise of rounds apart, and of joint ones */
     bool has_begun;
     row *rows;
     size_t count;
@@ -62,8 +62,10 @@ static judgement judge(const experiment *e, const row *r, const reading *read) {
     const double change = read->head.change;
     if (change <= e->threshold && estimate_is_vague(read->head, e->threshold))
         return JUDGED_UNSURE;
-    if (change <= e->threshold)
-        return estimate_judge(read->head, e->threshold, 0, EXPERIMENT_RISK / (double)e->count);
+    if (change <= e->threshold) /* a few rounds of a noisy row can agree on a gain by chance */
+        return estimate_judge(read->head, e->threshold,
+                              read->rounds < FEWEST_TO_CLEAR ? 2 * e->threshold : 0,
+                              EXPERIMENT_RISK / (double)e->count);
     if (read->control_differs && change - fabs(read->control.change) < e->threshold)
         return JUDGED_UNSURE;
     return evidence_odds(&r->evidence) * r->risk >= 1 ? JUDGED_SLOWER : JUDGED_UNSURE;
@@ -157,12 +159,11 @@ static size_t choose_urgent(const experiment *e, double time_left, double least)
 /* One joint round will do if the other rows show how noisy those are, unless it looks like a
  * speed-up: a wild round could hide a slowdown. */
 static size_t required_rounds(const experiment *e, const row *r) {
-    const estimate usual = e->usual[true];
+    const double usual = e->usual[true];
     if (e->o.is_optional)
         return 0;
-    return r->is_joint && usual.freedom && r->evidence.head[0] > -e->threshold - usual.error
-               ? 1
-               : REQUIRED_ROUNDS;
+    return r->is_joint && usual && r->evidence.head[0] > -e->threshold - usual ? 1
+                                                                               : REQUIRED_ROUNDS;
 }
 
 /* Joint rounds soon settle any suspect. Optional ones are costly and few, so there the slowdown
@@ -227,19 +228,10 @@ static void take_in(const experiment *e, size_t count) {
         r->is_lost = isnan(seen->head);
         r->is_joint = seen->is_joint;
         if (!r->is_lost)
-            evidence_add(&r->evidence, seen, e->usual[r->is_joint], e->threshold);
+            evidence_add(&r->evidence, seen, fmax(e->usual[r->is_joint], seen->kin_noise),
+                         e->threshold);
         update_urgency(e, seen->row);
     }
-}
-
-static estimate usual_noise(const observation *all, size_t count, bool is_joint) {
-    SCOPED double *changes = allocate(count, sizeof *changes);
-    size_t timed = 0;
-    FOR_EACH (const observation, seen, all, count)
-        if (!isnan(seen->head) && seen->is_joint == is_joint)
-            changes[timed++] = seen->head;
-    return timed < FEWEST_FOR_USUAL_NOISE ? (estimate){0}
-                                          : (estimate){0, robust_deviation(changes, timed), 4};
 }
 
 /* Half of the risk goes to the rows that the first round points at, as those must prove most. */
@@ -250,7 +242,7 @@ static void learn_from_first_round(experiment *e, size_t count) {
     FOR_EACH (row, r, e->rows, count)
         r->risk = EXPERIMENT_RISK * (r->risk / suspicion + 1 / (double)count) / 2;
     for (int is_joint = 0; is_joint < 2; is_joint++)
-        e->usual[is_joint] = usual_noise(e->seen, count, is_joint);
+        e->usual[is_joint] = scatter_of(e->seen, count, is_joint, FEWEST_FOR_USUAL_NOISE);
 }
 
 static bool run_first_round(experiment *e, double deadline) {

@@ -1,5 +1,6 @@
 elemtune_c_test(compare_estimate)
 elemtune_c_test(compare_rounds)
+elemtune_c_test(compare_pace)
 elemtune_c_test(compare_output)
 elemtune_c_test(compare_layout)
 elemtune_c_test(compare_reader)

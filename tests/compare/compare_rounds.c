@@ -1,7 +1,7 @@
 /* The whole paired experiment, on a simulated machine whose budget is 1. */
 #include <stdio.h>
 
-#include "gate/programs/bursts.h"
+#include "gate/verdict/rounds.h"
 #include "measure/stats.h"
 #include "tests/compare/noise.h"
 #include "tests/test.h"
@@ -12,6 +12,7 @@ typedef struct {
     double noise;          /* of a round; one in ten is five times as wild */
     double sharing;        /* the chance that a process waits, and takes five times as long */
     double slowdown, bias; /* of the odd row's head, and of its control */
+    double kin_noise;      /* that is reported for the odd row */
     double rounds;         /* that the budget has for each row; 30 if it is 0 */
     size_t steps, failing_step;
     bool is_optional, is_joint, is_conceded;
@@ -36,6 +37,7 @@ static bool observe(void *state, observation *seen, size_t count) {
         each->base_ns = 100;
         each->is_joint = m->is_joint;
         each->head = wobble(m) - base + odd * log1p(m->slowdown);
+        each->kin_noise = odd * m->kin_noise;
         if (each->wants_control)
             each->control = wobble(m) - base + odd * log1p(m->bias);
     }
@@ -177,6 +179,13 @@ static void a_speed_up_is_no_finding(void **state) {
     (void)state;
     assert_true(run((machine){.noise = 0.01, .slowdown = -0.2}));
     assert_int_equal(readings[ODD_ROW].judged, JUDGED_FASTER);
+
+    machine hurried = {.noise = 0.002, .slowdown = -0.05, .rounds = 0.1};
+    assert_true(run(hurried));
+    assert_int_equal(readings[ODD_ROW].judged, JUDGED_SAME);
+    hurried.slowdown = -0.2;
+    assert_true(run(hurried));
+    assert_int_equal(readings[ODD_ROW].judged, JUDGED_FASTER);
 }
 
 static void a_failed_observation_ends_the_experiment(void **state) {
@@ -185,73 +194,26 @@ static void a_failed_observation_ends_the_experiment(void **state) {
     assert_int_equal(readings[0].rounds, 1);
 }
 
-static void long_runs_fit_their_time(void **state) {
+static void a_row_is_as_noisy_as_its_kin_until_it_shows_otherwise(void **state) {
     (void)state;
-    const pace cheap = {10, 4e4, 1e6, 0, 1}, usual = {1e5, 4, 1e6, 0, 1},
-               costly = {1e8, 1, 1e8, 0, 1};
-    const pace mostly_paused = {10, 4e4, 4e8, 0, 1}, long_already = {10, 1e8, 1e9, 0, 1};
-    double lengths[5];
-    plan_long_runs((pace[]){cheap, usual, costly, mostly_paused, long_already}, 5, 6e9, 6e9,
-                   lengths);
-    assert_true(lengths[0] > 1e7 && lengths[1] > 400 * usual.call_ns);
-    assert_true(lengths[2] > 3e8 && lengths[0] + lengths[1] + lengths[2] < 3e9 / 1.65);
-    assert_true(lengths[3] < 6e9 / 1000 && lengths[4] == 0);
-
-    pace twins[] = {{1e6, 1, 1e6, 0, 1}, {1e6, 1, 1e6, 0, 1}};
-    plan_long_runs(twins, 2, 2e9, 6e9, lengths);
-    assert_true(lengths[0] < 400e6);
-    twins[0].cpus = twins[1].cpus = 2;
-    plan_long_runs(twins, 2, 2e9, 6e9, lengths);
-    assert_true(lengths[0] > 400e6 && lengths[1] > 400e6);
-
-    pace set_up = {1e6, 1, 30e6, 0, 1};
-    assert_true(probe_length(usual, 6e9) == 0);
-    const double probed = probe_length(set_up, 6e9);
-    assert_true(probed > 1e7);
-    set_up.stretch = stretch_of(probed, 1.65 * probed + 3 * 29e6);
-    plan_long_runs(&set_up, 1, 3e9, 6e9, lengths);
-    assert_true(lengths[0] > 400 * set_up.call_ns);
-    assert_true(corrected_length(1e8, 420) > 1.4e8);
-    assert_true(corrected_length(1e8, 80) == 1e8 && corrected_length(1e8, 630) == 1e8);
+    machine m = {.noise = 0.006, .kin_noise = 0.03, .rounds = 1, .is_joint = true};
+    assert_true(run(m));
+    assert_true(readings[ODD_ROW].visible > 0.1 && readings[0].visible < 0.06);
+    m.rounds = 1.5;
+    assert_true(run(m));
+    assert_true(readings[ODD_ROW].is_cleared);
 }
 
-static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {
+static void a_fresh_start_forgets_the_estimate_but_not_the_bets(void **state) {
     (void)state;
-    benchmark_result r = {.name = "flush", .ns.mean = 200, .cpu_ns = 100, .calls = 1000};
-    assert_true(time_without_waiting(&r, (footprint){0}) == 100);
-    assert_true(time_without_waiting(&r, (footprint){.asleep_ns = 15e3, .others_ns = 5e3}) == 120);
-    assert_true(time_without_waiting(&r, (footprint){.asleep_ns = 1e9}) == 200);
-    r.name = "flush/manual_time";
-    assert_true(time_without_waiting(&r, (footprint){0}) == 200);
-}
-
-static void a_wait_in_the_first_call_cuts_a_repetition_short(void **state) {
-    (void)state;
-    const benchmark_result r = {.name = "add", .ns.mean = 3e6, .cpu_ns = 2e3, .calls = 1};
-    assert_true(was_cut_short(&r, (footprint){0}));
-    assert_false(was_cut_short(&r, (footprint){.asleep_ns = 3e6}));
-}
-
-static void sides_that_sleep_differently_are_not_compared_jointly(void **state) {
-    (void)state;
-    const footprint dozing = {.running_ns = 30e6, .asleep_ns = 1.5e6};
-    assert_true(are_alike_in_company(dozing, (footprint){.running_ns = 40e6, .asleep_ns = 1.6e6}));
-    assert_false(are_alike_in_company(dozing, (footprint){.running_ns = 30e6}));
-    assert_false(are_alike_in_company((footprint){0}, (footprint){.others_ns = 1e6}));
-}
-
-static void only_a_side_that_alone_gains_from_company_is_flattered(void **state) {
-    (void)state;
-    const observation spinning = {.base_ns = 100, .head = log(2)}, equal = {.base_ns = 100};
-    assert_int_equal(flattered_side(&spinning, &equal), HEAD);
-    assert_int_equal(flattered_side(&(observation){.base_ns = 200, .head = -log(2)}, &equal), BASE);
-    assert_int_equal(flattered_side(&equal, &(observation){.base_ns = 60}), CONTROL);
-    assert_int_equal(flattered_side(&equal, &spinning), CONTROL); /* as with bursts */
-    const observation costly = {.base_ns = 22e6, .head = 0.07},
-                      cheap = {.base_ns = 100, .head = 0.07};
-    assert_int_equal(flattered_side(&costly, &(observation){.base_ns = 22e6, .head = 0.035}), HEAD);
-    assert_int_equal(flattered_side(&cheap, &(observation){.base_ns = 100, .head = 0.035}),
-                     CONTROL);
+    evidence e = {0};
+    for (int i = 0; i < 6; i++)
+        evidence_add(&e, &(observation){.head = -0.1, .control = 0.1}, 0, 0.03);
+    const double odds = evidence_odds(&e);
+    evidence_add(&e, &(observation){.starts_afresh = true, .head = 0.2, .control = NAN}, 0, 0.03);
+    assert_true(e.rounds == 1 && e.control_rounds == 0 && e.change.change == 0.2);
+    assert_true(odds < 0.1 && evidence_odds(&e) == odds);
+    evidence_free(&e);
 }
 
 int main(void) {
@@ -268,10 +230,7 @@ int main(void) {
         cmocka_unit_test(a_biased_control_makes_a_slowdown_unsure),
         cmocka_unit_test(a_speed_up_is_no_finding),
         cmocka_unit_test(a_failed_observation_ends_the_experiment),
-        cmocka_unit_test(only_a_side_that_alone_gains_from_company_is_flattered),
-        cmocka_unit_test(a_wait_in_the_first_call_cuts_a_repetition_short),
-        cmocka_unit_test(sides_that_sleep_differently_are_not_compared_jointly),
-        cmocka_unit_test(long_runs_fit_their_time),
-        cmocka_unit_test(sleep_counts_and_waiting_for_a_cpu_does_not)};
+        cmocka_unit_test(a_row_is_as_noisy_as_its_kin_until_it_shows_otherwise),
+        cmocka_unit_test(a_fresh_start_forgets_the_estimate_but_not_the_bets)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,6 +39,10 @@ struct seccomp_notif_resp {
 #define SYS_open SYS_openat
 #endif
 
+#ifndef SYS_fchmodat2 /* Linux 6.6 */
+#define SYS_fchmodat2 452
+#endif
+
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
 #define UNLESS(test, value, skipped) BPF_JUMP(BPF_JMP | (test) | BPF_K, value, 0, skipped)
 #define ASK BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF)
@@ -55,9 +59,13 @@ static struct sock_filter rules[] = {
     STOP(socket), STOP(shmget), STOP(semget), STOP(msgget), STOP(mq_open), STOP(io_uring_setup),
     STOP(mkdirat), STOP(mknodat), STOP(linkat), STOP(symlinkat), STOP(unlinkat),
     STOP(renameat), STOP(renameat2), STOP(truncate), STOP(openat2),
+    STOP(fchmod), STOP(fchmodat), STOP(fchmodat2), STOP(fchown), STOP(fchownat), STOP(utimensat),
+    STOP(setxattr), STOP(lsetxattr), STOP(fsetxattr),
+    STOP(removexattr), STOP(lremovexattr), STOP(fremovexattr),
 #ifdef SYS_mkdir
     STOP(mkdir), STOP(mknod), STOP(link), STOP(symlink), STOP(unlink), STOP(rmdir),
-    STOP(rename), STOP(creat),
+    STOP(rename), STOP(creat), STOP(chmod), STOP(chown), STOP(lchown),
+    STOP(utime), STOP(utimes), STOP(futimesat),
 #endif
     STOP_WRITING(openat, 2), STOP_WRITING(open, 1),
     ALLOW};

@@ -40,10 +40,11 @@ static void take_in(const turns *t, batch *b, size_t side, const program_outcome
         r->only_computes &= found.ns.count && only_computed(&found, ran->took);
         if (!found.ns.count)
             continue;
-        b->ns[i][side] = is_brief      ? found.least_ns
+        const double own_ns = time_without_waiting(&found, ran->took);
+        b->ns[i][side] = is_brief      ? fmin(found.least_ns, own_ns)
                          : b->is_joint ? found.cpu_ns
-                                       : time_without_waiting(&found, ran->took);
-        r->is_patient |= is_brief && was_cut_short(&found, ran->took);
+                                       : own_ns;
+        b->is_cut_short |= is_brief && was_cut_short(&found, ran->took);
         if (side == HEAD && b->plan.is_long) {
             r->long_calls = b->seen[i]->is_first ? found.calls : fmin(r->long_calls, found.calls);
             r->long_ns = corrected_length(r->long_ns, found.calls);
@@ -174,11 +175,14 @@ static void take_in_jointly(const turns *t, batch *b, const lineup *l) {
     }
 }
 
-/* The brief round that takes a failed one's place would not get as far as its crash or error. */
+/* The brief round that takes a failed one's place would not get as far as its crash or error. And
+ * one that does not recur may still be HEAD's own. */
 static bool follow_up_failure(const turns *t, const batch *b, const lineup *l) {
     bool was_barred = false;
     FOR_EACH (const program_outcome, ran, l->ran, l->count)
         was_barred |= ran->was_barred;
+    for (size_t i = 0; !was_barred && i < b->count; i++)
+        b->rows[i]->has_faltered |= isnan(b->ns[i][HEAD]) && !isnan(b->ns[i][BASE]);
     return b->is_joint || b->plan.is_long || was_barred || seek_fault_in_originals(t, b);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     double long_calls;     /* the fewest that HEAD has made in one */
     size_t generation;     /* of the copies that it last ran on */
     bool only_computes;    /* on all sides, in its last round apart */
-    bool is_patient;       /* since a brief run of it was cut short */
+    bool has_faltered;     /* HEAD alone gave it no time in a joint round */
     int strikes;           /* against it, in joint rounds */
     joint_record joint[2]; /* of its brief rounds, and of its long ones */
     bool is_lost;          /* it cannot be timed, and has a finding that says why */
@@ -47,7 +47,8 @@ typedef struct {
     run_plan plan;                        /* the caller sets its length and repetitions */
     double ns[LARGEST_BATCH][SIDE_COUNT]; /* NaN where a copy gave no time */
     bool is_joint;                        /* it has had a joint round that counts */
-    bool is_uneven; /* one side of a joint round ran on well after another had ended */
+    bool is_uneven;    /* one side of a joint round ran on well after another had ended */
+    bool is_cut_short; /* a side of a brief round made too few calls */
     bool is_on_second_try;
 } batch;
 

@@ -31,8 +31,14 @@ bool is_too_noisy(const joint_record *r, double noise, double threshold) {
     return r->tolerable_noise && noise > fmax(r->tolerable_noise, threshold);
 }
 
-/* Two sides hide at most half of a spin. One in a cheap call loses its turn only if it comes in
- * bursts, which are the long rounds' business. */
+double cover_joint_length(joint_record *brief, double long_ns) {
+    if (long_ns < JOINT_NS)
+        brief->tolerable_noise = 0;
+    return brief->is_closed ? fmax(long_ns, JOINT_NS) : long_ns;
+}
+
+/* A slowdown that stands out of the noise may be bursts, which rounds apart would miss. Two sides
+ * hide up to half of a spin. One in a cheap call loses its turn only if it comes in bursts. */
 void joint_record_add(joint_record *r, const observation *seen, bool is_long, double threshold) {
     r->changes[r->rounds++ % REMEMBERED_ROUNDS] = seen->head;
     if (r->rounds < ROUNDS_ON_TRIAL)
@@ -43,5 +49,6 @@ void joint_record_add(joint_record *r, const observation *seen, bool is_long, do
     const bool can_spin = is_long || threshold * seen->base_ns > SHORT_SPIN_NS / 2;
     const bool is_ambiguous =
         change <= threshold && change > fmax(threshold / 2, SURE * noise / sqrt((double)count));
-    r->is_closed = is_too_noisy(r, noise, threshold) || (can_spin && is_ambiguous);
+    r->is_closed =
+        (is_too_noisy(r, noise, threshold) && change < noise) || (can_spin && is_ambiguous);
 }

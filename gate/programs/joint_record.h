@@ -27,6 +27,11 @@ double break_even_noise(double noise_apart, const observation *apart, const obse
 
 bool is_too_noisy(const joint_record *r, double noise, double threshold);
 
+/* Brief joint rounds count bursts, which long runs must do in their place once the record closes.
+ * This lengthens those of a closed row, and keeps an open one from closing for noise if they are
+ * too short. */
+double cover_joint_length(joint_record *brief, double long_ns);
+
 /* Adds a round. It closes the record if the rounds are too noisy, or if they show a slowdown that
  * would pass the threshold were it a spin. */
 void joint_record_add(joint_record *r, const observation *seen, bool is_long, double threshold);

@@ -29,13 +29,14 @@ double safe_length(pace p, double longest_ns) {
     return longest_ns / COST_OF_RUN / (p.stretch ? p.stretch : p.repetition_ns / brief_length(p));
 }
 
-/* A long run cannot dodge the other users of its CPU. But the real time that is a program's own is
- * at most its CPU time and its sleep. Some of that sleep may be untimed, so the waiting is taken
- * off too, in the proportion of the work that was timed. */
+/* A run cannot dodge the other users of its CPU. But the real time that is a program's own is at
+ * most its CPU time and its sleep. Some of that sleep may be untimed, so the waiting that its own
+ * threads cannot explain is taken off too, in the proportion of the work that was timed. */
 double time_without_waiting(const benchmark_result *r, footprint took) {
     if (keeps_own_time(r) || !(r->cpu_ns > 0 && r->calls > 0))
         return r->ns.mean;
-    const double waited = took.waiting_ns * r->cpu_ns / fmax(took.running_ns, r->cpu_ns * r->calls);
+    const double waited = fmax(took.waiting_ns - took.others_ns, 0) * r->cpu_ns /
+                          fmax(took.running_ns, r->cpu_ns * r->calls);
     const double most = fmin(r->ns.mean, r->cpu_ns + (took.asleep_ns + took.others_ns) / r->calls);
     return fmin(fmax(r->ns.mean - waited, r->cpu_ns), most);
 }

@@ -115,8 +115,10 @@ static spawned prepare(const program *p, run_plan plan, launch *l) {
     l->results_path = format_text("/proc/%d/fd/%d", getpid(), l->results);
     l->arguments = arguments_for(p, plan, l->results_path);
     l->environment = environment_for(plan);
-    return (spawned){l->arguments.at, l->environment.at,       l->printed, l->log,
-                     plan.cpu,        .patience = p->patience, progress,   .state = l};
+    const double longer = plan.is_patient ? PATIENT_REPETITION_NS / BRIEF_REPETITION_NS : 1;
+    return (spawned){l->arguments.at, l->environment.at, l->printed,
+                     l->log,          plan.cpu,          .patience = longer * p->patience,
+                     progress,        .state = l};
 }
 
 static void release(launch *l) {

@@ -71,8 +71,8 @@ static void choose_long_rows(contest *k) {
     plan_long_runs(paces, k->count, fmin(FIRST_LONG_ROUND * k->budget_ns, left), longest_process(k),
                    lengths);
     for (size_t i = 0; i < k->count; i++) {
-        t->rows[i].long_ns = lengths[i];
-        if (lengths[i] > 0 && !t->rows[i].is_lost)
+        t->rows[i].long_ns = cover_joint_length(&t->rows[i].joint[false], lengths[i]);
+        if (t->rows[i].long_ns > 0 && !t->rows[i].is_lost)
             t->long_rows[k->long_count++] = &t->rows[i];
     }
     qsort(t->long_rows, k->long_count, sizeof(timed_row *), shortest_first);
@@ -176,9 +176,13 @@ static void add_row(const timed_row *row, const reading *brief, const reading *a
                     comparison *c) {
     const bool overruled = long_runs_overrule(brief, at_length, c->threshold);
     const reading *r = overruled ? at_length : brief;
-    char *detail = overruled ? describe_overruling(brief) : describe_control(r);
-    finding_set_time(report_timed(row->pair, r->judged, detail, c), r->base_ns, r->head,
-                     r->visible);
+    const bool is_suspect = row->has_faltered && r->judged != JUDGED_SLOWER;
+    char *detail = is_suspect
+                       ? format_text("HEAD crashed or gave an error beside BASE, but not alone")
+                   : overruled ? describe_overruling(brief)
+                               : describe_control(r);
+    finding_set_time(report_timed(row->pair, is_suspect ? JUDGED_UNSURE : r->judged, detail, c),
+                     r->base_ns, r->head, r->visible);
 }
 
 /* The calls of a row's longest runs say how rare a burst may be, and still have been counted. */
@@ -191,8 +195,9 @@ static void note_bursts(const contest *k, const reading *brief, const reading *a
         const timed_row *row = &k->turns.rows[i];
         if (row->is_lost || !row->pace.calls)
             continue;
-        calls[count] = at_length[i].rounds ? row->long_calls : row->pace.calls;
-        visible[count] = at_length[i].rounds ? at_length[i].visible : brief[i].visible;
+        const bool is_long = at_length[i].rounds && isfinite(at_length[i].visible);
+        calls[count] = is_long ? row->long_calls : row->pace.calls;
+        visible[count] = is_long ? at_length[i].visible : brief[i].visible;
         shortest = stats_min(calls, count + 1) == calls[count] ? row : shortest;
         count++;
     }

@@ -62,26 +62,17 @@ static bool may_join(const turns *t, const batch *b, const timed_row *r) {
     return b->count < brief_batch_size(t) && ns < fmax(3 * t->start_up_ns, COSTLY_NS);
 }
 
-static bool needs_patience(const batch *b) {
-    bool is_needed = false;
-    for (size_t i = 0; i < b->count; i++)
-        is_needed |= b->rows[i]->is_patient;
-    return is_needed;
-}
-
 /* A round that was cut short is played again, and what it taught is forgotten. */
 static bool play_briefly_apart(turns *t, batch *b) {
-    b->is_joint = false;
-    b->plan.least_ns = 0;
-    b->plan.repetitions = affordable_repetitions(t, b);
-    b->plan.is_patient = needs_patience(b);
+    b->is_joint = b->is_cut_short = false;
+    b->plan = (run_plan){.repetitions = affordable_repetitions(t, b)};
     if (!play_apart(t, b))
         return false;
-    if (b->plan.is_patient == needs_patience(b))
+    if (!b->is_cut_short)
         return true;
     for (size_t i = 0; i < b->count; i++)
         b->rows[i]->pace.call_ns = 0;
-    b->plan.is_patient = true;
+    b->plan = (run_plan){.repetitions = 1, .is_patient = true};
     return play_apart(t, b);
 }
 

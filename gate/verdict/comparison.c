@@ -94,7 +94,7 @@ void note_rounds(const reading *readings, size_t count, comparison *c) {
         rounds += r->rounds;
         differing += r->control_differs;
     }
-    comparison_note(c, format_text("Timed %zu rows, in %zu rounds in all.", count, rounds));
+    comparison_note(c, format_text("Timed %zu rows, in %zu rounds.", count, rounds));
     comparison_note(c, format_text("Control, BASE against itself: %zu rows differ.", differing));
     if (comparison_count(c, OUTCOME_UNSURE))
         comparison_note(c, format_text("To decide the unsure rows, give a larger --budget, select "

@@ -213,7 +213,8 @@ static bool observe(const experiment *e, observation *seen, size_t count) {
 static void update_urgency(const experiment *e, size_t index) {
     row *r = &e->rows[index];
     const reading read = experiment_read(e, index);
-    const bool is_moot = r->is_conceded && read.head.change > e->threshold;
+    const double doubt = read.rounds < REQUIRED_ROUNDS ? estimate_margin(read.head, SHOWN_RISK) : 0;
+    const bool is_moot = r->is_conceded && read.head.change - doubt > e->threshold;
     r->urgency = is_moot ? 0 : urgency_of(&read, e->threshold);
 }
 

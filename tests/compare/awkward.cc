@@ -116,6 +116,9 @@ auto *add(const std::string &name, double seconds = 1e-3) {
 // Tests open descriptor 9 for this, since a joint run may not make a file.
 void tell(const std::string &word) { dprintf(9, "%s\n", word.c_str()); }
 
+// The same, for a descriptor that nothing else writes to.
+bool is_first_to_tell() { return lseek(8, 0, SEEK_END) == 0 && write(8, ".", 1) == 1; }
+
 void do_more_than_compute(const std::string &habit) {
     if (habit == "discarding")
         std::ofstream("/dev/null") << '.';
@@ -127,6 +130,8 @@ void do_more_than_compute(const std::string &habit) {
         std::ofstream("written", std::ios::app) << '.';
     if (habit == "updating") // as it must to map a file
         close(open("written", O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    if (habit == "permitting")
+        chmod("written", 0600);
     if (habit == "connecting")
         close(socket(AF_UNIX, SOCK_STREAM, 0));
     if (habit == "sleeping")
@@ -152,6 +157,7 @@ void compute(benchmark::State &state, const std::string &habit) {
     }
     const bool naps = has_fault(habit, "naps"), saves = habit == "saving";
     const bool crashes = has_fault(habit, "crashes"), fails = has_fault(habit, "fails");
+    const bool falters = has_fault(habit, "crashes once");
     for (size_t call = 1; state.KeepRunning(); call++) {
         for (int i = 0; i < 10000; i++)
             benchmark::DoNotOptimize(i);
@@ -162,7 +168,7 @@ void compute(benchmark::State &state, const std::string &habit) {
             if (has_company)
                 tell("met");
         }
-        if (crashes && call == 2000)
+        if (call == 2000 && (crashes || (falters && is_first_to_tell())))
             std::abort();
         if (fails && call == 2000)
             state.SkipWithError("worn out");

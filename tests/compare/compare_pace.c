@@ -45,6 +45,8 @@ static void sleep_counts_and_waiting_for_a_cpu_does_not(void **state) {
     assert_true(time_without_waiting(&r, dozed_untimed) == 100);
     r.ns.mean = 250;
     assert_true(time_without_waiting(&r, dozed_untimed) == 150);
+    const footprint helped = {.running_ns = 1e5, .waiting_ns = 15e4, .others_ns = 15e4};
+    assert_true(time_without_waiting(&r, helped) == 250);
     r.name = "flush/manual_time";
     assert_true(time_without_waiting(&r, (footprint){0}) == 250);
 }
@@ -105,13 +107,24 @@ static void noise_ends_company_only_where_rounds_apart_tell_more(void **state) {
     const joint_record calm = {.tolerable_noise = break_even_noise(0.02, &apart, &joint, 2)},
                        stormy = {.tolerable_noise = break_even_noise(0.2, &apart, &joint, 2)};
     assert_int_equal(closing_round(calm, 100, false, 0, 0.05), 4);
-    assert_int_equal(closing_round(calm, 100, false, 0.5, 0.01), 0);
+    assert_int_equal(closing_round(calm, 100, false, 0.5, 0.1), 0);
+    assert_int_equal(closing_round(calm, 100, false, 0, 0.01), 0);
     assert_int_equal(closing_round(stormy, 100, false, 0, 0.05), 0);
     assert_int_equal(closing_round((joint_record){0}, 100, false, 0, 0.5), 0);
 
     joint_record once_wild = calm;
     joint_record_add(&once_wild, &(observation){.head = 0.5}, false, 0.03);
     assert_int_equal(closing_round(once_wild, 100, false, 0, 0.005), 0);
+}
+
+static void a_row_out_of_company_has_long_runs_of_the_joint_length(void **state) {
+    (void)state;
+    assert_true(cover_joint_length(&(joint_record){.is_closed = true}, 0) == JOINT_NS);
+    joint_record covered = {.tolerable_noise = 0.01}, uncovered = covered;
+    assert_true(cover_joint_length(&covered, 2 * JOINT_NS) == 2 * JOINT_NS);
+    assert_true(cover_joint_length(&uncovered, 0) == 0);
+    assert_int_equal(closing_round(covered, 100, false, 0, 0.05), 4);
+    assert_int_equal(closing_round(uncovered, 100, false, 0, 0.05), 0);
 }
 
 int main(void) {
@@ -122,6 +135,7 @@ int main(void) {
         cmocka_unit_test(long_runs_fit_their_time),
         cmocka_unit_test(sleep_counts_and_waiting_for_a_cpu_does_not),
         cmocka_unit_test(a_slowdown_that_may_be_half_of_a_spin_ends_company),
+        cmocka_unit_test(a_row_out_of_company_has_long_runs_of_the_joint_length),
         cmocka_unit_test(noise_ends_company_only_where_rounds_apart_tell_more)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

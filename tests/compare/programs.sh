@@ -53,7 +53,7 @@ for name in computing discarding exclusive fragile; do
     habit $name
     [ -s told ] || fail "the sides of '$name' never ran at once"
 done
-for name in threaded sleeping hungry writing saving updating connecting nesting; do
+for name in threaded sleeping hungry writing saving updating permitting connecting nesting; do
     habit $name
     [ ! -s told ] || fail "the sides of '$name' ran at once"
 done
@@ -64,6 +64,8 @@ run 2 'computing crashes' --budget 0.01 -- +computing --benchmark_filter=^comput
 matches 'head crashed \(Aborted\) in computing'
 run 1 'computing fails' --budget 0.01 -- +computing --benchmark_filter=^computing
 matches '^computing +error +in head: worn out'
+run 3 'computing crashes once' --threshold 1000 -- +computing --benchmark_filter=^computing 8>crashed
+matches '^computing +unsure .* HEAD crashed or gave an error beside BASE'
 
 run 1 'computing naps' --budget 4 --threshold 100 -- +computing +fragile '--benchmark_filter=^computing|^fragile'
 matches '^computing +slower'
